@@ -1,0 +1,38 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { IncompleteError, InputError, messageOf } from '../errors.ts';
+import { labellingCommands } from './labelling/index.ts';
+import { tableCommands } from './tables/index.ts';
+
+const program = new Command('mihenk')
+  .description(manifest.description)
+  .version(manifest.version)
+  .option('-C, --dir <folder>', "the project's folder (default: the current one)")
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride();
+
+const GROUPS = {
+  'Build a set:': [...tableCommands, ...labellingCommands],
+};
+for (const [heading, commands] of Object.entries(GROUPS)) {
+  program.commandsGroup(heading);
+  for (const add of commands) add(program);
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+program.parseAsync().catch(async (error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    return;
+  }
+  const { printable } = await import('../report/terminal.ts');
+  const expected = error instanceof InputError || error instanceof IncompleteError;
+  const detail = !expected && process.env.MIHENK_DEBUG && error instanceof Error ? error.stack : undefined;
+  process.stderr.write(`mihenk: ${printable(detail ?? messageOf(error))}\n`);
+  process.exitCode = error instanceof IncompleteError ? 3 : 2;
+});

@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { InputError, messageOf } from '../errors.ts';
+import { readText, shownPath } from '../files/read-text.ts';
+import { caseId } from './cases.ts';
+import { type Case, GOLDEN_FORMAT, type GoldenSet, goldenSchema } from './schema.ts';
+
+export function emptySet(): GoldenSet {
+  return { format: GOLDEN_FORMAT, nextSerial: 0, cases: [] };
+}
+
+export function readGolden(path: string): GoldenSet {
+  if (!existsSync(path)) {
+    throw new InputError('there is no golden set yet. Make one with `mihenk import` or `mihenk freeze`.', {
+      file: shownPath(path),
+    });
+  }
+  return parseGolden(readText(path), shownPath(path));
+}
+
+export function parseGolden(text: string, file: string): GoldenSet {
+  let json: { format?: unknown; cases?: { query?: unknown }[] } | null;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    const offset = /position (\d+)/.exec(messageOf(error))?.[1] ?? /^<{7}/m.exec(text)?.index;
+    const line = offset === undefined ? undefined : text.slice(0, Number(offset)).split('\n').length;
+    throw new InputError(`this is not valid JSON: ${messageOf(error)}`, { file, line });
+  }
+  if (typeof json?.format === 'number' && json.format > GOLDEN_FORMAT) {
+    throw new InputError(`format ${json.format} was written by a newer mihenk. Upgrade to open it.`, {
+      file,
+    });
+  }
+  const parsed = goldenSchema.safeParse(json);
+  if (!parsed.success) {
+    const [{ path, message } = { path: [], message: '' }] = parsed.error.issues;
+    const query = path[0] === 'cases' ? json?.cases?.[Number(path[1])]?.query : undefined;
+    const within = typeof query === 'string' ? ` (the case "${query}")` : '';
+    throw new InputError(`${path.join('.')}${within}: ${message}`, { file });
+  }
+  const clash = firstClash(parsed.data);
+  if (clash) throw new InputError(clash, { file });
+  return parsed.data;
+}
+
+function firstClash(set: GoldenSet): string | undefined {
+  const id = firstRepeat(set.cases.map(caseId));
+  if (id !== undefined) return `two cases are called "${id}". Remove one, or give each an "id".`;
+  const serial = firstRepeat(set.cases.map((found) => found.serial));
+  if (serial !== undefined) return `two cases have the serial ${serial}. Give the newer one "nextSerial".`;
+  for (const found of set.cases) {
+    if (found.serial >= set.nextSerial) return `"nextSerial" must be above the serial ${found.serial}.`;
+    if (found.kind !== 'select') continue;
+    const twice = firstRepeat(found.candidates.map((candidate) => candidate.id));
+    if (twice !== undefined) return `the case "${caseId(found)}" has the candidate "${twice}" twice.`;
+  }
+  return undefined;
+}
+
+function firstRepeat<T>(values: T[]): T | undefined {
+  const seen = new Set<T>();
+  return values.find((value) => seen.size === seen.add(value).size);
+}
+
+/** The set as JSON with one candidate, group or check a line, so that diffs read well. */
+export function formatGolden({ cases, ...rest }: GoldenSet): string {
+  return `${JSON.stringify(rest).slice(0, -1)},"cases":[\n${cases.map(formatCase).join(',\n')}\n]}\n`;
+}
+
+function formatCase(found: Case): string {
+  const entries = Object.entries(found);
+  const head = JSON.stringify(Object.fromEntries(entries.filter(([, value]) => !Array.isArray(value))));
+  const lists = entries.flatMap(([key, value]) =>
+    Array.isArray(value) ? [`,\n "${key}":[${value.map((item) => `\n  ${JSON.stringify(item)}`)}\n ]`] : [],
+  );
+  return `${head.slice(0, -1)}${lists.join('')}}`;
+}

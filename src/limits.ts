@@ -1,0 +1,19 @@
+const MB = 1024 * 1024;
+
+/** What mihenk refuses to go past. Each is far above real use; docs/limits.md lists them. */
+export const LIMITS = {
+  fileBytes: 256 * MB,
+  settingsBytes: MB,
+  cases: 100_000,
+  candidatesPerCase: 10_000,
+  promptBytes: 16 * MB,
+  replyBytes: 8 * MB,
+  repeats: 1000,
+  concurrency: 1024,
+  templateMs: 5000,
+  patternMs: 2000,
+} as const;
+
+export function megabytes(bytes: number): string {
+  return `${Math.round(bytes / MB)} MB`;
+}

@@ -1,0 +1,110 @@
+import type { Fields } from '../golden/schema.ts';
+
+/** A candidate as a template or the user's code sees it: never with a label, group or standing. */
+export interface ShownCandidate {
+  /** Its position in this request, from 1. */
+  n: number;
+  id: string;
+  name: string;
+  price?: number;
+  [field: string]: string | number | boolean | undefined;
+}
+
+/** All that a variant may know about a case. An answer case has `fields` and no candidates. */
+export interface CaseInput {
+  query: string;
+  candidates: ShownCandidate[];
+  policy: string | null;
+  fields?: Fields;
+}
+
+export type JsonObject = Record<string, unknown>;
+
+export interface Tool {
+  name: string;
+  description?: string;
+  parameters: JsonObject;
+}
+
+/** One call. A setting that the user did not set is undefined and is not sent. */
+export interface ModelRequest {
+  input: CaseInput;
+  system?: string;
+  /** Empty for the user's own code and recorded decisions, which read `input`. */
+  prompt: string;
+  /** A JSON Schema for the reply. */
+  schema?: JsonObject;
+  tools?: Tool[];
+  temperature?: number;
+  topP?: number;
+  topK?: number;
+  maxTokens?: number;
+  seed?: number;
+  /** The provider's own options, passed through. */
+  options?: JsonObject;
+}
+
+/** `input` includes `cached`, and `output` includes `reasoning`. */
+export interface Usage {
+  input: number;
+  cached: number;
+  reasoning: number;
+  output: number;
+}
+
+/** What came back, as it is stored. */
+export interface Reply {
+  /** `invalid` is for a provider that says so itself; most invalid replies are found by the parser. */
+  status: 'complete' | 'truncated' | 'refused' | 'overflow' | 'invalid';
+  text: string;
+  toolCall?: { name: string; input: unknown };
+  /** Candidate ids, from code that decides without text. */
+  accept?: string[];
+  /** The provider's own word for why it stopped, or its message. */
+  stopReason?: string;
+  usage?: Usage;
+  /** US dollars, only when the provider or the user's code reported it. */
+  cost?: number;
+  /** Answered through a batch API, at half price. */
+  batched?: boolean;
+  /** The model version that the provider says it used. */
+  version?: string;
+  /** Milliseconds from sending to the first token (streamed replies only) and to the last. */
+  latency?: { first?: number; last: number };
+}
+
+export interface CallOptions {
+  /** Aborts on a timeout or when the command is stopped. */
+  signal: AbortSignal;
+  stream: boolean;
+}
+
+/** Anything that turns a request into a reply. It never retries: the scheduler does. */
+export interface Model {
+  /** Fails with a `CallError`, or with an `InputError` when no later call can work (a wrong key or name). */
+  call(request: ModelRequest, options: CallOptions): Promise<Reply>;
+  /** Why a setting of this request would be rejected, dropped or ignored; found without a call. */
+  objection?(request: ModelRequest): Promise<string | undefined>;
+  close?(): Promise<void>;
+}
+
+/**
+ * - `passing`: try again (a 5xx, a reset, a cut stream).
+ * - `throttled`: try again, and slow down.
+ * - `final`: this call will fail again, though others may work.
+ * - `exhausted`: the quota or credit is used up, so the whole run stops.
+ */
+export type Failure = 'passing' | 'throttled' | 'final' | 'exhausted';
+
+/** A failed call. Its message never holds a key. */
+export class CallError extends Error {
+  override readonly name = 'CallError';
+  readonly failure: Failure;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(message: string, failure: Failure, retryAfterMs?: number) {
+    super(message);
+    this.failure = failure;
+    this.retryAfterMs = retryAfterMs;
+  }
+}

@@ -1,0 +1,74 @@
+import * as z from 'zod';
+import type { Plan } from '../verdict/trial.ts';
+
+export const LEDGER_FORMAT = 1;
+
+const everyEntry = { format: z.literal(LEDGER_FORMAT), at: z.string() };
+
+/** Queries that were measured in the open for the first time. */
+const ran = z.object({ ...everyEntry, type: z.literal('ran'), queries: z.array(z.string()) });
+
+const side = z.object({
+  name: z.string(),
+  /** A digest of the variant's settings, templates and policies. */
+  fingerprint: z.string(),
+  /** The model, module, command, address or files behind it. */
+  source: z.string(),
+  repeats: z.number(),
+  falseAccepts: z.number(),
+  misses: z.number(),
+});
+
+const verdict = z.object({
+  ...everyEntry,
+  type: z.literal('verdict'),
+  /** The same for the same replies, labels and plan. */
+  id: z.string(),
+  verdict: z.enum(['adopt', 'reject', 'trade-off', 'not-shown']),
+  reason: z.string(),
+  baseline: side,
+  candidate: side,
+  cases: z.number(),
+  plan: z.custom<Plan>((value) => typeof value === 'object' && value !== null),
+  /** A digest of the labels that it was scored on. */
+  labels: z.string(),
+  /** The digest of the list, in the store, of every reply that it used. */
+  replies: z.string(),
+});
+
+const sweep = z.object({
+  ...everyEntry,
+  type: z.literal('sweep'),
+  variant: z.string(),
+  /** The digest of the sweep's record in the store. */
+  replies: z.string(),
+});
+
+const look = z.object({
+  ...everyEntry,
+  type: z.literal('look'),
+  command: z.enum(['confirm', 'gap']),
+  /** A digest of the requests and labels. A look with the same id is replayed, not spent. */
+  id: z.string(),
+  variants: z.array(z.object({ name: z.string(), fingerprint: z.string() })),
+  /** The holdout cases that it looked at. */
+  cases: z.array(z.string()),
+  /** The look used up the holdout at once. */
+  spends: z.boolean().optional(),
+  /** What the user was told, and no more. */
+  result: z.json(),
+});
+
+const burn = z.object({
+  ...everyEntry,
+  type: z.literal('burn'),
+  query: z.string(),
+  reason: z.string().optional(),
+});
+
+export const ledgerEntry = z.discriminatedUnion('type', [ran, verdict, sweep, look, burn]);
+
+type Entry = z.infer<typeof ledgerEntry>;
+export type EntryType = Entry['type'];
+export type EntryOf<Type extends EntryType> = Entry & { type: Type };
+export type NewEntry = { [Type in EntryType]: Omit<EntryOf<Type>, 'format' | 'at'> }[EntryType];

@@ -1,0 +1,61 @@
+import { closeSync, existsSync, fstatSync, fsyncSync, openSync, readSync, writeFileSync } from 'node:fs';
+import { InputError } from '../errors.ts';
+import { readText, shownPath } from '../files/read-text.ts';
+import { termKey } from '../text/term.ts';
+import { type EntryOf, type EntryType, LEDGER_FORMAT, ledgerEntry, type NewEntry } from './ledger-entries.ts';
+
+/** The entries of one type, oldest first. A union merge may repeat or reorder lines; neither matters. */
+export function readLedger<Type extends EntryType>(path: string, type: Type): EntryOf<Type>[] {
+  if (!existsSync(path)) return [];
+  const seen = new Set<string>();
+  const entries = readText(path)
+    .split(/\r?\n/)
+    .flatMap((text, index) => {
+      if (seen.size === seen.add(text).size) return [];
+      const json = parseLine(text);
+      if (json?.type !== type) return [];
+      const place = { file: shownPath(path), line: index + 1 };
+      if (Number(json.format) > LEDGER_FORMAT) {
+        throw new InputError('this line was written by a newer mihenk. Upgrade to read it.', place);
+      }
+      const parsed = ledgerEntry.safeParse(json);
+      if (parsed.success) return [parsed.data as EntryOf<Type>];
+      const [issue] = parsed.error.issues;
+      throw new InputError(`${issue?.path.join('.')}: ${issue?.message}`, place);
+    });
+  return entries.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+}
+
+/** A line cut short by a crash, or a merge's conflict marker, records nothing. */
+function parseLine(text: string): { type?: unknown; format?: unknown } | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function appendLedger(path: string, entry: NewEntry): void {
+  const file = openSync(path, 'a+');
+  try {
+    const { size } = fstatSync(file);
+    const last = Buffer.from('\n');
+    if (size > 0) readSync(file, last, 0, 1, size - 1);
+    const line = JSON.stringify({ format: LEDGER_FORMAT, at: new Date().toISOString(), ...entry });
+    writeFileSync(file, `${last.toString() === '\n' ? '' : '\n'}${line}\n`);
+    fsyncSync(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** The keys of the queries whose results someone may have seen. These never enter the holdout. */
+export function queriesRun(path: string): Set<string> {
+  return new Set(readLedger(path, 'ran').flatMap(({ queries }) => queries.map(termKey)));
+}
+
+export function recordRun(path: string, queries: string[]): void {
+  const known = queriesRun(path);
+  const fresh = [...new Set(queries)].filter((query) => !known.has(termKey(query)));
+  if (fresh.length > 0) appendLedger(path, { type: 'ran', queries: fresh });
+}

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { parseEnv } from 'node:util';
+import { InputError } from '../errors.ts';
+import { readText, shownPath } from '../files/read-text.ts';
+import { readGolden } from '../golden/file.ts';
+import type { GoldenSet } from '../golden/schema.ts';
+import { LIMITS } from '../limits.ts';
+import type { Surroundings } from '../models/settings.ts';
+import { termKey } from '../text/term.ts';
+import { readLedger } from './ledger.ts';
+import { parseSettings } from './parse-settings.ts';
+import type { ProjectSettings } from './settings.ts';
+
+export const SETTINGS_FILE = 'mihenk.yaml';
+
+/** Every job takes these. */
+export interface ProjectOptions {
+  /** The project's folder, or one inside it. Default: the current folder. */
+  dir?: string;
+}
+
+export interface Project extends Surroundings {
+  settings: ProjectSettings;
+  setPath: string;
+  ledgerPath: string;
+  storePath: string;
+}
+
+/** Finds mihenk.yaml in the folder or above it. Without one, the folder is a project with default settings. */
+export function openProject({ dir: start = '.' }: ProjectOptions = {}): Project {
+  if (!existsSync(start)) throw new InputError('no such folder.', { file: start });
+  const dir = findRoot(resolve(start)) ?? resolve(start);
+  const optional = (name: string) =>
+    existsSync(join(dir, name)) ? readText(join(dir, name), { maxBytes: LIMITS.settingsBytes }) : '';
+  const settings = parseSettings(optional(SETTINGS_FILE), shownPath(join(dir, SETTINGS_FILE)));
+  return {
+    dir,
+    env: { ...parseEnv(optional('.env')), ...process.env },
+    settings,
+    setPath: resolve(dir, settings.set),
+    ledgerPath: join(dir, 'ledger.jsonl'),
+    storePath: join(dir, '.mihenk', 'replies.db'),
+  };
+}
+
+function findRoot(dir: string): string | undefined {
+  if (existsSync(join(dir, SETTINGS_FILE))) return dir;
+  return dirname(dir) === dir ? undefined : findRoot(dirname(dir));
+}
+
+/** The project's set. A case that the ledger shows as burned is seen, even if the file was reverted. */
+export function readSet(project: Project): GoldenSet {
+  const set = readGolden(project.setPath);
+  const burned = new Set(readLedger(project.ledgerPath, 'burn').map(({ query }) => termKey(query)));
+  for (const found of burned.size > 0 ? set.cases : []) {
+    if (found.standing === 'holdout' && burned.has(termKey(found.query))) found.standing = 'seen';
+  }
+  return { ...set, language: project.settings.language ?? set.language };
+}

@@ -1,0 +1,58 @@
+import * as z from 'zod';
+import { messageOf } from '../errors.ts';
+import { sourceSettings } from '../golden/freeze/settings.ts';
+import { LIMITS } from '../limits.ts';
+import { modelSettings } from '../models/settings.ts';
+import { compilePattern } from '../text/pattern.ts';
+import { variantSettings } from '../variants/settings.ts';
+
+const pattern = z.string().superRefine((source, context) => {
+  try {
+    compilePattern(source);
+  } catch (error) {
+    context.addIssue(messageOf(error));
+  }
+});
+
+/** mihenk.yaml, after each variant's `extends` is applied. */
+export const projectSettings = z.strictObject({
+  set: z.string().default('golden.json').describe('The golden set.'),
+  language: z.string().optional().describe("The set's language, such as tr. Overrides the one in the set."),
+  variants: z.record(z.string(), variantSettings).default({}),
+  facets: z
+    .record(z.string(), pattern)
+    .default({})
+    .describe('Traits that cut across kinds of product, each as a pattern on the name.'),
+  source: sourceSettings.optional().describe('The search that `freeze` asks.'),
+  grader: modelSettings.optional().describe('The model that grades rubric checks.'),
+  verdict: z
+    .strictObject({
+      margin: z
+        .number()
+        .min(0)
+        .max(1)
+        .default(0.01)
+        .describe("Tolerated harm, as a share of a kind's assertions."),
+      exchangeRate: z
+        .number()
+        .min(0.01)
+        .max(100)
+        .optional()
+        .describe('How many misses one false accept costs.'),
+    })
+    .prefault({}),
+  maxCost: z.number().min(0).default(5).describe('US dollars that one command may spend.'),
+  concurrency: z.int().min(1).max(LIMITS.concurrency).default(8).describe('Calls in flight at once.'),
+  limits: z
+    .record(
+      z.string(),
+      z.strictObject({
+        requestsPerMinute: z.number().positive().optional(),
+        tokensPerMinute: z.number().positive().optional(),
+      }),
+    )
+    .default({})
+    .describe('Rate limits by provider (openai) or model (openai:gpt-5-mini), shared between variants.'),
+});
+
+export type ProjectSettings = z.infer<typeof projectSettings>;

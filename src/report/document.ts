@@ -1,0 +1,22 @@
+/** What a command has to say, apart from how it is written. All text in it is plain text. */
+export type Document = Block[];
+
+export type Tone = 'good' | 'bad' | 'warning' | 'quiet';
+
+export type Block =
+  /** `badge` is a word in capitals before the title, such as ADOPT. */
+  | { type: 'heading'; text: string; badge?: string; tone?: Tone }
+  | { type: 'text'; text: string; tone?: Tone }
+  | { type: 'list'; items: string[] }
+  /** `align` has one letter a column, `l` or `r`. Default: the first left and the rest right. */
+  | { type: 'table'; head?: string[]; rows: string[][]; align?: string }
+  /** Lines kept as they are: a prompt, a reply or a chart. */
+  | { type: 'verbatim'; text: string }
+  /** The suggested next step. */
+  | { type: 'next'; command: string; why?: string };
+
+/** A word for a suggested command line, quoted so that a shell reads it as text. */
+export function shellWord(text: string): string {
+  if (/^[\p{L}\p{N}_@./:,][\p{L}\p{N}_@./:,-]*$/u.test(text)) return text;
+  return /["$`\\!]/.test(text) ? `'${text.replaceAll("'", `'\\''`)}'` : `"${text}"`;
+}

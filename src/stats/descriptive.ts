@@ -1,0 +1,19 @@
+export function sum(values: readonly number[]): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}
+
+/** 0 for no values. */
+export function mean(values: readonly number[]): number {
+  return values.length === 0 ? 0 : sum(values) / values.length;
+}
+
+/** The quantile with linear interpolation between ranks; undefined for no values. */
+export function quantile(values: readonly number[], share: number): number | undefined {
+  const sorted = Float64Array.from(values).sort();
+  const rank = (sorted.length - 1) * share;
+  const below = sorted[Math.floor(rank)];
+  const above = sorted[Math.ceil(rank)];
+  return below === undefined || above === undefined ? undefined : below + (above - below) * (rank % 1);
+}

@@ -1,0 +1,6 @@
+import { hash } from 'node:crypto';
+
+/** A 132-bit name for a JSON value. Stored data is found by these, so the recipe never changes. */
+export function digest(value: unknown): string {
+  return hash('sha256', JSON.stringify(value), 'base64url').slice(0, 22);
+}

@@ -1,0 +1,29 @@
+/** "1 case", "2,400 cases". */
+export function count(n: number, one: string, many = `${one}s`): string {
+  return `${grouped(n)} ${n === 1 ? one : many}`;
+}
+
+/** A number with thousands separators. Written out because loading Intl costs a command 20 ms. */
+export function grouped(n: number, decimals = 0): string {
+  return n.toFixed(decimals).replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ',');
+}
+
+/** The first few items in quotes: `"a", "b", "c" and 4 more`. */
+export function examples(items: readonly string[], most = 3): string {
+  const shown = items.slice(0, most).map((item) => `"${clip(item, 60)}"`);
+  const last = items.length > most ? `${grouped(items.length - most)} more` : shown.pop();
+  return shown.length === 0 ? (last ?? '') : `${shown.join(', ')} and ${last}`;
+}
+
+export function clip(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text;
+}
+
+export function percent(share: number, decimals = 0): string {
+  return `${(100 * share).toFixed(decimals)}%`;
+}
+
+/** US dollars, with enough digits to show a small amount. */
+export function dollars(amount: number): string {
+  return `$${grouped(amount, amount > 0 && amount < 0.1 ? 4 : 2)}`;
+}

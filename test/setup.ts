@@ -1,0 +1,8 @@
+import fc from 'fast-check';
+
+fc.configureGlobal({ seed: 20270102 });
+
+// No test may reach a real provider or spend a real key, whatever the developer's shell holds.
+for (const name of Object.keys(process.env)) {
+  if (/_API_KEY$|_BASE_URL$|^(https?|all)_proxy$/i.test(name)) delete process.env[name];
+}
