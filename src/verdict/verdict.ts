@@ -30,6 +30,8 @@ export type Reason =
   | 'harm-not-ruled-out'
   | 'harm-as-shipped'
   | 'baseline-changed'
+  | 'gain-unchecked'
+  | 'not-fixed'
   | 'may-not-carry-over'
   | 'probe'
   | 'stopped-early'
@@ -41,10 +43,14 @@ export interface Verdict {
   reason: Reason;
   /** Absent for a kind of error that has no assertions. */
   changes: Partial<ByKind<Change>>;
+  /** With an exchange rate: both kinds together, counted in misses. The verdict then rests on this alone. */
+  cost?: Change;
+  /** Fewer repeats were run than planned, so harm was not fully measured. */
+  stoppedEarly?: boolean;
   /** The no-harm gate's answer, when that was the question. */
   noHarm?: boolean;
   /** The no-harm gate with the policies in. */
-  shipped?: { noHarm: boolean; changes: Partial<ByKind<Change>> };
+  shipped?: { noHarm: boolean; changes: Partial<ByKind<Change>>; cost?: Change };
   /** For a trade-off: the kind that got worse, and its new errors for each one of the other kind removed. */
   breakEven?: { worse: ErrorKind; rate: number };
   /** For `harm-not-ruled-out`: the repeats that would likely settle it; absent if more than 50. */

@@ -1,0 +1,57 @@
+import tQuantile from '@stdlib/stats-base-dists-t-quantile';
+import { mean, sum } from './descriptive.ts';
+
+const MOST_DEGREES = 1000;
+
+/** Two independent samples of one thing. Neither is empty. */
+export type Samples = readonly [before: readonly number[], after: readonly number[]];
+
+/** A sum of differences between means, and how uncertain it is. */
+export interface Estimate {
+  difference: number;
+  variance: number;
+  /** The degrees of freedom of a total variance that includes `variance`. */
+  degrees: (total: number) => number;
+}
+
+/** Sums `after − before` over independent pairs of samples, with Welch and Satterthwaite's variance. */
+export function welchSum(pairs: readonly Samples[]): Estimate {
+  const differences = pairs.map(([before, after]) => mean(after) - mean(before));
+  const difference = sum(differences);
+  if (pairs.some(([before, after]) => before.length < 2 || after.length < 2)) {
+    // One draw says nothing of the noise, so every difference has to be taken for noise.
+    const squares = differences.filter((each) => each !== 0).map((each) => each ** 2);
+    const degrees = squares.length === 0 ? MOST_DEGREES : squares.length - 1;
+    return { difference, variance: sum(squares), degrees: () => degrees };
+  }
+  let variance = 0;
+  let doubt = 0;
+  for (const pair of pairs) {
+    for (const sample of pair) {
+      const part = varianceOfMean(sample);
+      variance += part;
+      doubt += part ** 2 / (sample.length - 1);
+    }
+  }
+  return { difference, variance, degrees: (total) => (doubt === 0 ? MOST_DEGREES : total ** 2 / doubt) };
+}
+
+/** How far the truth may lie to one side, leaving a chance of `tail`, with a known variance added. */
+export function halfWidth(estimate: Estimate, tail: number, addedVariance = 0): number {
+  const total = estimate.variance + addedVariance;
+  // Without the allowance, rounding can turn exactly 4 degrees into 3.
+  const degrees = Math.floor(estimate.degrees(total) + 1e-9);
+  return tQuantile(1 - tail, Math.max(1, Math.min(MOST_DEGREES, degrees))) * Math.sqrt(total);
+}
+
+/** The half-width for each standard deviation when the variance is known. */
+export function leastHalfWidth(tail: number): number {
+  return tQuantile(1 - tail, MOST_DEGREES);
+}
+
+function varianceOfMean(sample: readonly number[]): number {
+  const centre = mean(sample);
+  let squares = 0;
+  for (const value of sample) squares += (value - centre) ** 2;
+  return squares / (sample.length - 1) / sample.length;
+}

@@ -1,0 +1,99 @@
+import { ERROR_KINDS } from '../score/errors.ts';
+import { blindSpot, casesNeeded, repeatsNeeded } from './advice.ts';
+import { type Changes, deciding, measureChanges, rulesOutHarm } from './change.ts';
+import { showsGain } from './gain.ts';
+import { passesNoHarm } from './no-harm.ts';
+import { rounds } from './pairs.ts';
+import { withFreshBaseline } from './recheck.ts';
+import { fixesTargets, targetTotals } from './targets.ts';
+import type { Plan, Stage, Trial } from './trial.ts';
+import type { Reason, Verdict } from './verdict.ts';
+
+type Finding = Omit<Verdict, 'changes'>;
+
+/** The verdict on whatever has been measured. docs/verdict.md gives the rule in words. */
+export function judge(plan: Plan, trial: Trial): Verdict {
+  const main = trial.main ?? [];
+  const measured = measureChanges(plan, main);
+  const done = rounds(main);
+  const stoppedEarly = !plan.fixed && done > 0 && done < plan.repeats;
+  const facts = {
+    ...measured,
+    ...(stoppedEarly && { stoppedEarly }),
+    ...(trial.target && { targets: targetTotals(trial.target) }),
+    ...(plan.question === 'no-harm' && {
+      noHarm: !stoppedEarly && passesNoHarm(plan, main, measured) === true,
+    }),
+  };
+  return { ...(findHarm(measured) ?? findGain(plan, trial, facts)), ...facts };
+}
+
+function findHarm(measured: Changes): Finding | undefined {
+  if (!deciding(measured).some((change) => change.worse)) return undefined;
+  const { changes, cost } = measured;
+  const worse = ERROR_KINDS.find((kind) => changes[kind]?.worse);
+  const gained = Object.values(changes).find((change) => change.better && !change.worse);
+  if (cost || !worse || !gained) return { verdict: 'reject', reason: 'worse' };
+  const rate = (changes[worse]?.difference ?? 0) / -gained.difference;
+  const priced = rate > 0 && Number.isFinite(rate);
+  return {
+    verdict: 'trade-off',
+    reason: 'one-better-one-worse',
+    ...(priced && { breakEven: { worse, rate } }),
+  };
+}
+
+function findGain(
+  plan: Plan,
+  trial: Trial,
+  facts: Changes & Pick<Verdict, 'stoppedEarly' | 'noHarm'>,
+): Finding {
+  const main = trial.main ?? [];
+  if (main.length > 0 && main.every((each) => each.identical)) return notShown('identical');
+  if (plan.question === 'probe') return notShown('probe');
+  const aimed = Boolean(plan.targets?.length);
+  if (aimed ? fixesTargets(plan, trial.target ?? []) : showsGain(plan, main)) {
+    if (facts.stoppedEarly || rounds(main) === 0) return notShown('stopped-early');
+    if (rulesOutHarm(facts) && facts.noHarm !== false) return checkAdoption(plan, trial, aimed);
+    return { ...notShown('harm-not-ruled-out'), repeatsNeeded: repeatsNeeded(plan, main) };
+  }
+  if (aimed) return notShown('not-fixed');
+  if (deciding(facts).some((change) => change.better)) {
+    return { ...notShown('may-not-carry-over'), casesNeeded: casesNeeded(plan, main) };
+  }
+  return notShown(facts.stoppedEarly ? 'stopped-early' : 'no-difference');
+}
+
+/** The last two hurdles: the gain holds against a fresh baseline, and nothing breaks with the policies in. */
+function checkAdoption(plan: Plan, trial: Trial, aimed: boolean): Finding {
+  const main = trial.main ?? [];
+  const unchecked: Stage[] = [];
+  // The pairs on a target are fresh already.
+  if (!aimed) {
+    const fresh = withFreshBaseline(plan, main, trial.recheck);
+    if (!fresh) unchecked.push('recheck');
+    else if (trial.recheck && !showsGain(plan, fresh)) return notShown('baseline-changed');
+  }
+  const shipped = plan.policiesLeftOut ? judgeShipped(plan, trial) : undefined;
+  if (shipped?.noHarm === false) return { ...notShown('harm-as-shipped'), shipped };
+  if (plan.policiesLeftOut && !shipped) unchecked.push('shipped');
+  if (unchecked.length > 0 && plan.question !== 'gain') return notShown('gain-unchecked');
+  return {
+    verdict: 'adopt',
+    reason: aimed ? 'fixed-on-targets' : 'gain',
+    blindSpot: blindSpot(main.length),
+    ...(shipped && { shipped }),
+    ...(unchecked.length > 0 && { unchecked }),
+  };
+}
+
+function judgeShipped(plan: Plan, { shipped }: Trial): Verdict['shipped'] {
+  if (!shipped) return undefined;
+  const measured = measureChanges(plan, shipped);
+  const noHarm = passesNoHarm(plan, shipped, measured);
+  return noHarm === undefined ? undefined : { noHarm, ...measured };
+}
+
+function notShown(reason: Reason): Finding {
+  return { verdict: 'not-shown', reason };
+}
