@@ -1,0 +1,117 @@
+import * as z from 'zod';
+import { InputError } from '../../errors.ts';
+import { caseId } from '../cases.ts';
+import type { FacetsOf } from '../facets.ts';
+import type { Candidate, Group, Label, SelectCase, Stamp } from '../schema.ts';
+import { askedLetters, labelOfGroup, membersByLetter } from './groups.ts';
+import { setApart } from './set-apart.ts';
+
+const label = z.enum(['accept', 'reject']);
+
+/** One thing that a person does to a case. */
+export const editSchema = z.discriminatedUnion('type', [
+  /** Accepts these groups and rejects the rest of `among`: by default the open groups or, with none open, all. */
+  z.strictObject({
+    type: z.literal('answer'),
+    accept: z.union([z.array(z.string()), z.enum(['all', 'none'])]),
+    among: z.array(z.string()).optional(),
+  }),
+  /** Decides some groups and leaves the others as they are. */
+  z.strictObject({ type: z.literal('decide'), letters: z.array(z.string()), label }),
+  /** Confirms the labels that the asked groups have, and gives them to any new members. */
+  z.strictObject({ type: z.literal('keep'), among: z.array(z.string()).optional() }),
+  z.strictObject({ type: z.literal('skip') }),
+  /** The product takes its new group's decision. `to: null` leaves it out of every group, unlabelled. */
+  z.strictObject({ type: z.literal('move'), id: z.string(), to: z.string().nullable() }),
+  /** Labels one product whatever its group's decision. `label: null` hands it back to its group. */
+  z.strictObject({ type: z.literal('overrule'), id: z.string(), label: label.nullable() }),
+  /** Makes new groups of a buried facet's products, which keep their labels until those are answered. */
+  z.strictObject({ type: z.literal('set-apart'), facet: z.string() }),
+]);
+
+export type Edit = z.infer<typeof editSchema>;
+
+/** Changes the case in place. */
+export function applyEdit(found: SelectCase, edit: Edit, stamp: Stamp, facetsOf: FacetsOf = () => []): void {
+  switch (edit.type) {
+    case 'answer':
+      answer(found, edit, stamp);
+      break;
+    case 'decide':
+      for (const letter of edit.letters) decide(found, letter, { ...stamp, label: edit.label });
+      break;
+    case 'keep':
+      keep(found, edit.among ?? askedLetters(found), stamp);
+      break;
+    case 'skip':
+      found.skipped = stamp;
+      break;
+    case 'move':
+      move(found, candidateOf(found, edit.id), edit.to, stamp);
+      break;
+    case 'overrule':
+      overrule(found, candidateOf(found, edit.id), edit.label, stamp);
+      break;
+    case 'set-apart':
+      setApart(found, edit.facet, facetsOf);
+  }
+}
+
+function answer(found: SelectCase, { accept, among }: Edit & { type: 'answer' }, stamp: Stamp): void {
+  const asked = among ?? askedLetters(found);
+  if (asked.length === 0) {
+    throw new InputError(`"${caseId(found)}" has no groups to answer for. Make them with \`mihenk group\`.`);
+  }
+  const accepted = accept === 'all' ? asked : accept === 'none' ? [] : accept;
+  // "None" to a question about one facet is a considered answer, not a blanket one.
+  const blanket = !Array.isArray(accept) && asked.some((letter) => !groupOf(found, letter).facet);
+  for (const letter of new Set([...accepted, ...asked])) {
+    const label = accepted.includes(letter) ? 'accept' : 'reject';
+    decide(found, letter, { ...stamp, label, ...(blanket && { blanket }) });
+  }
+}
+
+function keep(found: SelectCase, letters: string[], stamp: Stamp): void {
+  const members = membersByLetter(found);
+  for (const letter of letters.filter((one) => members.has(one))) {
+    const label = labelOfGroup(groupOf(found, letter), members.get(letter) ?? []);
+    if (!label) throw new InputError(`Group ${letter} of "${caseId(found)}" has no label to keep.`);
+    decide(found, letter, { ...stamp, label });
+  }
+}
+
+function decide(found: SelectCase, letter: string, decision: NonNullable<Group['decision']>): void {
+  groupOf(found, letter).decision = decision;
+  for (const candidate of found.candidates) {
+    if (candidate.group === letter && !candidate.overruled) candidate.label = decision.label;
+  }
+  found.skipped = undefined;
+}
+
+function move(found: SelectCase, candidate: Candidate, to: string | null, stamp: Stamp): void {
+  const group = to === null ? undefined : groupOf(found, to);
+  candidate.label = group && labelOfGroup(group, membersByLetter(found).get(group.letter) ?? []);
+  candidate.group = group?.letter;
+  // The stamp keeps a later `group` from putting it back.
+  candidate.overruled = group ? undefined : stamp;
+}
+
+function overrule(found: SelectCase, candidate: Candidate, label: Label | null, stamp: Stamp): void {
+  const group = found.groups?.find(({ letter }) => letter === candidate.group);
+  candidate.label = label ?? group?.decision?.label;
+  candidate.overruled = label ? stamp : undefined;
+}
+
+function groupOf(found: SelectCase, letter: string): Group {
+  const groups = found.groups ?? [];
+  const group = groups.find((one) => one.letter === letter);
+  if (group) return group;
+  const known = groups.map((one) => one.letter).join(' ') || 'none yet';
+  throw new InputError(`"${caseId(found)}" has no group ${letter}. Its groups: ${known}.`);
+}
+
+function candidateOf(found: SelectCase, id: string): Candidate {
+  const candidate = found.candidates.find((one) => one.id === id);
+  if (candidate) return candidate;
+  throw new InputError(`"${caseId(found)}" has no product with the id "${id}".`);
+}

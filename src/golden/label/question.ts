@@ -1,0 +1,97 @@
+import { digest } from '../../text/digest.ts';
+import { caseId } from '../cases.ts';
+import { typicality } from '../group/vectors.ts';
+import type { Candidate, Group, Label, SelectCase, Stamp, Standing } from '../schema.ts';
+import { askedLetters, labelOfGroup, membersByLetter, openLetters } from './groups.ts';
+
+/** `ungrouped`: there is nothing to ask until `mihenk group` has run. */
+export type QuestionStatus = 'open' | 'skipped' | 'answered' | 'ungrouped';
+
+export interface Member {
+  /** Its place in the case, from 1. */
+  n: number;
+  id: string;
+  name: string;
+  price?: number;
+  label?: Label;
+  overruled?: Stamp;
+}
+
+export interface GroupView extends Group {
+  /** The decision, or the label that its labelled members agree on. */
+  label?: Label;
+  /** An answer that leaves this letter out rejects it. */
+  asked: boolean;
+  /** From the most typical to the least. */
+  members: Member[];
+  typical: Member[];
+  /** The least typical first. None is also in `typical`. */
+  leastTypical: Member[];
+}
+
+/** One case as it is put to a person: "When someone types just this, which groups belong?" */
+export interface Question {
+  case: string;
+  query: string;
+  standing: Standing;
+  status: QuestionStatus;
+  /** Names the labels as they were read. An edit is saved only while they still are so. */
+  digest: string;
+  groups: GroupView[];
+  ungrouped: Member[];
+}
+
+export const TYPICAL_SHOWN = 2;
+export const LEAST_TYPICAL_SHOWN = 2;
+
+export function statusOf(found: SelectCase): QuestionStatus {
+  if (openLetters(found).length > 0) return found.skipped ? 'skipped' : 'open';
+  const labelled = found.candidates.some(({ label }) => label !== undefined);
+  return labelled ? 'answered' : 'ungrouped';
+}
+
+/** Changes with a case's products, groups and labels, but not with its prices or its standing. */
+export function caseDigest({ groups = [], candidates }: SelectCase): string {
+  return digest([
+    groups.map(({ letter, name, decision }) => [letter, name, decision?.label, decision?.at]),
+    candidates.map(({ id, group, label, overruled }) => [id, group, label, overruled?.at]),
+  ]);
+}
+
+export function questionOf(found: SelectCase, asked: string[] = askedLetters(found)): Question {
+  const places = new Map(found.candidates.map((candidate, index) => [candidate, index + 1]));
+  const view = (candidate: Candidate): Member => {
+    const { id, name = id, price, label, overruled } = candidate;
+    return { n: places.get(candidate) ?? 0, id, name, price, label, overruled };
+  };
+  const byLetter = membersByLetter(found);
+  const groups = (found.groups ?? []).flatMap((group): GroupView[] => {
+    const own = byLetter.get(group.letter);
+    if (!own) return [];
+    const scores = typicality(own, found.candidates, found.query);
+    const members = own
+      .map((candidate, index) => ({ candidate, score: scores[index] ?? 0 }))
+      .sort((a, b) => b.score - a.score)
+      .map(({ candidate }) => view(candidate));
+    return [
+      {
+        ...group,
+        label: labelOfGroup(group, own),
+        asked: asked.includes(group.letter),
+        members,
+        typical: members.slice(0, TYPICAL_SHOWN),
+        leastTypical: members.slice(TYPICAL_SHOWN).slice(-LEAST_TYPICAL_SHOWN).reverse(),
+      },
+    ];
+  });
+  const letters = new Set(groups.map(({ letter }) => letter));
+  return {
+    case: caseId(found),
+    query: found.query,
+    standing: found.standing,
+    status: statusOf(found),
+    digest: caseDigest(found),
+    groups,
+    ungrouped: found.candidates.filter(({ group }) => !letters.has(group ?? '')).map(view),
+  };
+}

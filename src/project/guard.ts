@@ -1,0 +1,140 @@
+import { describePlace, InputError, type Place } from '../errors.ts';
+import { holdoutCases, openCases } from '../golden/cases.ts';
+import { parsePolicies } from '../golden/policies.ts';
+import type { Candidate, Case, GoldenSet } from '../golden/schema.ts';
+import { shellWord } from '../report/document.ts';
+import { clip, count } from '../text/phrases.ts';
+import { termKey, wordsOf } from '../text/term.ts';
+import { type GuardedText, ownText } from './guard-text.ts';
+import type { FindPhrase, Mention } from './guard-words.ts';
+
+export type { GuardedText };
+
+export interface Guarded {
+  set: GoldenSet;
+  texts: GuardedText[];
+  policies: { file: string; text: string }[];
+}
+
+interface Leak {
+  place: Place;
+  query: string;
+  problem: string;
+  remedy: string;
+}
+
+const MOST_SHOWN = 10;
+
+/** Refuses a policy for a holdout term, and a holdout term or holdout-only product in a prompt's own text. */
+export async function guardHoldout({ set, texts, policies }: Guarded): Promise<void> {
+  const holdout = holdoutCases(set);
+  if (holdout.length === 0) return;
+  const open = openCases(set);
+  const leaks = policies.flatMap((file) => policyLeaks(file, holdout));
+  for (const { file, find } of await searchable(texts, set.language)) {
+    leaks.push(...termLeaks(file, find, holdout, open), ...productLeaks(file, find, holdout, open));
+  }
+  const [first, ...others] = leaks;
+  if (!first) return;
+  const lines = [
+    `${first.problem}, so the holdout would no longer be a fair test.`,
+    `Either ${first.remedy}, or give the case up for good: mihenk holdout burn ${shellWord(first.query)}`,
+    ...others.slice(0, MOST_SHOWN).map(({ place, problem }) => `Also ${describePlace(place)}: ${problem}.`),
+    ...(others.length > MOST_SHOWN ? [`And ${count(others.length - MOST_SHOWN, 'more leak')}.`] : []),
+  ];
+  throw new InputError(lines.join('\n'), first.place);
+}
+
+/** The cases whose term or products these texts name. The guard passes on any holdout drawn from the rest. */
+export async function casesNamed(set: GoldenSet, texts: GuardedText[]): Promise<Set<Case>> {
+  const files = await searchable(texts, set.language);
+  const named = (phrase: string) => files.some(({ find }) => find(phrase).length > 0);
+  const namesProduct = (found: Case) => productsOf(found).some((product) => namesOf(product).some(named));
+  return new Set(
+    files.length === 0 ? [] : set.cases.filter((found) => named(found.query) || namesProduct(found)),
+  );
+}
+
+async function searchable(texts: GuardedText[], language: string | undefined) {
+  const { phraseFinder } = await import('./guard-words.ts');
+  const index = await phraseFinder(language);
+  const distinct = new Map(texts.map((text) => [`${text.file}\n${text.text}`, text]));
+  return Promise.all(
+    [...distinct.values()].map(async (text) => ({ file: text.file, find: index(await ownText(text)) })),
+  );
+}
+
+function policyLeaks({ file, text }: Guarded['policies'][number], holdout: Case[]): Leak[] {
+  const held = new Map(holdout.map(({ query }) => [termKey(query), query]));
+  const lines = new Map<string, number>();
+  for (const [index, line] of text.split('\n').entries()) {
+    for (const [, key = ''] of line.matchAll(/("(?:\\.|[^"\\])*")(\s*:)?/g)) {
+      if (!lines.has(key)) lines.set(key, index + 1);
+    }
+  }
+  return Object.keys(parsePolicies(text, file).policies).flatMap((term) => {
+    const query = held.get(termKey(term));
+    if (query === undefined) return [];
+    return {
+      place: { file, line: lines.get(JSON.stringify(term)) ?? 1 },
+      query,
+      problem: `there is a policy for the holdout term "${query}"`,
+      remedy: 'remove it with `mihenk policies`',
+    };
+  });
+}
+
+function termLeaks(file: string, find: FindPhrase, holdout: Case[], open: Case[]): Leak[] {
+  const named = holdout.map(({ query }) => ({ query, mentions: find(query) }));
+  if (named.every(({ mentions }) => mentions.length === 0)) return [];
+  // A rule about "çikolatalı süt" is not about "süt".
+  const longer = open.flatMap(({ query }) => find(query));
+  const isCovered = ({ from, to }: Mention) =>
+    longer.some((other) => other.from <= from && to <= other.to && other.to - other.from > to - from);
+  return named.flatMap(({ query, mentions }) => {
+    const mention = mentions.find((one) => !isCovered(one));
+    return mention ? textLeak(file, mention, query, `the holdout term "${clip(query, 80)}"`) : [];
+  });
+}
+
+function productLeaks(file: string, find: FindPhrase, holdout: Case[], open: Case[]): Leak[] {
+  const spaced = (text: string) => ` ${wordsOf(text).join(' ')} `;
+  let openNames: string | undefined;
+  const isInTheOpen = (phrase: string) => {
+    openNames ??= open
+      .flatMap((found) => [found.query, ...productsOf(found).flatMap(({ id, name }) => [id, name ?? ''])])
+      .map(spaced)
+      .join('\n');
+    return openNames.includes(spaced(phrase));
+  };
+  return holdout.flatMap((found) => {
+    for (const product of productsOf(found)) {
+      for (const phrase of namesOf(product)) {
+        const [mention] = find(phrase);
+        if (!mention || isInTheOpen(phrase)) continue;
+        const what = `"${clip(product.name ?? product.id, 80)}", a product found only in the holdout`;
+        return textLeak(file, mention, found.query, what);
+      }
+    }
+    return [];
+  });
+}
+
+function textLeak(file: string, { line, written }: Mention, query: string, what: string): Leak {
+  const problem = `"${clip(written.replace(/\s+/g, ' '), 80)}" names ${what}`;
+  return { place: { file, line }, query, problem, remedy: 'reword this line as a general rule' };
+}
+
+function productsOf(found: Case): Candidate[] {
+  return found.kind === 'select' ? found.candidates : [];
+}
+
+/** What a prompt might call a product: its name, its name up to the size, or an id that is no ordinary word. */
+function namesOf({ id, name = '' }: Candidate): string[] {
+  const bare = /^\S+\s+\D+?(?=[\s,(]+%?\d)/.exec(name)?.[0];
+  return [
+    ...(/\p{L}{3}/u.test(name) ? [name] : []),
+    ...(bare && /\s.*\p{L}{3}/u.test(bare) ? [bare] : []),
+    ...(id.length >= 6 && /\d/.test(id) ? [id] : []),
+  ];
+}
