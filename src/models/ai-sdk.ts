@@ -1,0 +1,132 @@
+import type {
+  LanguageModelV3,
+  LanguageModelV3CallOptions,
+  LanguageModelV3StreamPart,
+  LanguageModelV3ToolCall,
+  LanguageModelV3Usage,
+  SharedV3ProviderOptions,
+  SharedV3Warning,
+} from '@ai-sdk/provider';
+import type { Answer, Ask } from './adapter.ts';
+import type { JsonObject, ModelRequest, Usage } from './model.ts';
+import { errorInside, innerRejection, parseJson } from './wire/rejection.ts';
+
+/** Asks an AI SDK language model, below the SDK's own retries. `options` go under `optionsKey`. */
+export function askLanguageModel(model: LanguageModelV3, optionsKey: string): Ask {
+  return async (request, { signal, stream }) => {
+    const options = callOptions(request, optionsKey, signal);
+    if (stream) return readStream((await model.doStream({ ...options, includeRawChunks: true })).stream);
+
+    const { content, finishReason, usage, warnings, response } = await model.doGenerate(options);
+    const call = content.find((part) => part.type === 'tool-call' && !part.providerExecuted);
+    return {
+      text: content.map((part) => (part.type === 'text' ? part.text : '')).join(''),
+      toolCall: call && readToolCall(call as LanguageModelV3ToolCall),
+      finish: finishReason,
+      ...readUsage(usage),
+      version: versionIn(response?.body) ?? response?.modelId,
+      dropped: readWarnings(warnings),
+    };
+  };
+}
+
+function callOptions(
+  request: ModelRequest,
+  optionsKey: string,
+  signal?: AbortSignal,
+): LanguageModelV3CallOptions {
+  const { toolChoice, ...options } = request.options ?? {};
+  const user = { role: 'user' as const, content: [{ type: 'text' as const, text: request.prompt }] };
+  return {
+    prompt: request.system ? [{ role: 'system', content: request.system }, user] : [user],
+    temperature: request.temperature,
+    topP: request.topP,
+    topK: request.topK,
+    maxOutputTokens: request.maxTokens,
+    seed: request.seed,
+    responseFormat: request.schema && { type: 'json', schema: request.schema },
+    tools: request.tools?.map(({ name, description, parameters }) => ({
+      type: 'function',
+      name,
+      description,
+      inputSchema: parameters,
+    })),
+    toolChoice: toolChoice === undefined ? undefined : readToolChoice(String(toolChoice)),
+    providerOptions:
+      Object.keys(options).length > 0 ? ({ [optionsKey]: options } as SharedV3ProviderOptions) : undefined,
+    abortSignal: signal,
+  };
+}
+
+function readToolChoice(choice: string): LanguageModelV3CallOptions['toolChoice'] {
+  return choice === 'auto' || choice === 'required' ? { type: choice } : { type: 'tool', toolName: choice };
+}
+
+async function readStream(stream: ReadableStream<LanguageModelV3StreamPart>): Promise<Answer> {
+  const answer: Answer = { text: '', finish: {}, dropped: [] };
+  for await (const part of stream) {
+    if (('delta' in part && part.delta) || part.type === 'tool-call')
+      answer.firstTokenAt ??= performance.now();
+    switch (part.type) {
+      case 'text-delta':
+        answer.text += part.delta;
+        break;
+      case 'tool-call':
+        if (!part.providerExecuted) answer.toolCall ??= readToolCall(part);
+        break;
+      case 'stream-start':
+        answer.dropped = readWarnings(part.warnings);
+        break;
+      case 'response-metadata':
+        answer.version ??= part.modelId;
+        break;
+      case 'raw': {
+        // Adapters pass over an error in a chunk that is otherwise valid.
+        const error = errorInside(part.rawValue);
+        if (error) throw innerRejection(error);
+        answer.version ??= versionIn(part.rawValue);
+        break;
+      }
+      case 'error':
+        throw part.error instanceof Error ? part.error : innerRejection(part.error ?? 'unknown');
+      case 'finish':
+        Object.assign(answer, { finish: part.finishReason }, readUsage(part.usage));
+    }
+  }
+  return answer;
+}
+
+/** Arguments that are not JSON stay text, for the parser to refuse. */
+function readToolCall({ toolName, input }: LanguageModelV3ToolCall): Answer['toolCall'] {
+  return { name: toolName, input: parseJson(input) ?? input };
+}
+
+function readUsage({ inputTokens, outputTokens, raw }: LanguageModelV3Usage): {
+  usage?: Usage;
+  cost?: number;
+} {
+  const [input = 0, output = 0] = [inputTokens.total, outputTokens.total];
+  if (input + output === 0) return {};
+  const reasoning = outputTokens.reasoning ?? 0;
+  // Some compatible servers count reasoning beside the completion; their total shows it.
+  const beside = raw?.total_tokens === input + output + reasoning ? reasoning : 0;
+  return {
+    usage: { input, cached: inputTokens.cacheRead ?? 0, reasoning, output: output + beside },
+    cost: typeof raw?.cost === 'number' ? raw.cost : undefined,
+  };
+}
+
+/** Gemini's version, or the backend that OpenRouter chose, which the adapters do not report. */
+function versionIn(body: unknown): string | undefined {
+  const { modelVersion, model, provider } = Object(body) as JsonObject;
+  if (typeof modelVersion === 'string') return modelVersion;
+  return typeof model === 'string' && typeof provider === 'string' ? `${model} via ${provider}` : undefined;
+}
+
+function readWarnings(warnings: SharedV3Warning[] = []): string[] {
+  return warnings.flatMap((warning) => {
+    if (warning.type === 'compatibility') return [];
+    if (warning.type === 'other') return /not supported|ignored/.test(warning.message) ? warning.message : [];
+    return (warning.details ?? `${warning.feature} is not supported`).replace(/\.$/, '');
+  });
+}

@@ -1,0 +1,50 @@
+import { hash } from 'node:crypto';
+import { resolve } from 'node:path';
+import { readBytes } from '../files/read-text.ts';
+import type { Adapter } from './adapter.ts';
+import { type Endpoint, findEndpoint, type RemoteProvider } from './endpoint.ts';
+import type { Model } from './model.ts';
+import { SECRET_HEADER, shownUrl } from './secrets.ts';
+import { type ModelSettings, type Surroundings, splitModel } from './settings.ts';
+
+type AdapterModule = { createAdapter(endpoint: Endpoint, settings: ModelSettings): Adapter };
+
+const ADAPTERS: Record<RemoteProvider, () => Promise<AdapterModule>> = {
+  openai: () => import('./providers/openai.ts'),
+  anthropic: () => import('./providers/anthropic.ts'),
+  google: () => import('./providers/google.ts'),
+  azure: () => import('./providers/azure.ts'),
+  openrouter: () => import('./providers/openrouter.ts'),
+  ollama: () => import('./providers/ollama.ts'),
+  compatible: () => import('./providers/compatible.ts'),
+};
+
+/** The model that these settings name. It needs no key until its first call. */
+export async function createModel(settings: ModelSettings, surroundings: Surroundings): Promise<Model> {
+  const { provider, name } = splitModel(settings.model);
+  if (provider === 'builtin') {
+    const { createBuiltin } = await import('./builtin/index.ts');
+    return createBuiltin(name, settings, surroundings);
+  }
+  const endpoint = findEndpoint(settings, surroundings.env);
+  const [{ createAdapter }, { remoteModel }] = await Promise.all([
+    ADAPTERS[provider](),
+    import('./remote-model.ts'),
+  ]);
+  return remoteModel(createAdapter(endpoint, settings), endpoint, settings, surroundings.env);
+}
+
+/** What decides a reply besides the request, and so belongs in the store's key. It holds no secret. */
+export function modelIdentity(settings: ModelSettings, { dir, env }: Surroundings): unknown {
+  const { model, examples, apiVersion } = settings;
+  if (splitModel(model).provider === 'builtin') {
+    return { model, examples: examples && hash('sha256', readBytes(resolve(dir, examples))) };
+  }
+  const { baseUrl } = findEndpoint(settings, env);
+  // A gateway may choose the model by a header or a query parameter.
+  const routing = [...Object.entries(settings.headers ?? {}), ...new URL(baseUrl).searchParams]
+    .filter(([name]) => !SECRET_HEADER.test(name))
+    .map(([name, value]) => `${name.toLowerCase()}: ${value}`)
+    .sort();
+  return { model, baseUrl: shownUrl(baseUrl), apiVersion, routing: routing.length > 0 ? routing : undefined };
+}

@@ -1,0 +1,80 @@
+import { messageOf } from '../errors.ts';
+import type { Adapter } from './adapter.ts';
+import type { JsonObject, ModelRequest } from './model.ts';
+import { type Draft, draftRequest } from './offline.ts';
+import { describeDropped } from './reply.ts';
+
+/** Options that would change what is measured behind the variant's own settings. */
+const RESERVED = ['n', 'model', 'stream', 'max_tokens', 'temperature', 'top_p', 'top_k', 'seed'];
+
+/** Finds settings that would not take effect, by building the request. Each set of settings is tried once. */
+export function createObjection(adapter: Adapter, model: string) {
+  const known = new Map<string, Promise<string | undefined>>();
+  return (request: ModelRequest): Promise<string | undefined> => {
+    const { temperature, topP, topK, maxTokens, seed, schema, tools, options } = request;
+    const key = JSON.stringify([
+      temperature,
+      topP,
+      topK,
+      maxTokens,
+      seed === undefined,
+      !schema,
+      !tools,
+      options,
+    ]);
+    let found = known.get(key);
+    if (!found) {
+      found = findDropped(adapter, request).then((dropped) =>
+        dropped.length > 0 ? describeDropped(model, dropped) : undefined,
+      );
+      known.set(key, found);
+    }
+    return found;
+  };
+}
+
+async function findDropped(adapter: Adapter, request: ModelRequest): Promise<string[]> {
+  const { options = {}, tools = [] } = request;
+  const reserved = RESERVED.find((name) => Object.hasOwn(options, name));
+  if (reserved)
+    return [`options.${reserved} is set by mihenk, from the variant's own settings and the repeats`];
+  const choices = tools.length > 0 ? ['auto', 'required', ...tools.map(({ name }) => name)] : [];
+  if (options.toolChoice !== undefined && !choices.includes(String(options.toolChoice))) {
+    return ["options.toolChoice needs tools, and must be auto, required or a tool's name"];
+  }
+  const objection = adapter.objection?.(request);
+  if (objection) return [objection];
+
+  let draft: Draft;
+  try {
+    draft = await draftRequest(adapter, request);
+  } catch (error) {
+    return [describeInvalid(error)];
+  }
+  const dropped = [...draft.dropped];
+  // Adapters strip options that they do not know. One that is read refuses nonsense or sends it on.
+  for (const [path, spoiled] of spoilEach(options)) {
+    const other = await draftRequest(adapter, { ...request, options: spoiled }).catch(() => undefined);
+    if (other?.body !== draft.body) continue;
+    const spelling = path.includes('_') ? ` (the AI SDK's names are in camelCase)` : '';
+    dropped.push(`options.${path} is not an option of this provider${spelling}`);
+  }
+  return dropped;
+}
+
+/** Each option's path, with a copy of the options in which only that one is nonsense. */
+function spoilEach(options: JsonObject): [string, JsonObject][] {
+  return Object.entries(options).flatMap(([name, value]): [string, JsonObject][] => {
+    const nested = typeof value === 'object' && value !== null && !Array.isArray(value);
+    if (!nested) return [[name, { ...options, [name]: [[null]] }]];
+    return spoilEach(value as JsonObject).map(([path, inner]) => [
+      `${name}.${path}`,
+      { ...options, [name]: inner },
+    ]);
+  });
+}
+
+function describeInvalid(error: unknown): string {
+  const issue = Object(error).cause?.cause?.issues?.[0];
+  return issue ? `options.${issue.path.join('.')}: ${issue.message}` : messageOf(error).replace(/\.$/, '');
+}

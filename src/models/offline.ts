@@ -1,0 +1,32 @@
+import type { Adapter, Answer } from './adapter.ts';
+import type { ModelRequest } from './model.ts';
+import { recorded } from './wire/http.ts';
+
+/** A request as it would go over the wire, without its credentials. */
+export interface Draft {
+  body: string;
+  headers: Record<string, string>;
+  dropped: string[];
+}
+
+/** Builds a request with the adapter that live calls use, and sends nothing. */
+export async function draftRequest(adapter: Adapter, request: ModelRequest): Promise<Draft> {
+  const draft = { body: '', headers: {} };
+  const ask = adapter.connect(async (_, { body, headers }) => {
+    Object.assign(draft, { body, headers });
+    return recorded(adapter.emptyReply);
+  });
+  const { dropped } = await ask(request, {});
+  return { ...draft, dropped };
+}
+
+/** Reads a reply's body with the adapter that live calls use. */
+export function readRecorded(
+  adapter: Adapter,
+  request: ModelRequest,
+  body: Buffer | string,
+): Promise<Answer> {
+  // Gemini's adapter asks again after an unfinished reply, and would be given the same one for ever.
+  const response = recorded(body);
+  return adapter.connect(async () => response)(request, {});
+}

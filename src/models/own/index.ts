@@ -1,0 +1,45 @@
+import { InputError } from '../../errors.ts';
+import { LIMITS, megabytes } from '../../limits.ts';
+import { CallError, type Model } from '../model.ts';
+import { createRedactor } from '../secrets.ts';
+import type { Surroundings } from '../settings.ts';
+import { readResult, type System, toQuestion } from './result.ts';
+
+export interface OwnSettings {
+  module?: string;
+  command?: string | string[];
+  url?: string;
+  headers?: Record<string, string>;
+}
+
+/** The user's own function, process or endpoint as a model. Nothing of it runs before the first call. */
+export async function createOwnSystem(settings: OwnSettings, surroundings: Surroundings): Promise<Model> {
+  const system = await openSystem(settings, surroundings);
+  const redact = createRedactor({ env: surroundings.env, headers: settings.headers, url: settings.url });
+  return {
+    async call(request, options) {
+      const start = performance.now();
+      try {
+        const reply = readResult(await system.ask(toQuestion(request), options), system.name);
+        if (reply.text.length > LIMITS.replyBytes) {
+          throw new CallError(`The reply is over the limit of ${megabytes(LIMITS.replyBytes)}.`, 'final');
+        }
+        return redact.data({ ...reply, latency: { last: performance.now() - start } });
+      } catch (error) {
+        options.signal.throwIfAborted();
+        throw redact.error(error);
+      }
+    },
+    close: system.close,
+  };
+}
+
+async function openSystem(
+  { module, command, url, headers }: OwnSettings,
+  around: Surroundings,
+): Promise<System> {
+  if (module) return (await import('./module.ts')).moduleSystem(module, around);
+  if (command) return (await import('./command.ts')).commandSystem(command, around);
+  if (url) return (await import('./url.ts')).urlSystem(url, headers, around.env);
+  throw new InputError('Your own system needs one of module, command and url.');
+}

@@ -1,0 +1,41 @@
+import { AnthropicMessagesLanguageModel } from '@ai-sdk/anthropic/internal';
+import type { Adapter } from '../adapter.ts';
+import { askLanguageModel } from '../ai-sdk.ts';
+import { type Endpoint, urlUnder } from '../endpoint.ts';
+import type { ModelRequest } from '../model.ts';
+import { fetchOver } from '../wire/fetch.ts';
+
+const VERSION = { 'anthropic-version': '2023-06-01' };
+
+export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
+  const url = urlUnder(baseUrl, '/messages');
+  return {
+    emptyReply:
+      '{"type":"message","content":[],"stop_reason":"end_turn","usage":{"input_tokens":0,"output_tokens":0}}',
+    connect(send) {
+      const model = new AnthropicMessagesLanguageModel(name, {
+        provider: 'anthropic.messages',
+        baseURL: baseUrl,
+        buildRequestUrl: () => url,
+        headers: VERSION,
+        fetch: fetchOver(send),
+      });
+      const ask = askLanguageModel(model, 'anthropic');
+      // The adapter adds the thinking budget to the output limit, which must be sent as the user set it.
+      return (request, options) =>
+        ask(
+          { ...request, maxTokens: request.maxTokens && request.maxTokens - thinkingBudget(request) },
+          options,
+        );
+    },
+    objection: (request) =>
+      request.maxTokens !== undefined && request.maxTokens <= thinkingBudget(request)
+        ? `maxTokens includes thinking, so it must be above the budget of ${thinkingBudget(request)}`
+        : undefined,
+  };
+}
+
+function thinkingBudget({ options }: ModelRequest): number {
+  const { type, budgetTokens = 1024 } = Object(options?.thinking);
+  return type === 'enabled' ? Number(budgetTokens) : 0;
+}
