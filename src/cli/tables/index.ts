@@ -1,3 +1,5 @@
 import type { Command } from 'commander';
+import { exportCommand } from './export.ts';
+import { importCommand } from './import.ts';
 
-export const tableCommands: ((program: Command) => void)[] = [];
+export const tableCommands: ((program: Command) => void)[] = [importCommand, exportCommand];

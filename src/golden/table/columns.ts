@@ -48,9 +48,11 @@ export const LABEL: Column = {
   ),
 };
 
+const UNIT = /(?<=\S)\s*[([][^()[\]]*[)\]]\s*$/;
+
 /** The form in which two headers are the same. A unit in brackets, as in "Price (TL)", is left out. */
 export function headerKey(header: string): string {
-  return termKey(header.replace(/(?<=\S)\s*[([][^()[\]]*[)\]]\s*$/, ''))
+  return termKey(header.slice(0, 200).replace(UNIT, ''))
     .normalize('NFD')
     .replace(/[^\p{L}\p{N}]/gu, '');
 }
@@ -60,7 +62,11 @@ export function matchColumns<Key extends string>(head: string[], columns: Column
   const keys = head.map(headerKey);
   const wanted = Object.entries<Column>(columns);
   const taken = new Set(wanted.flatMap(([, { chosen }]) => (chosen ? headerKey(chosen) : [])));
-  const placesOf = (name: string) => keys.flatMap((key, place) => (key === name ? place : []));
+  const placesOf = (name: string) => {
+    const places = keys.flatMap((key, place) => (key === name ? place : []));
+    const plain = places.filter((place) => !UNIT.test(head[place] ?? ''));
+    return plain.length > 0 ? plain : places;
+  };
   return new Map(
     wanted.map(([key, { names = [], chosen }]) => {
       if (chosen && head.includes(chosen)) return [key as Key, [head.indexOf(chosen)]];

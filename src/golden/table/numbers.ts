@@ -39,8 +39,6 @@ export interface NumberColumn {
   /** What the numbers are, such as "price". */
   what: string;
   decimal?: DecimalMark;
-  /** What an error calls the setting for the decimal mark. Default: `--decimal`. */
-  decimalSetting?: string;
 }
 
 /**
@@ -48,7 +46,7 @@ export interface NumberColumn {
  * read as the column's other amounts are written, and refused when they do not settle it.
  */
 export function numberReader(column: Iterable<string>, options: NumberColumn): (text: string) => number {
-  const { what, decimal, decimalSetting = '--decimal' } = options;
+  const { what, decimal } = options;
   const known = new Map([...new Set(column)].map((text) => [text, readingsOf(text.trim())]));
   const marks = new Set<DecimalMark>();
   for (const { point, comma } of known.values()) {
@@ -61,7 +59,7 @@ export function numberReader(column: Iterable<string>, options: NumberColumn): (
     if (!mark && point !== undefined && comma !== undefined && point !== comma) {
       throw new InputError(
         `the ${what} "${text}" could be ${point} or ${comma}. ` +
-          `Say which with ${decimalSetting} point or ${decimalSetting} comma.`,
+          `Say which with --decimal point or --decimal comma.`,
       );
     }
     const value = mark ? readings[mark] : (point ?? comma);

@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import { InputError } from '../../errors.ts';
 import { readText, shownPath } from '../../files/read-text.ts';
+import { termKey } from '../../text/term.ts';
 import { type Columns, placeColumns } from './columns.ts';
 import { parseDelimited } from './delimited.ts';
 import type { Grid, Row } from './grid.ts';
@@ -18,6 +19,8 @@ export interface TableOptions<Key extends string> {
   encodingSetting?: string;
   /** The sheet of a workbook. Default: the only one with the wanted columns. */
   sheet?: string;
+  /** Headers of columns to read as if they had none. */
+  ignore?: string[];
 }
 
 export interface Table<Key extends string = string> {
@@ -45,7 +48,12 @@ export async function readTable<Key extends string>(
   const file = shownPath(path);
   const grid = await readGrid(path, options);
   if (!grid?.header.cells.some(Boolean)) throw new InputError('the file is empty.', { file });
-  const { cells: head, line: headLine } = grid.header;
+  const { cells: written, line: headLine } = grid.header;
+  const ignored = new Set(options.ignore?.map(termKey));
+  const head = written.map((name) => (ignored.has(termKey(name)) ? '' : name));
+  const unknown = options.ignore?.find((name) => !written.some((other) => termKey(other) === termKey(name)));
+  if (unknown !== undefined)
+    throw new InputError(`there is no column "${unknown}" to ignore.`, { file, line: headLine });
   const at = placeColumns(head, options.columns, { file, line: headLine });
 
   const rows = grid.rows.filter(({ cells, line }) => {
@@ -58,7 +66,7 @@ export async function readTable<Key extends string>(
         { file, line },
       );
     }
-    return head.length === 1 || !head.every((name, place) => name === cells[place]);
+    return head.length === 1 || !written.every((name, place) => name === cells[place]);
   });
   return { file, head, headLine, at, rows };
 }

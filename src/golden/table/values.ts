@@ -18,6 +18,16 @@ const LABELS = new Map(
   ),
 );
 
+/** Whether a text is something that the label column could hold. */
+export function isLabelText(text: string): boolean {
+  return isBlank(text) || LABELS.has(termKey(text)) || !Number.isNaN(gradeOf(text));
+}
+
+/** No grade has a thousands separator, so a comma is a decimal mark. */
+function gradeOf(text: string): number {
+  return /^\s*[+-]?[\d.,]+(e-?\d+)?\s*$/i.test(text) ? Number(text.replace(',', '.')) : Number.NaN;
+}
+
 /** Runs `read`, and gives its error the row's place. */
 export function inRow<T>(table: { file: string }, row: Row, read: () => T): T {
   try {
@@ -47,13 +57,13 @@ export function idOf<Key extends string>(table: Table<Key | 'id'>, row: Row): st
 export function amountReader<Key extends string>(
   table: Table<Key>,
   key: Key,
-  options: { decimal?: DecimalMark; decimalSetting?: string },
+  decimal?: DecimalMark,
 ): (row: Row) => number | undefined {
   const typed = (row: Row) => row.values?.[table.at[key] ?? -1];
   const written = table.rows.filter((row) => typeof typed(row) !== 'number');
   const read = numberReader(
     written.map((row) => cellOf(table, row, key)),
-    { ...options, what: key },
+    { decimal, what: key },
   );
   return (row) => {
     const [text, value] = [cellOf(table, row, key), typed(row)];
@@ -75,9 +85,6 @@ export function labelReader<Key extends string>(
   table: Table<Key | 'label'>,
   { acceptFrom, acceptFromSetting }: LabelOptions,
 ): (row: Row) => Label | undefined {
-  // No grade has a thousands separator.
-  const gradeOf = (text: string) =>
-    /^\s*[+-]?[\d.,]+(e-?\d+)?\s*$/i.test(text) ? Number(text.replace(',', '.')) : Number.NaN;
   const meaning = (text: string): Label | undefined => {
     const grade = gradeOf(text);
     if (Number.isNaN(grade)) return LABELS.get(termKey(text));
@@ -100,7 +107,8 @@ export function labelReader<Key extends string>(
       grades.includes(text)
         ? `the column "${table.head[table.at.label ?? 0]}" holds grades (${examples(grades, 8)}). ` +
             `Give the lowest grade that counts as an accept with ${acceptFromSetting}.`
-        : `"${clip(text, 40)}" is not a label. Use accept or reject, yes or no, true or false, 1 or 0, a grade, or nothing.`,
+        : `"${clip(text, 40)}" is not a label. Use accept or reject, yes or no, true or false, 1 or 0, a grade, or nothing. ` +
+            'If it is the reply that a model should give, call the column "expected".',
       { file: table.file, line: row.line },
     );
   };

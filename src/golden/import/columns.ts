@@ -1,0 +1,76 @@
+import { InputError } from '../../errors.ts';
+import { examples } from '../../text/phrases.ts';
+import type { Case } from '../schema.ts';
+import { checkKindOf } from '../table/check-columns.ts';
+import { type Column, type Columns, headerKey, ID, LABEL, NAME, PRICE, QUERY } from '../table/columns.ts';
+import { cellOf, type Table } from '../table/read-table.ts';
+import { isLabelText } from '../table/values.ts';
+
+/** The columns that mean something to `import`. `export` writes them under these keys. */
+export const COLUMNS = {
+  // In a classifier's table the input is often called text; beside a query, it is the candidate.
+  query: { names: [...(QUERY.names ?? []), 'prompt', 'message', 'text'] },
+  id: { ...ID, optional: true },
+  name: NAME,
+  price: PRICE,
+  label: { ...LABEL, optional: true },
+  group: { optional: true, names: ['grup'] },
+  'group name': { optional: true },
+  split: { optional: true, names: ['standing', 'data split'] },
+  'case id': { optional: true, names: ['test id'] },
+  'case kind': { optional: true },
+  'case record': { optional: true },
+} satisfies Record<string, Column>;
+
+export type Key = keyof typeof COLUMNS;
+export type SetTable = Table<Key>;
+
+/** The usual columns, with those that the user pointed at another header. */
+export function wantedColumns(chosen: Record<string, string>): Columns<Key> {
+  const columns: Columns<Key> = { ...COLUMNS };
+  for (const [key, header] of Object.entries(chosen)) {
+    if (!Object.hasOwn(COLUMNS, key)) {
+      const keys = examples(Object.keys(COLUMNS).slice(0, 8), 8);
+      throw new InputError(`--column cannot set "${key}". It sets ${keys}.`);
+    }
+    columns[key as Key] = { ...columns[key as Key], chosen: header };
+  }
+  return columns;
+}
+
+/** The rows of each kind of case. Only an export of a mixed set has both. */
+export function tablesByKind(table: SetTable, kind?: Case['kind']): [Case['kind'], SetTable][] {
+  if (table.at['case kind'] === undefined) return [[kind ?? guessKind(table), table]];
+  const kinds = ['select', 'answer'] as const;
+  const odd = table.rows.find((row) => !kinds.some((name) => name === cellOf(table, row, 'case kind')));
+  if (odd)
+    throw new InputError('the case kind must be select or answer.', { file: table.file, line: odd.line });
+  return kinds.flatMap((name) => {
+    const rows = table.rows.filter((row) => cellOf(table, row, 'case kind') === name);
+    return rows.length > 0 ? [[name, { ...table, rows }]] : [];
+  });
+}
+
+function guessKind(table: SetTable): Case['kind'] {
+  const { at, head, rows, file, headLine: line } = table;
+  const checks = head.filter((header) => checkKindOf(header));
+  if (at.id === undefined) {
+    const classes = at.name === undefined && rows.some((row) => !isLabelText(cellOf(table, row, 'label')));
+    if (checks.length > 0 || classes) return 'answer';
+    throw new InputError(
+      `the header has ${examples(head.filter(Boolean), 12)}, but no "id" for candidates and no check such as ` +
+        '"expected" or "contains" for replies. Rename a column, or point at one with --column id=HEADER.',
+      { file, line },
+    );
+  }
+  // A shirt has a "pattern" too, so check columns alone do not make a table of answer cases.
+  if (checks.length === 0 || at.label !== undefined) return 'select';
+  const productLike =
+    headerKey(head[at.id] ?? '') !== 'id' || (at.name ?? at.price ?? at.group) !== undefined;
+  if (!productLike) return 'answer';
+  throw new InputError(
+    `the rows could be candidates, or answer cases checked by ${examples(checks)}. ` +
+      'Say which with --kind select or --kind answer.',
+    { file, line },
+  );
+}

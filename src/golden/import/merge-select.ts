@@ -1,0 +1,124 @@
+import { InputError } from '../../errors.ts';
+import { LIMITS } from '../../limits.ts';
+import { clip, grouped } from '../../text/phrases.ts';
+import { termKey } from '../../text/term.ts';
+import type { Candidate, Group, SelectCase, Stamp } from '../schema.ts';
+import { mergeFields } from '../table/fields.ts';
+import type { CandidateRow, SelectRows } from './select-rows.ts';
+import type { Tally } from './tally.ts';
+
+export function newSelectCase({ query, id, record = {} }: SelectRows, serial: number): SelectCase {
+  const { frozen, skipped, groups, gone, seconds } = record;
+  // Keys are in the schema's order, so that the next write of the set changes no line.
+  const standing = { standing: 'train', split: undefined } as const;
+  return {
+    kind: 'select',
+    serial,
+    id,
+    query,
+    ...standing,
+    frozen,
+    skipped,
+    groups,
+    candidates: [],
+    gone,
+    seconds,
+  };
+}
+
+/** Lays a file's rows over a case. An empty cell changes nothing. */
+export function mergeSelect(found: SelectCase, rows: SelectRows, stamp: Stamp, tally: Tally): void {
+  const known = new Map(
+    [...found.candidates, ...(found.gone ?? [])].map((candidate) => [candidate.id, candidate]),
+  );
+  const overruled = new Map(rows.record?.overruled?.map(({ id, overruled }) => [id, overruled]));
+  const groupOf = groupFinder(found, rows.candidates);
+
+  for (const row of rows.candidates) {
+    const { id, name, price, fields, label } = row;
+    const group = groupOf(row);
+    const earlier = known.get(id);
+    const candidate = earlier ?? {
+      id,
+      name,
+      price,
+      fields,
+      group: group?.letter,
+      label,
+      overruled: overruled.get(id),
+    };
+    if (earlier) {
+      const relabelled = label && label !== earlier.label;
+      if (!earlier.label && label) tally.labelled++;
+      else if (relabelled) {
+        tally.replaced.push(
+          `line ${row.line}: "${clip(earlier.name ?? id, 50)}" for "${clip(found.query, 50)}" is ${earlier.label} in the set and ${label} in the file`,
+        );
+      }
+      if (update(earlier, row, group)) tally.updated++;
+      if (relabelled) Object.assign(earlier, { label, overruled: earlier.overruled && stamp });
+    } else {
+      found.candidates.push(candidate);
+      tally.added++;
+    }
+    // Without the stamp, the group's decision would take this label back.
+    const decision = found.groups?.find(({ letter }) => letter === candidate.group)?.decision;
+    if (decision && candidate.label && candidate.label !== decision.label) candidate.overruled ??= stamp;
+  }
+  if (found.candidates.length > LIMITS.candidatesPerCase) {
+    throw new InputError(
+      `"${found.query}" would have over ${grouped(LIMITS.candidatesPerCase)} candidates, which is the limit.`,
+    );
+  }
+}
+
+function update(candidate: Candidate, row: CandidateRow, group: Group | undefined): boolean {
+  const next = {
+    name: row.name ?? candidate.name,
+    price: row.price ?? candidate.price,
+    fields: mergeFields(candidate.fields, row.fields),
+    group: group?.letter ?? candidate.group,
+  };
+  const changed = Object.entries(next).some(([key, value]) => candidate[key as keyof Candidate] !== value);
+  Object.assign(candidate, next);
+  return changed;
+}
+
+/** Finds or adds each row's group. The cells are letters when all of them look so, and otherwise names. */
+function groupFinder(found: SelectCase, rows: CandidateRow[]): (row: CandidateRow) => Group | undefined {
+  const cells = new Set(rows.flatMap(({ group }) => group ?? []));
+  const lettered = [...cells].every((cell) => /^[A-Z]{1,2}$/.test(cell));
+  const byCell = new Map<string, Group>();
+
+  const find = (cell: string, name = cell): Group => {
+    found.groups ??= [];
+    const groups = found.groups;
+    const lettering = groups.find(({ letter }) => letter === cell);
+    const named = groups.filter((group) => termKey(group.name) === termKey(name));
+    // A letter from another set's export may stand for something else in this one.
+    if (lettering && (name === cell || named.includes(lettering))) return lettering;
+    const namesake = named.find(({ letter }) => !cells.has(letter));
+    if (namesake) return namesake;
+    const taken = (letter: string) => groups.some((group) => group.letter === letter) || cells.has(letter);
+    const group = { letter: lettered && !lettering ? cell : freeLetter(taken), name };
+    groups.push(group);
+    return group;
+  };
+  return ({ group: cell, groupName }) => {
+    if (cell === undefined) return undefined;
+    if (!byCell.has(cell))
+      byCell.set(
+        cell,
+        find(cell, groupName ?? rows.find((row) => row.group === cell && row.groupName)?.groupName),
+      );
+    return byCell.get(cell);
+  };
+}
+
+function freeLetter(taken: (letter: string) => boolean): string {
+  const letterAt = (index: number): string =>
+    index < 0 ? '' : letterAt(Math.floor(index / 26) - 1) + String.fromCharCode(65 + (index % 26));
+  let index = 0;
+  while (taken(letterAt(index))) index++;
+  return letterAt(index);
+}

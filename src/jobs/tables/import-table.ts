@@ -1,0 +1,164 @@
+import { resolve } from 'node:path';
+import * as z from 'zod';
+import { InputError } from '../../errors.ts';
+import { shownPath } from '../../files/read-text.ts';
+import { readAnswerRows } from '../../golden/import/answer-rows.ts';
+import { type SetTable, tablesByKind, wantedColumns } from '../../golden/import/columns.ts';
+import { mergeCases } from '../../golden/import/merge.ts';
+import { readSelectRows, type SelectRows } from '../../golden/import/select-rows.ts';
+import { type Catalog, readCatalog } from '../../golden/table/catalog.ts';
+import { mergeFields } from '../../golden/table/fields.ts';
+import { readTable } from '../../golden/table/read-table.ts';
+import { updateGolden } from '../../golden/update.ts';
+import { queriesRun, readLedger } from '../../project/ledger.ts';
+import { openProject, type ProjectOptions } from '../../project/project.ts';
+import { examples } from '../../text/phrases.ts';
+import { termKey } from '../../text/term.ts';
+import { checkOptions, languageCode } from './check-options.ts';
+import { type SetTotals, totalsOf } from './totals.ts';
+
+export interface ImportOptions extends ProjectOptions {
+  /** A CSV, TSV, xlsx, JSON Lines or TREC qrels file. Paths start from `dir`. */
+  file: string;
+  /** The lowest grade that counts as an accept. Needed when labels are grades. */
+  acceptFrom?: number;
+  /** A table of products by id, for the names, prices and fields that the file lacks. */
+  catalog?: string;
+  /** Of the file and the catalogue. Default: UTF-8. */
+  encoding?: string;
+  /** The set's language, such as `tr`. */
+  language?: string;
+  /** The decimal mark of prices. Default: as the column shows it. */
+  decimal?: 'point' | 'comma';
+  /** Headers for columns with unusual names, such as `{ id: 'article' }`. */
+  columns?: Record<string, string>;
+  /** Headers of columns to leave out. */
+  ignore?: string[];
+  /** The sheet of a workbook. Default: the only one with a table. */
+  sheet?: string;
+  /** Whether rows are candidates or answer cases. Default: as the header shows it. */
+  kind?: 'select' | 'answer';
+  /** Let the file replace labels and checks that the set has. Default: refuse. */
+  overwrite?: boolean;
+}
+
+export interface ImportResult extends SetTotals {
+  file: string;
+  set: string;
+  rows: number;
+  /** Rows that repeat an earlier candidate or answer case. */
+  repeatedRows: number;
+  /** The header that was read as each column. */
+  columns: Record<string, string>;
+  checks: string[];
+  fields: string[];
+  /** Columns left out because they look like labels, which a template must never see. */
+  withheld: string[];
+  /** New cases, and new candidates or checks. */
+  added: { cases: number; items: number };
+  /** Candidates already in the set that got their first label. */
+  labelled: number;
+  /** Candidates or answer cases whose name, price, fields or group changed. */
+  updated: number;
+  /** Labels and checks replaced under `overwrite`. */
+  replaced: number;
+  /** Cases that the file puts in the holdout, but that stay out because their results may have been seen. */
+  keptOutOfHoldout: string[];
+  /** Candidates that the catalogue lacks. */
+  notInCatalog: number;
+  hasVariants: boolean;
+}
+
+const CHECKED = z.object({
+  acceptFrom: z.number().optional(),
+  language: languageCode,
+  decimal: z.enum(['point', 'comma']).optional(),
+  kind: z.enum(['select', 'answer']).optional(),
+});
+
+/** Merges a table into the golden set, which it makes if there is none. It changes all or nothing. */
+export async function importTable(options: ImportOptions): Promise<ImportResult> {
+  checkOptions(CHECKED, options);
+  const { encoding, sheet, ignore, dir = '.' } = options;
+  const project = openProject(options);
+  const path = resolve(dir, options.file);
+  if (path === project.setPath) throw new InputError('this is the set itself.', { file: shownPath(path) });
+  const table = await readTable(path, {
+    columns: wantedColumns(options.columns ?? {}),
+    encoding,
+    sheet,
+    ignore,
+  });
+  const { file, rows } = table;
+  if (rows.length === 0) throw new InputError('there are no rows to import.', { file });
+
+  const parts = new Map(tablesByKind(table, options.kind));
+  const [selectTable, answerTable] = [parts.get('select'), parts.get('answer')];
+  const select = selectTable && readSelectRows(selectTable, options);
+  const answer = answerTable && readAnswerRows(answerTable);
+  const catalog = options.catalog ? await readCatalog(resolve(dir, options.catalog), options) : undefined;
+  const all = (key: 'names' | 'withheld') => [select, answer].flatMap((part) => part?.fields[key] ?? []);
+
+  return updateGolden(project.setPath, (set) => {
+    const known = set.cases.flatMap(({ kind, query }) => (kind === 'select' ? query : []));
+    const incoming = { file, select: select?.cases(known) ?? [], answer: answer?.cases ?? [] };
+    const notInCatalog = catalog ? fillFromCatalog(incoming.select, catalog, file) : 0;
+    const burned = new Set(readLedger(project.ledgerPath, 'burn').map(({ query }) => termKey(query)));
+    const merged = mergeCases(
+      set,
+      incoming,
+      { run: queriesRun(project.ledgerPath), burned },
+      options.overwrite ?? false,
+    );
+    set.language = options.language ?? set.language;
+
+    const distinct = incoming.select.reduce(
+      (sum, found) => sum + (found.candidates.length || 1),
+      incoming.answer.length,
+    );
+    const fields = [...new Set([...all('names'), ...(catalog?.fields ?? [])])];
+    const withheld = [...all('withheld'), ...(catalog?.withheld ?? [])];
+    const checks = answer?.checks ?? [];
+    return {
+      file,
+      set: shownPath(project.setPath),
+      ...totalsOf(set.cases),
+      rows: rows.length,
+      repeatedRows: rows.length - distinct,
+      columns: columnsOf(table, select ? [] : [...fields, ...withheld, ...checks]),
+      checks,
+      fields,
+      withheld,
+      added: { cases: merged.newCases, items: merged.added },
+      labelled: merged.labelled,
+      updated: merged.updated,
+      replaced: merged.replaced.length,
+      keptOutOfHoldout: merged.keptOut,
+      notInCatalog,
+      hasVariants: Object.keys(project.settings.variants).length > 0,
+    };
+  });
+}
+
+function columnsOf({ at, head }: SetTable, others: string[]): Record<string, string> {
+  const pairs = Object.entries(at).map(([key, place]) => [key, head[place] ?? ''] as const);
+  return Object.fromEntries(pairs.filter(([, header]) => !others.includes(header)));
+}
+
+/** Fills in what the rows lack, and returns how many of them the catalogue does not have. */
+function fillFromCatalog(cases: SelectRows[], { products }: Catalog, file: string): number {
+  const rows = cases.flatMap(({ candidates }) => candidates);
+  const missing = rows.filter((row) => {
+    const product = products.get(row.id);
+    row.name ??= product?.name;
+    row.price ??= product?.price;
+    row.fields = mergeFields(product?.fields, row.fields);
+    return !product;
+  });
+  if (missing.length < rows.length) return missing.length;
+  const some = (ids: string[]) => examples(ids.slice(0, 2)) || 'none';
+  throw new InputError(
+    `none of its ids (${some(rows.map(({ id }) => id))}) is in the catalogue (${some([...products.keys()])}).`,
+    { file },
+  );
+}
