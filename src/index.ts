@@ -1,3 +1,26 @@
 export { IncompleteError, InputError } from './errors.ts';
+export type { AnswerCase, Candidate, Case, Check, GoldenSet, Label, SelectCase } from './golden/schema.ts';
+export { type Checked, check } from './jobs/check.ts';
+export {
+  type CompareOptions,
+  type Comparison,
+  type Comparisons,
+  compare,
+  compareMany,
+  estimateCompare,
+} from './jobs/compare/compare.ts';
+export type { CompareManyOptions } from './jobs/compare/setup.ts';
+export type { CheckFunction } from './jobs/grade.ts';
+export { type Burned, type BurnOptions, burnHoldout } from './jobs/holdout/burn.ts';
+export { type Confirmation, type ConfirmOptions, confirmHoldout } from './jobs/holdout/confirm.ts';
+export { type Gap, type GapOptions, holdoutGap } from './jobs/holdout/gap.ts';
+export { type HoldoutStatus, holdoutStatus } from './jobs/holdout/status.ts';
 export * from './jobs/labelling/index.ts';
+export { type DryRun, estimateRun, type RunOptions, type RunResult, run } from './jobs/run.ts';
+export type { CallOptions, Progress } from './jobs/session.ts';
 export * from './jobs/tables/index.ts';
+export type { CaseInput, ShownCandidate, Usage } from './models/model.ts';
+export type { ProjectOptions } from './project/project.ts';
+export type { Summary } from './score/summary.ts';
+export type { Parser } from './variants/read-reply.ts';
+export type { Change, Reason, Verdict } from './verdict/verdict.ts';

@@ -2,7 +2,9 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { IncompleteError, InputError, messageOf } from '../errors.ts';
+import { addHoldout } from './holdout/index.ts';
 import { labellingCommands } from './labelling/index.ts';
+import { measureCommands } from './measure/index.ts';
 import { tableCommands } from './tables/index.ts';
 
 const program = new Command('mihenk')
@@ -13,7 +15,9 @@ const program = new Command('mihenk')
   .exitOverride();
 
 const GROUPS = {
+  'Measure:': measureCommands,
   'Build a set:': [...tableCommands, ...labellingCommands],
+  'Protect the holdout:': [addHoldout],
 };
 for (const [heading, commands] of Object.entries(GROUPS)) {
   program.commandsGroup(heading);

@@ -37,7 +37,9 @@ export function readText(path: string, options: TextOptions = {}): string {
   const { encoding = 'utf-8', maxBytes, remedy = 'Save it as UTF-8.' } = options;
   const bytes = readBytes(path, maxBytes);
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    const decoder = new TextDecoder(encoding, { fatal: true });
+    // Unless it streams, Node 20 reads Windows-1252 as Latin-1, which loses € and ’.
+    return decoder.decode(bytes, { stream: decoder.encoding !== 'utf-8' }) + decoder.decode();
   } catch (error) {
     if (error instanceof RangeError) throw new InputError(`"${encoding}" is not a known encoding.`);
     throw new InputError(`the file is not ${encoding.toUpperCase()} text. ${remedy}`, {

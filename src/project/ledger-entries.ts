@@ -10,7 +10,7 @@ const ran = z.object({ ...everyEntry, type: z.literal('ran'), queries: z.array(z
 
 const side = z.object({
   name: z.string(),
-  /** A digest of the variant's settings, templates and policies. */
+  /** A digest of the variant's settings, templates and parser. */
   fingerprint: z.string(),
   /** The model, module, command, address or files behind it. */
   source: z.string(),

@@ -54,8 +54,8 @@ export function queriesRun(path: string): Set<string> {
   return new Set(readLedger(path, 'ran').flatMap(({ queries }) => queries.map(termKey)));
 }
 
-export function recordRun(path: string, queries: string[]): void {
+export function recordRun(path: string, cases: { query: string }[]): void {
   const known = queriesRun(path);
-  const fresh = [...new Set(queries)].filter((query) => !known.has(termKey(query)));
+  const fresh = [...new Set(cases.map(({ query }) => query))].filter((query) => !known.has(termKey(query)));
   if (fresh.length > 0) appendLedger(path, { type: 'ran', queries: fresh });
 }

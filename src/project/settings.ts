@@ -43,6 +43,7 @@ export const projectSettings = z.strictObject({
     .prefault({}),
   maxCost: z.number().min(0).default(5).describe('US dollars that one command may spend.'),
   concurrency: z.int().min(1).max(LIMITS.concurrency).default(8).describe('Calls in flight at once.'),
+  retries: z.int().min(0).max(100).default(5).describe('How often a failed call is tried again.'),
   limits: z
     .record(
       z.string(),

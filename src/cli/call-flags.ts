@@ -1,0 +1,107 @@
+import type { Command } from 'commander';
+import type { DryRun } from '../jobs/run.ts';
+import type { CallOptions, Progress } from '../jobs/session.ts';
+import type { Document } from '../report/document.ts';
+import { dollars, grouped } from '../text/phrases.ts';
+import { numberFlag } from './define.ts';
+import { type CommonFlags, present, print } from './present.ts';
+
+export interface CallFlags extends CommonFlags {
+  concurrency?: number;
+  maxCost?: number;
+  dryRun?: boolean;
+}
+
+/** Adds the flags of a command that calls a model. */
+export function addCallFlags(command: Command): Command {
+  return command
+    .option('--concurrency <n>', 'calls in flight at once (default: 8)', numberFlag)
+    .option('--max-cost <dollars>', 'stop before spending more than this (default: 5)', numberFlag)
+    .option('--dry-run', 'show the calls, tokens and price, and send nothing');
+}
+
+export function isInteractive(): boolean {
+  return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+}
+
+/** Asks on the terminal; anything but a yes is a no. */
+export async function askYesNo(message: string): Promise<boolean> {
+  const { confirm } = await import('@clack/prompts');
+  return (await confirm({ message, initialValue: false, output: process.stderr })) === true;
+}
+
+/** Runs a job that calls a model, with progress and warnings on stderr and a Ctrl-C that loses nothing. */
+export async function withCalls<Result>(
+  command: Command,
+  job: (options: CallOptions) => Promise<Result>,
+): Promise<Result> {
+  const { dir, concurrency, maxCost } = command.optsWithGlobals<CallFlags>();
+  const progress = progressLine();
+  const stopping = new AbortController();
+  const interrupt = () => {
+    if (stopping.signal.aborted) process.exit(3);
+    stopping.abort();
+  };
+  const confirmCost: CallOptions['confirmCost'] = ({ limit, spent, wanted }) => {
+    progress.clear();
+    const sofar = spent > 0 ? `, with ${dollars(spent)} spent` : '';
+    return askYesNo(
+      `This would go over the limit of ${dollars(limit)}${sofar}. Allow up to ${dollars(wanted)}?`,
+    );
+  };
+  const warnings = new Map<string, Promise<void>>();
+  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  try {
+    return await job({
+      ...{ dir, concurrency, maxCost },
+      signal: stopping.signal,
+      // A limit given as a flag is a hard stop.
+      confirmCost: isInteractive() && maxCost === undefined ? confirmCost : undefined,
+      onProgress: progress.show,
+      onWarning(text) {
+        if (warnings.has(text)) return;
+        progress.clear();
+        warnings.set(
+          text,
+          print([{ type: 'text', tone: 'warning', text: `Warning: ${text}` }], process.stderr),
+        );
+      },
+    });
+  } finally {
+    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    progress.clear();
+    await Promise.all(warnings.values());
+  }
+}
+
+/** Like `present`, for a job that may have been a dry run. */
+export async function presentOrDryRun<Result extends object>(
+  command: Command,
+  result: Result | DryRun,
+  describe: (result: Result) => Document,
+): Promise<void> {
+  if (!('dryRun' in result)) return present(command, result, describe);
+  const { describeDryRun } = await import('../report/measure/summary.ts');
+  return present(command, result, describeDryRun);
+}
+
+/** One line that is rewritten on a terminal; in a log, a new line every few seconds. */
+function progressLine(): { show(progress: Progress): void; clear(): void } {
+  const { stderr } = process;
+  const every = stderr.isTTY ? 100 : 5000;
+  let shownAt = performance.now() - every + Math.min(every, 1000);
+  let drawn = false;
+  return {
+    show({ done, total, spent }) {
+      if (performance.now() - shownAt < every) return;
+      shownAt = performance.now();
+      const text = `${grouped(done)} of ${grouped(total)} calls${spent > 0 ? `, ${dollars(spent)}` : ''}`;
+      stderr.write(stderr.isTTY ? `\r\x1b[K${text}` : `${text}\n`);
+      drawn = stderr.isTTY;
+    },
+    clear() {
+      if (drawn) stderr.write('\r\x1b[K');
+      drawn = false;
+    },
+  };
+}

@@ -1,0 +1,46 @@
+import { type Command, Option } from 'commander';
+import { addCallFlags, type CallFlags, presentOrDryRun, withCalls } from '../call-flags.ts';
+import { defineCommand, numberFlag, repeatedFlag } from '../define.ts';
+
+interface Flags extends CallFlags {
+  repeats?: number;
+  target?: string[];
+  cases?: string[];
+  require?: 'adopt' | 'no-harm';
+}
+
+export function addCompare(program: Command): void {
+  const command = defineCommand(
+    program,
+    'compare <baseline> <candidates...>',
+    'Decide whether a candidate is really better',
+    [
+      'compare baseline multipack',
+      'compare baseline first second third',
+      'compare baseline fix --target "maden suyu"',
+      'compare baseline@main baseline --require no-harm',
+    ],
+  )
+    .option('--repeats <n>', 'fix the repeats (default: as few as the verdict needs)', numberFlag)
+    .option('--target <query>', 'a case that the change is meant to fix; may be repeated', repeatedFlag)
+    .option('--cases <query>', 'probe only this case; may be repeated', repeatedFlag)
+    .addOption(new Option('--require <what>', 'exit with 1 unless this holds').choices(['adopt', 'no-harm']));
+
+  addCallFlags(command).action(async (baseline: string, candidates: [string], flags: Flags) => {
+    const { compare, compareMany, estimateCompare } = await import('../../jobs/compare/compare.ts');
+    const { describeComparison, describeComparisons } = await import('../../report/measure/comparison.ts');
+    const { repeats, target: targets, cases, require } = flags;
+    const result = await withCalls(command, async (options) => {
+      const asked = { ...options, baseline, repeats, targets, cases, require };
+      if (flags.dryRun) return estimateCompare({ ...asked, candidates });
+      return candidates.length > 1
+        ? compareMany({ ...asked, candidates })
+        : compare({ ...asked, candidate: candidates[0] });
+    });
+    await presentOrDryRun<Exclude<typeof result, { dryRun: true }>>(command, result, (judged) =>
+      'comparisons' in judged ? describeComparisons(judged) : describeComparison(judged),
+    );
+    const all = 'dryRun' in result ? [] : 'comparisons' in result ? result.comparisons : [result];
+    if (all.some(({ met }) => met === false)) process.exitCode = 1;
+  });
+}

@@ -1,0 +1,5 @@
+import { addCheck } from './check.ts';
+import { addCompare } from './compare.ts';
+import { addRun } from './run.ts';
+
+export const measureCommands = [addCheck, addRun, addCompare];

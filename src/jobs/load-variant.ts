@@ -1,0 +1,65 @@
+import { InputError } from '../errors.ts';
+import { caseId, hasAssertions, openCases } from '../golden/cases.ts';
+import { type Policies, stalePolicies } from '../golden/policies.ts';
+import type { Case, GoldenSet } from '../golden/schema.ts';
+import { languageModelResponder } from '../models/responder.ts';
+import type { Project } from '../project/project.ts';
+import { guardVariant, variantFiles } from '../project/variants.ts';
+import { count, examples } from '../text/phrases.ts';
+import type { VariantFiles } from '../variants/files.ts';
+import { makeVariant, type Variant } from '../variants/variant.ts';
+import type { CallOptions } from './session.ts';
+
+type Options = Pick<CallOptions, 'models' | 'onWarning'>;
+
+/** A variant by name, once it has passed the holdout guard. */
+export async function loadVariant(project: Project, set: GoldenSet, name: string, options: Options = {}) {
+  const files = variantFiles(project, name);
+  await guardVariant(set, files);
+  const variant = await variantFrom(project, set, files, options.models?.[name]);
+  const stale = options.onWarning && staleness(variant.policies, files.policies?.file, set);
+  if (stale) options.onWarning?.(stale);
+  return variant;
+}
+
+/** A variant from files that have passed the guard. A job may have changed their settings or text. */
+export function variantFrom(
+  { env }: Project,
+  set: GoldenSet,
+  files: VariantFiles,
+  model?: NonNullable<CallOptions['models']>[string],
+): Promise<Variant> {
+  const responder = model && languageModelResponder(model, files.settings);
+  const queries = set.cases.map(({ query }) => query);
+  return makeVariant(files, { env, responder, queries, columns: files.prompt && columnsOf(set) });
+}
+
+function columnsOf(set: GoldenSet): string[] {
+  const columns = new Set<string>();
+  for (const found of set.cases) {
+    for (const { fields } of found.kind === 'select' ? found.candidates : [found]) {
+      for (const column in fields) columns.add(column);
+    }
+  }
+  return [...columns];
+}
+
+/** Says how a variant's policies differ from today's labels, if they do. */
+export function staleness(policies: Policies | undefined, file: string | undefined, set: GoldenSet) {
+  const terms = policies ? stalePolicies(policies, set) : [];
+  if (terms.length === 0) return undefined;
+  return `${file} no longer matches the labels of ${examples(terms)}. Run: mihenk policies`;
+}
+
+/** The train and seen cases that can be scored, and the ids of those that cannot. */
+export function measurableCases(set: GoldenSet): { cases: Case[]; skipped: string[] } {
+  const open = openCases(set);
+  const cases = open.filter(hasAssertions);
+  if (cases.length === 0) {
+    throw new InputError(
+      `There is nothing to measure: no label among ${count(open.length, 'train case')}. ` +
+        'Add labels with `mihenk label` or `mihenk import`.',
+    );
+  }
+  return { cases, skipped: open.filter((found) => !hasAssertions(found)).map(caseId) };
+}

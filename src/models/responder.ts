@@ -1,0 +1,44 @@
+import type { LanguageModelV3 } from '@ai-sdk/provider';
+import { digest } from '../text/digest.ts';
+import { createModel, modelIdentity } from './create-model.ts';
+import type { Model, Usage } from './model.ts';
+import { findPrice } from './price.ts';
+import type { ModelSettings, Surroundings } from './settings.ts';
+
+/** Who answers a call. Nothing is loaded or started until `open`, so stored replies are scored without it. */
+export interface Responder {
+  /** Such as `openai:gpt-5-mini`. Rate limits are looked up by it. */
+  name: string;
+  /** A digest of all that decides a reply besides the request. */
+  identity: string;
+  builtin: boolean;
+  /** Seconds to wait for one reply. */
+  timeout?: number;
+  /** Dollars for a reply's tokens; undefined when the price is unknown. */
+  price(): Promise<((usage: Usage) => number) | undefined>;
+  open(): Promise<Model>;
+}
+
+export function modelResponder(settings: ModelSettings, surroundings: Surroundings): Responder {
+  return {
+    name: settings.model,
+    identity: digest(modelIdentity(settings, surroundings)),
+    builtin: settings.model.startsWith('builtin:'),
+    timeout: settings.timeout,
+    price: () => findPrice(settings),
+    open: () => createModel(settings, surroundings),
+  };
+}
+
+/** An AI SDK language model that a program gave to the library. */
+export function languageModelResponder(model: LanguageModelV3, settings: Partial<ModelSettings>): Responder {
+  const name = `${model.provider.split('.')[0]}:${model.modelId}`;
+  return {
+    name,
+    identity: digest([model.provider, model.modelId]),
+    builtin: false,
+    timeout: settings.timeout,
+    price: () => findPrice({ model: name, price: settings.price }),
+    open: async () => (await import('./language-model.ts')).fromLanguageModel(model),
+  };
+}

@@ -1,0 +1,38 @@
+import { InputError } from '../errors.ts';
+import { holdoutCases } from '../golden/cases.ts';
+import type { GoldenSet } from '../golden/schema.ts';
+import { examples } from '../text/phrases.ts';
+import { readVariantFiles, type VariantFiles } from '../variants/files.ts';
+import { type Project, SETTINGS_FILE } from './project.ts';
+
+export function variantFiles(
+  { dir, settings }: Pick<Project, 'dir' | 'settings'>,
+  name: string,
+): VariantFiles {
+  const names = Object.keys(settings.variants);
+  const variant = names.includes(name) && settings.variants[name];
+  if (variant) return readVariantFiles(name, variant, dir);
+  throw new InputError(
+    names.length > 0
+      ? `There is no variant "${name}". ${SETTINGS_FILE} has ${examples(names, 12)}.`
+      : `There is no ${SETTINGS_FILE} with variants here. Start one with \`mihenk init\`.`,
+  );
+}
+
+/** Fails if anything that the variant reads gives a holdout case away. */
+export async function guardVariant(set: GoldenSet, files: VariantFiles): Promise<void> {
+  if (holdoutCases(set).length === 0) return;
+  const { prompt, system, schema, policies, dependsOn, settings, name } = files;
+  const inline = [settings.tools, typeof settings.schema === 'object' && settings.schema].flatMap((value) =>
+    value ? [{ file: `${SETTINGS_FILE} (${name})`, text: JSON.stringify(value) }] : [],
+  );
+  const { guardHoldout } = await import('./guard.ts');
+  await guardHoldout({
+    set,
+    texts: [
+      ...[prompt, system].flatMap((file) => (file ? [{ ...file, template: true }] : [])),
+      ...[schema, ...inline, ...dependsOn].flatMap((file) => (file ? [{ ...file, template: false }] : [])),
+    ],
+    policies: policies ? [policies] : [],
+  });
+}

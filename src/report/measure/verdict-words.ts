@@ -1,0 +1,178 @@
+import { ERROR_KINDS, type ErrorKind } from '../../score/errors.ts';
+import { count, examples, grouped, percent } from '../../text/phrases.ts';
+import type { Assessment } from '../../verdict/assess.ts';
+import type { Change, Reason } from '../../verdict/verdict.ts';
+import type { Tone } from '../document.ts';
+import { amount, ERROR_NAMES, signed } from '../numbers.ts';
+
+export const VERDICT_LOOKS: Record<Assessment['verdict'], { badge: string; tone: Tone }> = {
+  adopt: { badge: 'ADOPT', tone: 'good' },
+  reject: { badge: 'REJECT', tone: 'bad' },
+  'trade-off': { badge: 'TRADE-OFF', tone: 'warning' },
+  'not-shown': { badge: 'NOT SHOWN', tone: 'warning' },
+};
+
+/** The headline word. Under the no-harm gate it is the gate's answer. */
+export function badgeOf({ verdict, noHarm }: Assessment): { badge: string; tone: Tone } {
+  if (noHarm === undefined) return VERDICT_LOOKS[verdict];
+  return noHarm ? { badge: 'NO HARM', tone: 'good' } : { badge: 'HARM NOT RULED OUT', tone: 'bad' };
+}
+
+/** "60 cases × 7 repeats, general rules only". */
+export function scopeOf({ baseline, candidate, measured }: Assessment): string {
+  const repeats =
+    baseline.repeats === candidate.repeats
+      ? count(candidate.repeats, 'repeat')
+      : `${baseline.repeats} and ${candidate.repeats} repeats`;
+  const what = {
+    'general-rules': 'general rules only',
+    'as-written': 'as written',
+    'different-policies': 'as written, with different policies',
+  };
+  return `${count(baseline.cases, 'case')} × ${repeats}, ${what[measured]}`;
+}
+
+/** What one kind's change says about cases that are not in the set. */
+export function onNewCases(change: Change, { measured, plan }: Assessment): string {
+  const { betterCases, worseCases, carriesOver, better, worse } = change;
+  const tally = `better in ${grouped(betterCases.length)}, worse in ${grouped(worseCases.length)}`;
+  if (betterCases.length + worseCases.length === 0) return 'no case changed';
+  if (worse) return `worse in ${grouped(worseCases.length)}, most in ${examples(worseCases.slice(0, 1))}`;
+  if (measured === 'different-policies' || plan.question === 'probe') return `no claim: ${tally}`;
+  if (carriesOver) return `likely to carry over: ${tally}`;
+  return `${better ? 'may not carry over' : 'no clear change'}: ${tally}`;
+}
+
+type Changes = Pick<Assessment, 'changes' | 'cost'>;
+
+/** The changes that the verdict rests on, by name. */
+function deciding({ changes, cost }: Changes): [string, Change][] {
+  if (cost) return [['errors at your exchange rate', cost]];
+  return ERROR_KINDS.flatMap((kind) => (changes[kind] ? [[ERROR_NAMES[kind], changes[kind]]] : []));
+}
+
+function names(result: Changes, test: (change: Change) => boolean): string {
+  const found = deciding(result).filter(([, change]) => test(change));
+  return found.map(([name]) => name).join(' and ') || 'errors';
+}
+
+function ceilings(result: Changes, test: (change: Change) => boolean = () => true): string {
+  return deciding(result)
+    .filter(([, change]) => test(change))
+    .map(([name, { ceiling, margin }]) => `${signed(ceiling)} ${name} (${amount(margin)} tolerated)`)
+    .join(' and ');
+}
+
+const overMargin = (change: Change) => change.ceiling > change.margin;
+const culprits = (result: Changes) =>
+  examples([...new Set(deciding(result).flatMap(([, change]) => (change.worse ? change.worseCases : [])))]);
+
+function breakEven(worse: ErrorKind, rate: number): string {
+  const figure = Number(rate.toPrecision(2));
+  return worse === 'misses'
+    ? `one false accept costs more than ${figure} misses`
+    : `one miss costs more than ${figure} false accepts`;
+}
+
+type Words = (result: Assessment, a: string, b: string) => [decision: string, ...more: (string | false)[]];
+
+const adopted = (result: Assessment): (string | false)[] => [
+  `Harm is ruled out: at worst ${ceilings(result)}.`,
+  result.shipped !== undefined && 'It also does no harm with the policies in, as it ships.',
+  result.measured === 'different-policies' && 'Policies are answers, so this says nothing about new cases.',
+  result.blindSpot !== undefined &&
+    `A problem in under ${percent(result.blindSpot, result.blindSpot < 0.01 ? 2 : 0)} of cases may be absent from the set.`,
+];
+
+const WORDS: Record<Reason, Words> = {
+  gain: (r, _, b) => [
+    `Adopt ${b}: it makes fewer ${names(r, (change) => change.carriesOver)}, in too many cases to be luck.`,
+    ...adopted(r),
+  ],
+  'fixed-on-targets': (r, _, b) => [
+    `Adopt ${b}: fixed on these cases (${examples(r.plan.targets ?? [])}). No gain on other cases is claimed.`,
+    ...adopted(r),
+  ],
+  'one-better-one-worse': (r, a) => [
+    r.breakEven
+      ? `Keep ${a}, unless ${breakEven(r.breakEven.worse, r.breakEven.rate)}.`
+      : `Keep ${a}: one kind of error fell and the other rose.`,
+    `The extra ${names(r, (change) => change.worse)} are in ${culprits(r)}.`,
+  ],
+  worse: (r, a, b) => [
+    `Keep ${a}: ${b} makes more ${names(r, (change) => change.worse)}, by more than noise explains.`,
+    `The cases that caused it: ${culprits(r)}.`,
+  ],
+  'harm-not-ruled-out': (r, a, b) => [
+    `Keep ${a} for now: ${b} shows a gain, but harm is not ruled out.`,
+    ceilings(r, overMargin) !== '' && `It could still mean ${ceilings(r, overMargin)}.`,
+    r.repeatsNeeded
+      ? `About ${count(r.repeatsNeeded, 'repeat')} of each variant would settle it.`
+      : 'Even 50 repeats are unlikely to settle it: that takes more cases, or a wider margin.',
+  ],
+  'harm-as-shipped': (r, a, b) => [
+    `Keep ${a}: ${b} gains on general rules, but with the policies in, as it ships, harm is not ruled out.`,
+    r.shipped !== undefined && `As it ships it could mean ${ceilings(r.shipped, overMargin)}.`,
+  ],
+  'baseline-changed': (_, a) => [
+    `Keep ${a}: the gain vanished when ${a} was asked again.`,
+    'Its stored replies were older, and the model seems to have changed since.',
+  ],
+  'gain-unchecked': (_, __, b) => [
+    `${b} also shows a gain, but the last checks for adopting it were not run.`,
+  ],
+  'not-fixed': (r, a, b) => [`Keep ${a}: ${b} was not shown to fix ${examples(r.plan.targets ?? [])}.`],
+  'may-not-carry-over': (r, a, b) => [
+    `Keep ${a} for now: ${b} makes fewer ${names(r, (change) => change.better)} here, but that may not carry over.`,
+    r.casesNeeded
+      ? `The gain lies in too few cases to tell from luck. About ${count(r.casesNeeded, 'case')} would settle it.`
+      : 'Across cases there is no sign of a general gain.',
+    'If the change is meant to fix particular cases, name them with --target.',
+  ],
+  probe: () => ['This was a probe of part of the set. It found no harm there, and cannot show a gain.'],
+  'stopped-early': (_, a, b) => [
+    `Keep ${a}: ${b} showed no sign of a gain.`,
+    'This does not say that the change is bad.',
+  ],
+  identical: (_, a, b) => [`${a} and ${b} send the same requests here, so there is nothing to compare.`],
+  'no-difference': (_, a, b) => [
+    `Keep ${a}: any difference from ${b} is within the noise.`,
+    'This does not say that the change is bad.',
+  ],
+};
+
+function gateWords(result: Assessment, b: string): ReturnType<Words> {
+  if (result.noHarm && result.reason === 'identical')
+    return WORDS.identical(result, result.baseline.variant, b);
+  if (result.noHarm) return [`${b} passes the gate: no harm beyond the margin shows.`];
+  const worse = culprits(result);
+  return [
+    `${b} fails the gate: it could mean ${ceilings(result, overMargin) || ceilings(result)}.`,
+    worse !== '' && `It is worse in ${worse}.`,
+  ];
+}
+
+const UNCHECKED = { recheck: 'a fresh baseline', shipped: 'the policies in', main: '', target: '' };
+
+/** The decision in one sentence, then what else its reader should know. */
+export function verdictSentences(result: Assessment): [decision: string, ...more: string[]] {
+  const { baseline, candidate, cause, targets = [], unchecked, plan } = result;
+  const [a, b] = [baseline.variant, candidate.variant];
+  const [decision, ...more] =
+    result.noHarm === undefined ? WORDS[result.reason](result, a, b) : gateWords(result, b);
+  const faultless = targets.filter(({ baseline }) => baseline.falseAccepts + baseline.misses === 0);
+  const rest = [
+    cause !== undefined &&
+      `The main cause is ${cause === 'truncated' ? 'truncation' : `${cause} replies`}: ` +
+        `${count(baseline.unusable[cause], 'reply', 'replies')} of ${a} and ${grouped(candidate.unusable[cause])} of ${b} were ${cause === 'overflow' ? 'lost to a prompt too long' : cause}.`,
+    ...more,
+    faultless.length > 0 &&
+      `${a} made no error on ${examples(faultless.map(({ id }) => id))}, so the experiment could not have shown a gain there.`,
+    result.stoppedEarly === true &&
+      `It stopped early, after ${candidate.repeats} of ${plan.repeats} repeats, so harm was not fully measured.`,
+    unchecked !== undefined &&
+      `Still to check with ${unchecked.map((stage) => UNCHECKED[stage]).join(' and ')}.`,
+    plan.candidates > 1 && `The bar is raised for ${plan.candidates} candidates tried at once.`,
+  ];
+  return [decision, ...rest.filter((sentence) => sentence !== false)];
+}

@@ -1,0 +1,48 @@
+import type { ErrorKind } from '../score/errors.ts';
+import { dollars, grouped, percent } from '../text/phrases.ts';
+
+export const ERROR_NAMES: Record<ErrorKind, string> = { falseAccepts: 'false accepts', misses: 'misses' };
+
+/** A mean per repeat: whole when it is whole, else to one decimal. A small one never rounds to nothing. */
+export function amount(value: number): string {
+  const size = Math.abs(value);
+  if (Math.abs(size - Math.round(size)) < 1e-9) return minus(grouped(Math.round(value)));
+  return minus(grouped(value, size < 0.05 ? 2 : 1));
+}
+
+export function signed(value: number): string {
+  return value > 1e-9 ? `+${amount(value)}` : amount(value);
+}
+
+function minus(text: string): string {
+  return text.replace(/^-(?=0(\.0*)?$)/, '').replace('-', '−');
+}
+
+/** "−36.2 (−50.1 to −22.3)". */
+export function changeWithRange({
+  difference,
+  range,
+}: {
+  difference: number;
+  range: [number, number];
+}): string {
+  return `${signed(difference)} (${signed(range[0])} to ${signed(range[1])})`;
+}
+
+/** "27–51%". */
+export function shareRange([low, high]: [number, number]): string {
+  return `${percent(low).slice(0, -1)}–${percent(high)}`;
+}
+
+export function price(cost: number | null): string {
+  return cost === null ? 'unknown' : dollars(cost);
+}
+
+export function duration(ms: number): string {
+  return ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${grouped(ms / 1000, 1)} s`;
+}
+
+/** "2027-01-02 14:05", in UTC as the ledger has it. */
+export function moment(iso: string): string {
+  return iso.slice(0, 16).replace('T', ' ');
+}

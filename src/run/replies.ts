@@ -1,0 +1,89 @@
+import { IncompleteError } from '../errors.ts';
+import { examples } from '../text/phrases.ts';
+import type { Call } from './call.ts';
+import type { Store, StoredReply } from './store.ts';
+
+/** How often one command follows a model to a new version before it gives up. */
+const MOST_PASSES = 3;
+
+/** A command's view of the store. It never pools replies that report different model versions. */
+export interface Replies {
+  /** The calls that have no usable reply yet, each once. */
+  missing(calls: Call[]): Call[];
+  /** The stored reply to a call that `missing` or `obtain` has seen. */
+  get(call: Call): StoredReply | undefined;
+  add(call: Call, stored: StoredReply): void;
+  /** Fetches what is missing, and again what an older model version answered. */
+  obtain(calls: Call[], fetch: (missing: Call[]) => Promise<void>): Promise<void>;
+  /** Changes whenever a model is found to have moved to another version. */
+  epoch(): number;
+}
+
+export function createReplies(store: Store): Replies {
+  const bySeries = new Map<string, Map<string, StoredReply[]>>();
+  const newest = new Map<string, StoredReply>();
+  let epoch = 0;
+
+  const add: Replies['add'] = ({ responder, series, request }, stored) => {
+    bySeries.get(series)?.get(request)?.push(stored);
+    const known = newest.get(responder.identity);
+    if (stored.reply.version === undefined || (known && known.at > stored.at)) return;
+    if (known && known.reply.version !== stored.reply.version) epoch++;
+    newest.set(responder.identity, stored);
+  };
+
+  const load = (calls: Call[]): void => {
+    const unread = new Map<string, Map<string, Call>>();
+    for (const call of calls) {
+      const { series, request } = call;
+      if (bySeries.get(series)?.has(request)) continue;
+      bySeries.set(series, (bySeries.get(series) ?? new Map()).set(request, []));
+      unread.set(series, (unread.get(series) ?? new Map()).set(request, call));
+    }
+    for (const [series, byRequest] of unread) {
+      for (const stored of store.find([...byRequest.keys()], series)) {
+        add(byRequest.get(stored.request) as Call, stored);
+      }
+    }
+  };
+
+  const get: Replies['get'] = ({ responder, series, request, repeat }) => {
+    const version = newest.get(responder.identity)?.reply.version;
+    return bySeries
+      .get(series)
+      ?.get(request)
+      ?.find((stored) => stored.repeat === repeat && (stored.reply.version ?? version) === version);
+  };
+
+  const missing: Replies['missing'] = (calls) => {
+    load(calls);
+    const slots = new Set<string>();
+    return calls.filter(
+      (call) => !get(call) && slots.size < slots.add(`${call.request} ${call.series} ${call.repeat}`).size,
+    );
+  };
+
+  return {
+    missing,
+    get,
+    add,
+    epoch: () => epoch,
+    async obtain(calls, fetch) {
+      for (let pass = 0; ; pass++) {
+        const wanted = missing(calls);
+        const [first] = wanted;
+        if (!first) return;
+        if (pass < MOST_PASSES) {
+          await fetch(wanted);
+          continue;
+        }
+        const versions = [newest.get(first.responder.identity), ...store.find([first.request], first.series)];
+        const names = new Set(versions.flatMap((stored) => stored?.reply.version ?? []));
+        throw new IncompleteError(
+          `${first.responder.name} keeps answering as different versions (${examples([...names])}), and those ` +
+            'are never pooled. Name one version as the model, or run the same command when it has settled.',
+        );
+      }
+    },
+  };
+}

@@ -1,0 +1,147 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import PQueue from 'p-queue';
+import { CallError, type Model, type ModelRequest, type Reply } from '../models/model.ts';
+import type { Responder } from '../models/responder.ts';
+import { guessUsage } from './call.ts';
+import { createPace, type Pace, type RateLimit } from './pace.ts';
+
+const DEFAULT_TIMEOUT_S = 300;
+const FIRST_BACKOFF_MS = 250;
+const LONGEST_BACKOFF_MS = 20_000;
+/** A server that asks for a longer wait has in effect run out of quota. */
+const LONGEST_WAIT_MS = 120_000;
+/** Being throttled says nothing against the call, so it is tried this many times more often. */
+const THROTTLE_PATIENCE = 3;
+
+export interface SchedulerOptions {
+  concurrency: number;
+  retries: number;
+  /** By provider or by model. */
+  limits: Record<string, RateLimit>;
+}
+
+export interface SendOptions {
+  stream?: boolean;
+  /** Once aborted, no further attempt starts. One in flight goes on, since it is paid for. */
+  stop?: AbortSignal;
+  /** Runs before the reply's place goes to another call, so that a crash loses only calls in flight. */
+  after?(reply: Reply): void;
+}
+
+/** Every call of a command goes through one of these, whichever variant it is for. */
+export interface Scheduler {
+  /** Retries what may pass, within the limits. Rejects with the last error. */
+  send(responder: Responder, request: ModelRequest, options?: SendOptions): Promise<Reply>;
+  model(responder: Responder): Promise<Model>;
+  /** Cuts off the calls in flight. */
+  abort(): void;
+  close(): Promise<void>;
+}
+
+export function createScheduler({ concurrency, retries, limits }: SchedulerOptions): Scheduler {
+  const queue = new PQueue({ concurrency });
+  const paces = new Map(Object.entries(limits).map(([name, limit]) => [name, createPace(limit)]));
+  const models = new Map<Responder, Promise<Model>>();
+  const inFlight = new Set<AbortController>();
+  let pausedUntil = 0;
+  let calmCalls = 0;
+
+  const model = (responder: Responder): Promise<Model> => {
+    const opened = models.get(responder) ?? responder.open();
+    models.set(responder, opened);
+    return opened;
+  };
+
+  // Halve on a refusal, once a pause; then win back one place for each round of calls that succeeds.
+  const slowDown = (waitMs: number) => {
+    const now = performance.now();
+    if (now >= pausedUntil) queue.concurrency = Math.ceil(queue.concurrency / 2);
+    pausedUntil = Math.max(pausedUntil, now + waitMs);
+    calmCalls = 0;
+  };
+  const speedUp = () => {
+    if (queue.concurrency === concurrency || ++calmCalls < queue.concurrency) return;
+    calmCalls = 0;
+    queue.concurrency++;
+  };
+
+  const attempt = async (
+    responder: Responder,
+    request: ModelRequest,
+    options: SendOptions,
+  ): Promise<Reply> => {
+    const opened = await model(responder);
+    const applying = pacesFor(responder, paces);
+    for (;;) {
+      options.stop?.throwIfAborted();
+      const now = performance.now();
+      const wait = Math.max(pausedUntil - now, ...applying.map((pace) => pace.wait(now)));
+      if (wait <= 0) break;
+      await sleep(wait, undefined, { signal: options.stop });
+    }
+    const guess = applying.length > 0 ? tokensOf(guessUsage(request)) : 0;
+    for (const pace of applying) pace.start(guess, performance.now());
+
+    const controller = new AbortController();
+    const seconds = responder.timeout ?? DEFAULT_TIMEOUT_S;
+    const late = () =>
+      controller.abort(new CallError(`no reply within ${seconds} s (the timeout)`, 'passing'));
+    const timer = setTimeout(late, seconds * 1000);
+    inFlight.add(controller);
+    try {
+      const reply = await opened.call(request, {
+        signal: controller.signal,
+        stream: options.stream ?? false,
+      });
+      options.after?.(reply);
+      for (const pace of applying) pace.correct(reply.usage ? tokensOf(reply.usage) - guess : 0);
+      speedUp();
+      return reply;
+    } catch (error) {
+      if (error instanceof CallError && error.failure === 'throttled') {
+        slowDown(Math.min(error.retryAfterMs ?? FIRST_BACKOFF_MS, LONGEST_WAIT_MS));
+      }
+      throw controller.signal.aborted ? controller.signal.reason : error;
+    } finally {
+      clearTimeout(timer);
+      inFlight.delete(controller);
+    }
+  };
+
+  return {
+    model,
+    async send(responder, request, options = {}) {
+      for (let tries = 0, strikes = 0; ; tries++) {
+        try {
+          return await queue.add(() => attempt(responder, request, options), { priority: tries });
+        } catch (error) {
+          if (!(error instanceof CallError) || ['final', 'exhausted'].includes(error.failure)) throw error;
+          const { failure, retryAfterMs, message } = error;
+          if (retryAfterMs !== undefined && retryAfterMs > LONGEST_WAIT_MS) {
+            const asked = `The server asks for a wait of ${Math.ceil(retryAfterMs / 60_000)} minutes`;
+            throw new CallError(`${asked}: ${message}`, 'exhausted');
+          }
+          strikes += failure === 'throttled' ? 1 : THROTTLE_PATIENCE;
+          if (strikes > retries * THROTTLE_PATIENCE) throw error;
+          const backoff =
+            Math.min(FIRST_BACKOFF_MS * 2 ** tries, LONGEST_BACKOFF_MS) * (1 - Math.random() / 2);
+          await sleep(retryAfterMs ?? backoff, undefined, { signal: options.stop });
+        }
+      }
+    },
+    abort() {
+      for (const controller of inFlight) controller.abort();
+    },
+    async close() {
+      await Promise.allSettled([...models.values()].map(async (opened) => (await opened).close?.()));
+    },
+  };
+}
+
+function pacesFor({ name }: Responder, paces: Map<string, Pace>): Pace[] {
+  return [...new Set([name, name.split(':')[0] ?? name])].flatMap((key) => paces.get(key) ?? []);
+}
+
+function tokensOf(usage: { input: number; output: number }): number {
+  return usage.input + usage.output;
+}

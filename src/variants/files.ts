@@ -1,0 +1,71 @@
+import { hash } from 'node:crypto';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { InputError, messageOf } from '../errors.ts';
+import { readBytes, readText, shownPath } from '../files/read-text.ts';
+import { LIMITS } from '../limits.ts';
+import type { JsonObject } from '../models/model.ts';
+import { listOf, type VariantSettings } from './settings.ts';
+import type { TextFile } from './template.ts';
+
+/** A variant as the user wrote it: its settings and the files that they name. */
+export interface VariantFiles {
+  name: string;
+  /** The folder that its paths start from. */
+  dir: string;
+  settings: VariantSettings;
+  prompt?: TextFile;
+  system?: TextFile;
+  schema?: TextFile;
+  parser?: TextFile;
+  policies?: TextFile;
+  dependsOn: (TextFile & { digest: string })[];
+}
+
+export function readVariantFiles(name: string, settings: VariantSettings, dir: string): VariantFiles {
+  const read = (path: string | undefined): TextFile | undefined => {
+    if (path === undefined) return undefined;
+    const text = readText(resolve(dir, path), { maxBytes: LIMITS.promptBytes });
+    // Git may check the same file out with either line ending; the request must not depend on which.
+    return { file: shownPath(resolve(dir, path)), text: text.replaceAll('\r\n', '\n') };
+  };
+  if (settings.policies && !existsSync(resolve(dir, settings.policies))) {
+    const file = shownPath(resolve(dir, settings.policies));
+    throw new InputError('no such file. Write it with `mihenk policies`.', { file });
+  }
+  const { schema } = settings;
+  return {
+    name,
+    dir,
+    settings,
+    prompt: read(settings.prompt),
+    system: read(settings.system),
+    schema: read(typeof schema === 'string' && schema !== 'none' ? schema : undefined),
+    parser: read(settings.parser),
+    policies: read(settings.policies),
+    dependsOn: listOf(settings.dependsOn)
+      .flatMap((path) => filesUnder(resolve(dir, path)))
+      .map((path) => {
+        const bytes = readBytes(path);
+        return { file: shownPath(path), text: bytes.toString(), digest: hash('sha256', bytes) };
+      }),
+  };
+}
+
+function filesUnder(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  return readdirSync(path)
+    .filter((name) => !name.startsWith('.') && name !== 'node_modules' && name !== '__pycache__')
+    .sort()
+    .flatMap((name) => filesUnder(join(path, name)));
+}
+
+/** The reply schema that the user gave, inline or as a file. */
+export function ownSchema({ schema, settings }: VariantFiles): JsonObject | undefined {
+  if (!schema) return typeof settings.schema === 'object' ? settings.schema : undefined;
+  try {
+    return JSON.parse(schema.text);
+  } catch (error) {
+    throw new InputError(`this is not valid JSON: ${messageOf(error)}`, { file: schema.file });
+  }
+}
