@@ -66,7 +66,7 @@ function scorer({ input }: ModelRequest, rendered: string): (name: Words) => num
 }
 
 function split(text: string): Words {
-  return termKey(text).match(/\p{N}+|[\p{L}\p{M}]+/gu) ?? [];
+  return termKey(text).match(/\p{N}+(?:[.,]\p{N}+)*|[\p{L}\p{M}]+/gu) ?? [];
 }
 
 function carries(name: Words, phrase: Words): boolean {

@@ -1,0 +1,21 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import type { InitOptions } from '../jobs/init.ts';
+import { defineCommand } from './define.ts';
+import { present } from './present.ts';
+
+export function addInit(program: Command): void {
+  defineCommand(program, 'init [folder]', 'start a project, or copy an example that runs offline', [
+    'init',
+    'init shop --example grocery',
+  ])
+    .option('--example <name>', 'grocery (picking products) or support (short answers)')
+    .action(async (folder: string | undefined, _, command: Command) => {
+      const [{ init }, { describeInit }] = await Promise.all([
+        import('../jobs/init.ts'),
+        import('../report/init.ts'),
+      ]);
+      const { dir = '.', example } = command.optsWithGlobals<InitOptions>();
+      await present(command, await init({ dir: resolve(dir, folder ?? '.'), example }), describeInit);
+    });
+}

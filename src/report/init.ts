@@ -1,0 +1,32 @@
+import { shownPath } from '../files/read-text.ts';
+import type { InitResult } from '../jobs/init.ts';
+import { type Document, shellWord } from './document.ts';
+
+export function describeInit(result: InitResult): Document {
+  const { dir, example, created, extended, kept } = result;
+  const here = dir === process.cwd();
+  const place = here ? 'this folder' : shownPath(dir);
+  const what = example ? `the ${example} example` : 'a project';
+  const [command, why] = nextStep(result);
+  const rows = Object.entries({ created, extended, kept }).flatMap(([done, names]) =>
+    names.toSorted().map((name) => [done, name]),
+  );
+  return [
+    {
+      type: 'heading',
+      text: kept.includes('mihenk.yaml')
+        ? `There is already a project in ${place}`
+        : `Started ${what} in ${place}`,
+    },
+    { type: 'table', rows, align: 'll' },
+    { type: 'next', command: `mihenk ${here ? '' : `-C ${shellWord(place)} `}${command}`, why },
+  ];
+}
+
+function nextStep({ example, hasSet, kept }: InitResult): [command: string, why: string] {
+  if (example === 'grocery') return ['compare baseline lookalikes', 'Is one more rule really better?'];
+  if (example === 'support') return ['compare limit6 limit8', 'What does a tight output limit cost?'];
+  if (kept.includes('mihenk.yaml')) return ['check', 'Validates the project.'];
+  if (hasSet) return ['compare baseline candidate', 'Compares the two prompts on your set.'];
+  return ['import FILE', 'Reads a table with the columns query, id, name and label.'];
+}
