@@ -1,4 +1,5 @@
 import type { LanguageModelV3FinishReason } from '@ai-sdk/provider';
+import type { BatchApi } from './batch/api.ts';
 import type { CallOptions, ModelRequest, Reply } from './model.ts';
 import type { HttpRequest, HttpResponse } from './wire/http.ts';
 
@@ -22,4 +23,5 @@ export interface Adapter {
   emptyReply: string;
   /** What the provider is known to reject or ignore, beyond what building the request shows. */
   objection?(request: ModelRequest): string | undefined;
+  batches?: BatchApi;
 }

@@ -1,4 +1,5 @@
 import type { Fields } from '../golden/schema.ts';
+import type { Batches } from './batch/batches.ts';
 
 /** A candidate as a template or the user's code sees it: never with a label, group or standing. */
 export interface ShownCandidate {
@@ -85,6 +86,8 @@ export interface Model {
   call(request: ModelRequest, options: CallOptions): Promise<Reply>;
   /** Why a setting of this request would be rejected, dropped or ignored; found without a call. */
   objection?(request: ModelRequest): Promise<string | undefined>;
+  /** The provider's batch API, at half price. */
+  batch?: Batches;
   close?(): Promise<void>;
 }
 

@@ -24,7 +24,7 @@ export function createObjection(adapter: Adapter, model: string) {
     ]);
     let found = known.get(key);
     if (!found) {
-      found = findDropped(adapter, request).then((dropped) =>
+      found = findDropped(adapter, model, request).then((dropped) =>
         dropped.length > 0 ? describeDropped(model, dropped) : undefined,
       );
       known.set(key, found);
@@ -33,7 +33,7 @@ export function createObjection(adapter: Adapter, model: string) {
   };
 }
 
-async function findDropped(adapter: Adapter, request: ModelRequest): Promise<string[]> {
+async function findDropped(adapter: Adapter, model: string, request: ModelRequest): Promise<string[]> {
   const { options = {}, tools = [] } = request;
   const reserved = RESERVED.find((name) => Object.hasOwn(options, name));
   if (reserved)
@@ -42,6 +42,9 @@ async function findDropped(adapter: Adapter, request: ModelRequest): Promise<str
   if (options.toolChoice !== undefined && !choices.includes(String(options.toolChoice))) {
     return ["options.toolChoice needs tools, and must be auto, required or a tool's name"];
   }
+  const sampling = (['temperature', 'topP', 'topK'] as const).filter((key) => request[key] !== undefined);
+  if (sampling.length > 0 && ignoresSampling(model))
+    return [`it accepts but ignores ${sampling.join(' and ')}`];
   const objection = adapter.objection?.(request);
   if (objection) return [objection];
 
@@ -77,4 +80,10 @@ function spoilEach(options: JsonObject): [string, JsonObject][] {
 function describeInvalid(error: unknown): string {
   const issue = Object(error).cause?.cause?.issues?.[0];
   return issue ? `options.${issue.path.join('.')}: ${issue.message}` : messageOf(error).replace(/\.$/, '');
+}
+
+/** Gemini 3.5 Flash-Lite and every Gemini from 3.6 on, through whichever provider. */
+function ignoresSampling(model: string): boolean {
+  const [, major = 0, minor = 0] = /gemini-(\d+)(?:\.(\d+))?-/.exec(model) ?? [];
+  return Number(major) * 100 + Number(minor) >= 306 || model.includes('gemini-3.5-flash-lite');
 }

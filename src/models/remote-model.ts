@@ -1,6 +1,7 @@
 import { InputError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { Adapter, Send } from './adapter.ts';
+import { createBatches } from './batch/create-batches.ts';
 import type { Endpoint } from './endpoint.ts';
 import type { Model } from './model.ts';
 import { createObjection } from './objection.ts';
@@ -62,6 +63,9 @@ export function remoteModel(
         });
       return settle(ask, { request, callee, redact, signal: options.signal });
     },
+    batch:
+      adapter.batches &&
+      createBatches(adapter.batches, { adapter, baseUrl: endpoint.baseUrl, send, callee, redact, objection }),
     close: () => http.close(),
   };
 }

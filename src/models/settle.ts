@@ -43,7 +43,8 @@ function findCause(thrown: unknown, model: string): Error {
     if (error instanceof CallError || error instanceof InputError || error instanceof Rejection) return error;
   }
   const { name, statusCode, responseBody, responseHeaders } = Object(thrown);
-  const message = messageOf(thrown);
+  // The JSON parser's own message quotes a few characters, which may be part of a key.
+  const message = messageOf(thrown).replace(/\nError message:.*/s, '');
   if (statusCode >= 300) return new Rejection(statusCode, responseBody || message, responseHeaders);
   if (/^AI_(LoadAPIKey|LoadSetting|InvalidArgument|UnsupportedFunctionality|NoSuchModel)Error$/.test(name)) {
     return new InputError(`${model}: ${message}`);

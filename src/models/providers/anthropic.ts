@@ -1,23 +1,23 @@
 import { AnthropicMessagesLanguageModel } from '@ai-sdk/anthropic/internal';
 import type { Adapter } from '../adapter.ts';
 import { askLanguageModel } from '../ai-sdk.ts';
+import { ANTHROPIC_VERSION, anthropicBatches } from '../batch/anthropic.ts';
 import { type Endpoint, urlUnder } from '../endpoint.ts';
 import type { ModelRequest } from '../model.ts';
 import { fetchOver } from '../wire/fetch.ts';
-
-const VERSION = { 'anthropic-version': '2023-06-01' };
 
 export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
   const url = urlUnder(baseUrl, '/messages');
   return {
     emptyReply:
       '{"type":"message","content":[],"stop_reason":"end_turn","usage":{"input_tokens":0,"output_tokens":0}}',
+    batches: anthropicBatches,
     connect(send) {
       const model = new AnthropicMessagesLanguageModel(name, {
         provider: 'anthropic.messages',
         baseURL: baseUrl,
         buildRequestUrl: () => url,
-        headers: VERSION,
+        headers: ANTHROPIC_VERSION,
         fetch: fetchOver(send),
       });
       const ask = askLanguageModel(model, 'anthropic');

@@ -18,17 +18,5 @@ export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
       });
       return askLanguageModel(model, 'google');
     },
-    objection(request) {
-      const set = (['temperature', 'topP', 'topK'] as const).filter((key) => request[key] !== undefined);
-      return set.length > 0 && ignoresSampling(name)
-        ? `it accepts but ignores ${set.join(' and ')}`
-        : undefined;
-    },
   };
-}
-
-/** Gemini 3.5 Flash-Lite, and every model from 3.6 on. */
-function ignoresSampling(name: string): boolean {
-  const [, major = 0, minor = 0] = /gemini-(\d+)(?:\.(\d+))?-/.exec(name) ?? [];
-  return Number(major) * 100 + Number(minor) >= 306 || name.includes('gemini-3.5-flash-lite');
 }

@@ -3,7 +3,7 @@ import type { Adapter, Answer } from '../adapter.ts';
 import { type Endpoint, urlUnder } from '../endpoint.ts';
 import type { ModelRequest } from '../model.ts';
 import { readBody, readLines } from '../wire/http.ts';
-import { innerRejection } from '../wire/rejection.ts';
+import { innerRejection, parseJson } from '../wire/rejection.ts';
 
 /** Ollama only logs an option that it does not know, so any other is refused here. */
 const MODEL_OPTIONS = new Set(
@@ -80,7 +80,9 @@ function chatRequest(request: ModelRequest) {
 
 /** Returns whether the chunk held any output. */
 function addChunk(answer: Answer, line: string): boolean {
-  const { message, error, ...chunk } = chunkSchema.parse(JSON.parse(line));
+  const parsed = chunkSchema.safeParse(parseJson(line));
+  if (!parsed.success) throw new Error(`It sent: ${line}`);
+  const { message, error, ...chunk } = parsed.data;
   if (error) throw innerRejection(error);
   const call = message?.tool_calls?.[0]?.function;
   answer.text += message?.content ?? '';

@@ -1,6 +1,7 @@
 import { OpenAIChatLanguageModel } from '@ai-sdk/openai/internal';
 import type { Adapter } from '../adapter.ts';
 import { askLanguageModel } from '../ai-sdk.ts';
+import { openaiBatches } from '../batch/openai.ts';
 import { type Endpoint, urlUnder } from '../endpoint.ts';
 import type { JsonObject } from '../model.ts';
 import { fetchOver } from '../wire/fetch.ts';
@@ -8,7 +9,10 @@ import { EMPTY_COMPLETION } from './chat-completions.ts';
 
 export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
   // Some accounts keep completions unless told not to.
-  return chatAdapter(name, urlUnder(baseUrl, '/chat/completions'), { store: false });
+  return {
+    ...chatAdapter(name, urlUnder(baseUrl, '/chat/completions'), { store: false }),
+    batches: openaiBatches,
+  };
 }
 
 export function chatAdapter(name: string, url: string, defaults: JsonObject = {}): Adapter {

@@ -1,0 +1,121 @@
+import { randomBytes } from 'node:crypto';
+import type * as z from 'zod';
+import { InputError } from '../../errors.ts';
+import type { Adapter, Send } from '../adapter.ts';
+import { urlUnder } from '../endpoint.ts';
+import { type Callee, rejectionError } from '../failure.ts';
+import { CallError, type ModelRequest } from '../model.ts';
+import { draftRequest, readRecorded } from '../offline.ts';
+import type { Redactor } from '../secrets.ts';
+import { settle } from '../settle.ts';
+import { readBody, readLines } from '../wire/http.ts';
+import { parseJson, Rejection } from '../wire/rejection.ts';
+import type { BatchApi, BatchClient } from './api.ts';
+import type { Batches, BatchResult, PreparedBatch } from './batches.ts';
+
+const CALL_ID = /^[\w-]{1,50}$/;
+const MARK_LENGTH = 12;
+
+/** What a batch shares with live calls. */
+export interface Connection {
+  adapter: Adapter;
+  baseUrl: string;
+  send: Send;
+  callee: Callee;
+  redact: Redactor;
+  objection(request: ModelRequest): Promise<string | undefined>;
+}
+
+export function createBatches(api: BatchApi, connection: Connection): Batches {
+  const { adapter, callee, redact } = connection;
+  const client = (signal?: AbortSignal) => createClient(api, connection, signal);
+  const fail = (signal?: AbortSignal) => (error: unknown) => {
+    signal?.throwIfAborted();
+    throw redact.error(error instanceof Rejection ? rejectionError(error, callee) : error);
+  };
+
+  const startBatch = () => {
+    const mark = randomBytes(MARK_LENGTH / 2).toString('hex');
+    return { mark, lines: [] as string[], callIds: [] as string[], bytes: 0, headers: {} };
+  };
+  const close = ({ mark, lines, callIds, headers }: ReturnType<typeof startBatch>): PreparedBatch => ({
+    ticket: { mark, size: lines.length, at: Date.now() },
+    callIds,
+    submit: (signal) => api.submit(client(signal), lines, mark, headers).catch(fail(signal)),
+  });
+
+  const read = (id: string, request: ModelRequest, outcome: string | Rejection): Promise<BatchResult> => {
+    const ask = () =>
+      typeof outcome === 'string' ? readRecorded(adapter, request, outcome) : Promise.reject(outcome);
+    return settle(ask, { request, callee, redact }).then(
+      ({ latency: _, ...reply }) => ({ id, reply: { ...reply, batched: true } }),
+      (error) => ({ id, error }),
+    );
+  };
+
+  return {
+    async *prepare(calls) {
+      let batch = startBatch();
+      for (const { id, request } of calls) {
+        if (!CALL_ID.test(id)) throw new RangeError(`"${id}" cannot be the id of a call in a batch.`);
+        const objected = await connection.objection(request);
+        if (objected) throw new InputError(objected);
+        const { body, headers } = await draftRequest(adapter, request);
+        const line = () => api.line(`${batch.mark}-${id}`, body);
+        const bytes = Buffer.byteLength(line()) + 1;
+        if (batch.lines.length === api.limits.calls || batch.bytes + bytes > api.limits.bytes) {
+          yield close(batch);
+          batch = startBatch();
+        }
+        batch.lines.push(line());
+        batch.callIds.push(id);
+        batch.bytes += bytes;
+        Object.assign(batch.headers, headers);
+      }
+      if (batch.lines.length > 0) yield close(batch);
+    },
+    find: (ticket, signal) => api.find(client(signal), ticket).catch(fail(signal)),
+    poll: (id, signal) => api.poll(client(signal), id).then(redact.data, fail(signal)),
+    async *collect(batchId, requestOf, signal) {
+      try {
+        for await (const { customId, outcome } of api.results(client(signal), batchId)) {
+          const id = customId.slice(MARK_LENGTH + 1);
+          const request = requestOf(id);
+          if (request) yield await read(id, request, outcome);
+        }
+      } catch (error) {
+        fail(signal)(error);
+      }
+    },
+    discard: (id, signal) => api.discard(client(signal), id).catch(fail(signal)),
+  };
+}
+
+function createClient(
+  api: BatchApi,
+  { baseUrl, send, callee }: Connection,
+  signal?: AbortSignal,
+): BatchClient {
+  const parse = <T>(schema: z.ZodType<T>, text: string): T => {
+    const parsed = schema.safeParse(parseJson(text));
+    if (parsed.success) return parsed.data;
+    throw new CallError(`The batch API of ${callee.model} gave an unreadable reply: ${text}`, 'passing');
+  };
+  return {
+    async json(schema, path, { query, body, method = body ? 'POST' : 'GET', headers: own } = {}) {
+      const headers = { ...(body && { 'content-type': 'application/json' }), ...api.headers, ...own };
+      const response = await send(urlUnder(baseUrl, path, query), { method, headers, body, signal });
+      return parse(schema, String(await readBody(response)));
+    },
+    async *lines(schema, path) {
+      const request = {
+        method: 'GET' as const,
+        headers: { ...api.headers },
+        signal,
+        maxBytes: Number.POSITIVE_INFINITY,
+      };
+      for await (const line of readLines(await send(urlUnder(baseUrl, path), request)))
+        yield parse(schema, line);
+    },
+  };
+}
