@@ -1,7 +1,7 @@
 import { InputError } from '../../errors.ts';
 import type { Model, ModelRequest } from '../model.ts';
 import type { ModelSettings, Surroundings } from '../settings.ts';
-import { answerByKeywords } from './keywords.ts';
+import { answerByKeywords, type Scored } from './keywords.ts';
 import { generate, learn } from './ngram.ts';
 
 /** The models that need no key, server or download. Neither is a language model. */
@@ -11,8 +11,9 @@ export async function createBuiltin(
   surroundings: Surroundings,
 ): Promise<Model> {
   if (name === 'keywords') {
+    const scored: Scored = new Map();
     return {
-      call: async (request) => answerByKeywords(request),
+      call: async (request) => answerByKeywords(request, scored),
       objection: async (request) =>
         request.input.candidates.length === 0
           ? 'builtin:keywords only picks among candidates, so it cannot take an answer case.'

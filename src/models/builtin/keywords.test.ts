@@ -30,6 +30,7 @@ describe('builtin:keywords', () => {
   test("accepts names that carry the query's words, in any letter case and with endings", () => {
     expect(accepted('ıspanak', ['ISPANAK 1 kg', 'Ispanaklı Börek', 'Pazı'])).toEqual([1, 2]);
     expect(accepted('red berry', ['Berries, red', 'Red wine', 'Berry red jam'])).toEqual([1, 3]);
+    expect(accepted('緑茶', ['静岡の緑茶100g', '紅茶'])).toEqual([1]);
   });
 
   test('obeys rules in the prompt and in the system text', () => {

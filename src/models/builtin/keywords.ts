@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { seededRandom } from '../../stats/random.ts';
+import { digest } from '../../text/digest.ts';
 import { termKey } from '../../text/term.ts';
 import type { ModelRequest, Reply } from '../model.ts';
 import { ownText, readRules } from './keyword-rules.ts';
@@ -15,25 +16,37 @@ const OTHER_ENDING = 0.8;
 /** Scores are log-odds at temperature 1: the query's words give −3.25 to 1.75, and a rule ±2. */
 const SCALE = 5;
 const RULED = 2;
+/** Scripts that put no spaces between words. */
+const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+
+/** The scores of the requests seen so far, which a case's repeats share. */
+export type Scored = Map<string, { scores: number[]; length: number }>;
 
 /** Picks candidates by the query's words and the quoted words of the prompt's rules and the policy. */
-export function answerByKeywords(request: ModelRequest): Reply {
+export function answerByKeywords(request: ModelRequest, scored: Scored = new Map()): Reply {
   const { input, system = '', prompt, temperature = 0, seed = 0, maxTokens = Infinity } = request;
   const rendered = `${system}\n\n${prompt}`;
-  const score = scorer(request, rendered);
+  const names = input.candidates.map(({ name }) => name);
+  const key = digest([rendered, input.query, input.policy, names]);
+  const { scores, length } = scored.get(key) ?? {
+    scores: names.map(split).map(scorer(request, rendered)),
+    length: inputLength(request),
+  };
+  scored.set(key, { scores, length });
+
   // The text joins the seed, so that two variants are as independent as two samples of a real model.
-  const random = seededRandom(crc32(`${seed} ${temperature} ${rendered}`));
-  const accepted = input.candidates.filter(({ name }) => {
-    const odds = score(split(name));
-    return temperature === 0 ? odds > 0 : random() < 1 / (1 + Math.exp(-odds / temperature));
-  });
+  const random = seededRandom(crc32(`${seed} ${temperature} ${key}`));
+  const taken = scores.map((odds) =>
+    temperature === 0 ? odds > 0 : random() < 1 / (1 + Math.exp(-odds / temperature)),
+  );
+  const accepted = input.candidates.filter((_, index) => taken[index]);
 
   const whole = ['{"accept":[', ...accepted.map(({ n }, index) => (index ? `,${n}` : n)), ']}'];
   const tokens = whole.slice(0, maxTokens);
   return {
     status: tokens.length < whole.length ? 'truncated' : 'complete',
     text: tokens.join(''),
-    usage: { input: inputLength(request), cached: 0, reasoning: 0, output: tokens.length },
+    usage: { input: length, cached: 0, reasoning: 0, output: tokens.length },
   };
 }
 
@@ -75,6 +88,7 @@ function carries(name: Words, phrase: Words): boolean {
 
 function presence(name: Words, word: string): number {
   if (name.includes(word)) return 1;
+  if (UNSPACED.test(word)) return name.some((other) => other.includes(word)) ? 1 : 0;
   if (word.length < 3 || /\d/.test(word)) return 0;
   // An ending adds up to three letters and may change the last one: "berry", "berries"; "ekmek", "ekmeği".
   const stem = word.length > 4 ? word.slice(0, -1) : word;
