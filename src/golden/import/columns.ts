@@ -54,15 +54,19 @@ export function tablesByKind(table: SetTable, kind?: Case['kind']): [Case['kind'
 function guessKind(table: SetTable): Case['kind'] {
   const { at, head, rows, file, headLine: line } = table;
   const checks = head.filter((header) => checkKindOf(header));
+  const classes = () =>
+    at.name === undefined &&
+    rows.filter((row) => !isLabelText(cellOf(table, row, 'label'))).length >= rows.length / 2;
   if (at.id === undefined) {
-    const classes = at.name === undefined && rows.some((row) => !isLabelText(cellOf(table, row, 'label')));
-    if (checks.length > 0 || classes) return 'answer';
+    if (checks.length > 0 || classes()) return 'answer';
     throw new InputError(
       `the header has ${examples(head.filter(Boolean), 12)}, but no "id" for candidates and no check such as ` +
         '"expected" or "contains" for replies. Rename a column, or point at one with --column id=HEADER.',
       { file, line },
     );
   }
+  // A text has a class, while a query has candidates.
+  if (/^(text|message|input)$/.test(headerKey(head[at.query ?? 0] ?? '')) && classes()) return 'answer';
   // A shirt has a "pattern" too, so check columns alone do not make a table of answer cases.
   if (checks.length === 0 || at.label !== undefined) return 'select';
   const productLike =

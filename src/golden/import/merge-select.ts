@@ -2,7 +2,8 @@ import { InputError } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
 import { clip, grouped } from '../../text/phrases.ts';
 import { termKey } from '../../text/term.ts';
-import type { Candidate, Group, SelectCase, Stamp } from '../schema.ts';
+import { addGroup } from '../label/groups.ts';
+import type { Candidate, SelectCase, Stamp } from '../schema.ts';
 import { mergeFields } from '../table/fields.ts';
 import type { CandidateRow, SelectRows } from './select-rows.ts';
 import type { Tally } from './tally.ts';
@@ -43,7 +44,7 @@ export function mergeSelect(found: SelectCase, rows: SelectRows, stamp: Stamp, t
       name,
       price,
       fields,
-      group: group?.letter,
+      group,
       label,
       overruled: overruled.get(id),
     };
@@ -72,12 +73,12 @@ export function mergeSelect(found: SelectCase, rows: SelectRows, stamp: Stamp, t
   }
 }
 
-function update(candidate: Candidate, row: CandidateRow, group: Group | undefined): boolean {
+function update(candidate: Candidate, row: CandidateRow, group: string | undefined): boolean {
   const next = {
     name: row.name ?? candidate.name,
     price: row.price ?? candidate.price,
     fields: mergeFields(candidate.fields, row.fields),
-    group: group?.letter ?? candidate.group,
+    group: group ?? candidate.group,
   };
   const changed = Object.entries(next).some(([key, value]) => candidate[key as keyof Candidate] !== value);
   Object.assign(candidate, next);
@@ -85,40 +86,29 @@ function update(candidate: Candidate, row: CandidateRow, group: Group | undefine
 }
 
 /** Finds or adds each row's group. The cells are letters when all of them look so, and otherwise names. */
-function groupFinder(found: SelectCase, rows: CandidateRow[]): (row: CandidateRow) => Group | undefined {
-  const cells = new Set(rows.flatMap(({ group }) => group ?? []));
-  const lettered = [...cells].every((cell) => /^[A-Z]{1,2}$/.test(cell));
-  const byCell = new Map<string, Group>();
+function groupFinder(found: SelectCase, rows: CandidateRow[]): (row: CandidateRow) => string | undefined {
+  const names = new Map<string, string | undefined>();
+  for (const { group, groupName } of rows) if (group) names.set(group, names.get(group) ?? groupName);
+  const lettered = [...names.keys()].every((cell) => /^[A-Z]{1,2}$/.test(cell));
+  const letters = new Map<string, string>();
 
-  const find = (cell: string, name = cell): Group => {
-    found.groups ??= [];
-    const groups = found.groups;
-    const lettering = groups.find(({ letter }) => letter === cell);
+  for (const [cell, name = cell] of lettered
+    ? [...names].sort(([a], [b]) => a.length - b.length || (a < b ? -1 : 1))
+    : names) {
+    const groups = found.groups ?? [];
+    const holder = groups.find(({ letter }) => letter === cell);
     const named = groups.filter((group) => termKey(group.name) === termKey(name));
     // A letter from another set's export may stand for something else in this one.
-    if (lettering && (name === cell || named.includes(lettering))) return lettering;
-    const namesake = named.find(({ letter }) => !cells.has(letter));
-    if (namesake) return namesake;
-    const taken = (letter: string) => groups.some((group) => group.letter === letter) || cells.has(letter);
-    const group = { letter: lettered && !lettering ? cell : freeLetter(taken), name };
-    groups.push(group);
-    return group;
-  };
-  return ({ group: cell, groupName }) => {
-    if (cell === undefined) return undefined;
-    if (!byCell.has(cell))
-      byCell.set(
-        cell,
-        find(cell, groupName ?? rows.find((row) => row.group === cell && row.groupName)?.groupName),
-      );
-    return byCell.get(cell);
-  };
-}
-
-function freeLetter(taken: (letter: string) => boolean): string {
-  const letterAt = (index: number): string =>
-    index < 0 ? '' : letterAt(Math.floor(index / 26) - 1) + String.fromCharCode(65 + (index % 26));
-  let index = 0;
-  while (taken(letterAt(index))) index++;
-  return letterAt(index);
+    const same = holder && (name === cell || named.includes(holder));
+    const known = same
+      ? holder
+      : named.find(({ letter }) => !lettered || ![...letters.values()].includes(letter));
+    if (known) letters.set(cell, known.letter);
+    else if (holder || !lettered) letters.set(cell, addGroup(found, { name }));
+    else {
+      found.groups = [...groups, { letter: cell, name }];
+      letters.set(cell, cell);
+    }
+  }
+  return ({ group }) => letters.get(group ?? '');
 }

@@ -2,6 +2,7 @@ import { InputError } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
 import { count, examples, grouped } from '../../text/phrases.ts';
 import { caseId } from '../cases.ts';
+import { IMPORTED } from '../label/groups.ts';
 import type { Case, GoldenSet } from '../schema.ts';
 import type { AnswerRows } from './answer-rows.ts';
 import { identifyAnswers, mergeAnswer, newAnswerCase } from './merge-answer.ts';
@@ -26,7 +27,7 @@ export function mergeCases(set: GoldenSet, incoming: Incoming, history: History,
   const place = { file: incoming.file };
   const tally: Tally = { added: 0, labelled: 0, updated: 0, replaced: [] };
   const moves: Moves = { keptOut: [], keptIn: [] };
-  const stamp = { by: 'import', at: new Date().toISOString() };
+  const stamp = { by: IMPORTED, at: new Date().toISOString() };
   const byId = new Map(set.cases.map((found) => [caseId(found), found]));
   const before = set.cases.length;
 
@@ -50,9 +51,13 @@ export function mergeCases(set: GoldenSet, incoming: Incoming, history: History,
     applyStanding(found, rows.standing, history, moves);
     return found as Found;
   };
-  for (const rows of incoming.select) mergeSelect(caseFor(rows, newSelectCase), rows, stamp, tally);
-  for (const rows of identifyAnswers(incoming.answer, set.cases))
-    mergeAnswer(caseFor(rows, newAnswerCase), rows, tally);
+  const inFileOrder = [...incoming.select, ...identifyAnswers(incoming.answer, set.cases)].sort(
+    (a, b) => a.line - b.line,
+  );
+  for (const rows of inFileOrder) {
+    if ('candidates' in rows) mergeSelect(caseFor(rows, newSelectCase), rows, stamp, tally);
+    else mergeAnswer(caseFor(rows, newAnswerCase), rows, tally);
+  }
 
   if (set.cases.length > LIMITS.cases) {
     throw new InputError(

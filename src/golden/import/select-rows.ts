@@ -24,6 +24,7 @@ export interface SelectRows {
   standing?: Standing;
   record?: CaseRecord;
   candidates: CandidateRow[];
+  line: number;
 }
 
 export interface SelectOptions {
@@ -64,6 +65,7 @@ export function readSelectRows(
       record:
         recorded && inRow(table, recorded, () => parseCaseRecord(cellOf(table, recorded, 'case record'))),
       candidates: withoutRepeats(table, query, listed.map(candidateOf)),
+      line: rows[0]?.line ?? 0,
     };
   };
   return { fields, cases: (known) => gather(table, known).map(caseOf) };

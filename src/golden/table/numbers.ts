@@ -3,7 +3,7 @@ import { clip } from '../../text/phrases.ts';
 
 export type DecimalMark = 'point' | 'comma';
 
-const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3}|TL|tl|Tl|kr\.?|zł|Kč|Ft|lei|Rs\.?|Fr\.?)`;
+const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}[A-Z]{0,2}|[A-Z]{3}|TL|tl|Tl|kr\.?|zł|Kč|Ft|lei|Rs\.?|Fr\.?)`;
 const AMOUNT = new RegExp(
   String.raw`^([+\-−]?)\s*(?:${CURRENCY}\s*)?([\-−]?)([\d.,][\d.,'’\s]*?)(?:[.,][-–])?\s*${CURRENCY}?$`,
   'u',

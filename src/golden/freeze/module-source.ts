@@ -1,0 +1,40 @@
+import { basename } from 'node:path';
+import { InputError, messageOf } from '../../errors.ts';
+import { shownPath } from '../../files/read-text.ts';
+import { importFunction } from '../../files/user-module.ts';
+import { CallError } from '../../models/model.ts';
+import { createRedactor } from '../../models/secrets.ts';
+import type { Environment } from '../../models/settings.ts';
+import type { Fields } from '../schema.ts';
+import { productsOf, type Source, valueAt } from './product.ts';
+import { withRetries } from './retry.ts';
+import type { Settled } from './settings.ts';
+
+/** What a `module` source exports by default. Keys beside `id`, `name` and `price` become fields. */
+export type SearchFunction = (
+  term: string,
+  options: { context: Fields; limit: number; env: Environment; signal: AbortSignal },
+) => object[] | Promise<object[]>;
+
+export async function moduleSource(path: string, settings: Settled, env: Environment): Promise<Source> {
+  const search = await importFunction<SearchFunction>(path);
+  const redactor = createRedactor({ env });
+  const ask = async (query: string, context: Fields, signal: AbortSignal) => {
+    try {
+      return await search(query, { context, limit: settings.limit, env, signal });
+    } catch (error) {
+      throw redactor.error(new CallError(`${basename(path)} threw: ${messageOf(error)}`, 'passing'));
+    }
+  };
+  return {
+    name: basename(path),
+    async search(query, context, stop) {
+      const returned = await withRetries(settings, stop, (signal) => ask(query, context, signal));
+      const results = settings.results ? valueAt(returned, settings.results) : returned;
+      if (Array.isArray(results)) return redactor.data(productsOf(results, settings, true));
+      throw new InputError('its function must return a list of products, each with an id.', {
+        file: shownPath(path),
+      });
+    },
+  };
+}

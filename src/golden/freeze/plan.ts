@@ -1,0 +1,41 @@
+import type { Fields, GoldenSet, SelectCase } from '../schema.ts';
+import { firstSpellings } from '../table/spellings.ts';
+import type { Search } from './search-all.ts';
+
+export interface FreezePlan {
+  searches: Search[];
+  /** Terms whose case is already in the set, and is left as it is. */
+  alreadyThere: number;
+}
+
+/** The set's select cases by query. A case that has an id as well is one of several, and no term names it. */
+export function casesByTerm(set: GoldenSet): Map<string, SelectCase> {
+  return new Map(
+    set.cases.flatMap((found) => (found.kind === 'select' && !found.id ? [[found.query, found]] : [])),
+  );
+}
+
+/** What to search for. Without `terms`, a refresh takes every case. A case keeps the context that it was frozen in. */
+export function planFreeze(
+  set: GoldenSet,
+  terms: string[] | undefined,
+  refresh: boolean,
+  context: Fields = {},
+): FreezePlan {
+  const cases = casesByTerm(set);
+  const known = [...cases.keys()];
+  const spelling = firstSpellings(
+    terms ?? [],
+    set.cases.map(({ query }) => query),
+  );
+  const queries = terms ? [...new Set(terms.map((term) => spelling.get(term) ?? term))] : known;
+  const named = new Set(set.cases.map(({ id, query }) => id ?? query));
+  const wanted = queries.filter((query) => !named.has(query) || (refresh && cases.has(query)));
+  return {
+    searches: wanted.map((query) => ({
+      query,
+      context: { ...cases.get(query)?.frozen?.context, ...context },
+    })),
+    alreadyThere: queries.length - wanted.length,
+  };
+}
