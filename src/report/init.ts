@@ -24,9 +24,9 @@ export function describeInit(result: InitResult): Document {
 }
 
 function nextStep({ example, hasSet, kept }: InitResult): [command: string, why: string] {
-  if (example === 'grocery') return ['compare baseline lookalikes', 'Is one more rule really better?'];
-  if (example === 'support') return ['compare limit6 limit8', 'What does a tight output limit cost?'];
-  if (kept.includes('mihenk.yaml')) return ['check', 'Validates the project.'];
-  if (hasSet) return ['compare baseline candidate', 'Compares the two prompts on your set.'];
-  return ['import FILE', 'Reads a table with the columns query, id, name and label.'];
+  if (example === 'grocery') return ['compare baseline lookalikes', 'see whether one more rule is better'];
+  if (example === 'support') return ['compare limit6 limit8', 'see what a tight output limit costs'];
+  if (kept.includes('mihenk.yaml')) return ['check', 'validate it'];
+  if (hasSet) return ['compare baseline candidate', 'try both prompts on your set'];
+  return ['import FILE', 'a table with the columns query, id, name and label'];
 }
