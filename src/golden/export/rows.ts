@@ -3,7 +3,7 @@ import type { AnswerCase, Case, Fields, SelectCase } from '../schema.ts';
 import { formatCaseRecord } from '../table/case-record.ts';
 import { checkHeader, checkKindOf } from '../table/check-columns.ts';
 import { matchColumns } from '../table/columns.ts';
-import { FIELD_PREFIX, isTellingName } from '../table/fields.ts';
+import { FIELD_PREFIX, fieldName, isTellingName } from '../table/fields.ts';
 import type { Cell } from '../table/write-table.ts';
 
 type Cells = Partial<Record<Key, Cell>> & { checks?: Record<string, Cell>; fields?: Fields };
@@ -82,5 +82,5 @@ function answerRow(found: AnswerCase): Cells {
 function fieldHeader(name: string): string {
   const reserved = [...matchColumns([name], COLUMNS).values()].some((places) => places.length > 0);
   const mistaken = reserved || isTellingName(name) || checkKindOf(name) || name.startsWith(FIELD_PREFIX);
-  return mistaken ? FIELD_PREFIX + name : name;
+  return mistaken || fieldName(name) !== name ? FIELD_PREFIX + name : name;
 }

@@ -10,7 +10,7 @@ const TELLING = new RegExp(
   `^(${[
     'labell?(ed|er)?|grade[dr]?|rating|rater|relevan(ce|cy|t)|rel|qrel|judge?(ment|d)?|decision|verdict',
     'accept(ed|able)?|reject(ed)?|match|correct|score|gain|pred(iction|icted)?|gold(en)?|truth|expected',
-    'answer|reference|output|annotat(ion|or)|assess(ment|or)|reason|rationale|explanation|comment|note',
+    'answer|reference|output|annotat(ion|or)|assess(ment|or)|reason|rationale|explanation|comment|note|remark',
     'split|holdout|standing|fold|partition|etiket|karar|puan',
   ].join('|')})s?\\d*$`,
 );
@@ -21,6 +21,11 @@ const TELLING_VALUE = /^(accept(ed)?|reject(ed)?|(ir|not )?relevant|train|dev|te
 export function isTellingName(name: string): boolean {
   const words = wordsOf(name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' '));
   return name === '__proto__' || words.some((word) => TELLING.test(word));
+}
+
+/** "Brand" and "BRAND" are the field `brand`, as a template spells it; "unitPrice" stays. */
+export function fieldName(header: string): string {
+  return /\p{Ll}\p{Lu}/u.test(header) ? header : header.replaceAll('İ', 'i').toLowerCase();
 }
 
 export interface FieldColumns {
@@ -45,7 +50,7 @@ export function fieldColumns(
     if (!cells.some(Boolean)) continue;
     const named = header.startsWith(FIELD_PREFIX);
     if (!named && (isTellingName(header) || holdsLabels(cells) || tells(cells))) withheld.push(header);
-    else kept.set(freeName(named ? header.slice(FIELD_PREFIX.length) : header, kept), place);
+    else kept.set(freeName(named ? header.slice(FIELD_PREFIX.length) : fieldName(header), kept), place);
   }
   const columns = [...kept];
   const read = ({ cells, values }: Row) => {

@@ -82,7 +82,7 @@ async function readGrid(path: string, options: TableOptions<string>): Promise<Gr
     throw new InputError(`${extension} files cannot be read. Save it as .xlsx or .csv.`, { file });
   }
   const text = readLines(path, options);
-  if (['.jsonl', '.ndjson', '.json'].includes(extension) || /^\s*\{\s*"/.test(text)) {
+  if (['.jsonl', '.ndjson', '.json'].includes(extension) || /^\s*(\[\s*)?\{\s*"/.test(text)) {
     return parseJsonLines(text, file);
   }
   if (extension === '.qrels' || looksLikeQrels(text)) return parseQrels(text, file);

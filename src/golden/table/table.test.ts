@@ -48,6 +48,13 @@ test('line numbers count titles, empty rows and breaks inside cells', async () =
   ]);
 });
 
+test('a JSON array reads like JSON Lines', async () => {
+  expect(await read('t.json', '[\n {"query": "a \\"}",\n  "id": 1},\n {"id": 2, "query": "b"}\n]')).toEqual([
+    [2, 'a "}', '1'],
+    [4, 'b', '2'],
+  ]);
+});
+
 test('TSV may leave quotes unescaped', async () => {
   expect(await read('t.tsv', 'query\tid\n"Mini" kek\t1\n')).toEqual([[2, '"Mini" kek', '1']]);
 });

@@ -46,7 +46,11 @@ export function requiredCell<Key extends string>(table: Table<Key>, row: Row, ke
 
 export function idOf<Key extends string>(table: Table<Key | 'id'>, row: Row): string {
   const id = requiredCell(table, row, 'id');
-  if (!/^\d([.,]\d+)?E\+\d\d$/.test(id)) return id;
+  const typed = row.values?.[table.at.id ?? -1];
+  // A spreadsheet keeps 15 digits of a number, and writes even fewer to CSV.
+  const rounded =
+    typeof typed === 'number' ? typed >= 1e15 && typed % 10 === 0 : /^\d([.,]\d+)?E\+\d\d$/.test(id);
+  if (!rounded) return id;
   throw new InputError(
     `a spreadsheet has rounded the id to "${id}". Format the column as text and enter the ids again.`,
     { file: table.file, line: row.line },

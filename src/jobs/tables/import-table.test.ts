@@ -62,7 +62,7 @@ describe('candidates', () => {
     );
     const { add, cases } = project();
     const { withheld } = await add(
-      ['query,id,label,esci,humanGrade,part,brand,fields.rating,__proto__', ...rows].join('\n'),
+      ['query,id,label,esci,humanGrade,part,BRAND,fields.rating,__proto__', ...rows].join('\n'),
     );
     expect(withheld).toEqual(['esci', 'humanGrade', 'part', '__proto__']);
     expect(cases()[0].candidates[0].fields).toEqual({ brand: 'brand 0', rating: '4.5' });
@@ -212,7 +212,7 @@ describe('export', () => {
         id: '00123',
         name: 'Sırma Şişe',
         price: 1.249,
-        fields: { rating: '4', title: 'x' },
+        fields: { rating: '4', title: 'x', Size: 'L' },
         group: 'B',
         label: 'accept',
       },

@@ -7,7 +7,7 @@ import { type SetTable, tablesByKind, wantedColumns } from '../../golden/import/
 import { mergeCases } from '../../golden/import/merge.ts';
 import { readSelectRows, type SelectRows } from '../../golden/import/select-rows.ts';
 import { type Catalog, readCatalog } from '../../golden/table/catalog.ts';
-import { mergeFields } from '../../golden/table/fields.ts';
+import { fieldName, mergeFields } from '../../golden/table/fields.ts';
 import { readTable } from '../../golden/table/read-table.ts';
 import { updateGolden } from '../../golden/update.ts';
 import { queriesRun, readLedger } from '../../project/ledger.ts';
@@ -142,7 +142,9 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
 
 function columnsOf({ at, head }: SetTable, others: string[]): Record<string, string> {
   const pairs = Object.entries(at).map(([key, place]) => [key, head[place] ?? ''] as const);
-  return Object.fromEntries(pairs.filter(([, header]) => !others.includes(header)));
+  return Object.fromEntries(
+    pairs.filter(([, header]) => !others.includes(header) && !others.includes(fieldName(header))),
+  );
 }
 
 /** Fills in what the rows lack, and returns how many of them the catalogue does not have. */
