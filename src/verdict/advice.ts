@@ -1,7 +1,6 @@
 import { signFlipScore } from '../stats/sign-flip.ts';
-import { leastHalfWidth } from '../stats/welch.ts';
-import { allowedChance, CHANCE } from './chance.ts';
 import { estimateHarm, unseenVariance } from './harm.ts';
+import { strictness } from './looks.ts';
 import { caseDifferences, rounds } from './pairs.ts';
 import { decidingScales, type Scale, SUM_SCALE } from './scale.ts';
 import type { PairedCase, Plan } from './trial.ts';
@@ -40,5 +39,5 @@ export function blindSpot(cases: number): number {
 
 /** An effect of 2.8 standard deviations passes a test at 2.5% four times in five. A stricter test needs more. */
 function deviationsToSettle(plan: Plan): number {
-  return 2.8 + (leastHalfWidth(allowedChance(plan)) - leastHalfWidth(CHANCE));
+  return 2.8 + strictness(plan);
 }

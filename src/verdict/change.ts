@@ -1,9 +1,10 @@
+import { ERROR_KINDS } from '../score/errors.ts';
 import { mean } from '../stats/descriptive.ts';
 import { signFlip } from '../stats/sign-flip.ts';
 import { halfWidth } from '../stats/welch.ts';
-import { allowedChance } from './chance.ts';
 import { estimateHarm, unseenVariance } from './harm.ts';
-import { caseDifferences, informative, isExtended, rounds } from './pairs.ts';
+import { lookAt, lookReached, looksSoFar } from './looks.ts';
+import { caseDifferences, informative, rounds } from './pairs.ts';
 import { assertedKinds, costScale, KIND_SCALES, type Scale, weigh } from './scale.ts';
 import type { PairedCase, Plan } from './trial.ts';
 import type { Change, Verdict } from './verdict.ts';
@@ -28,19 +29,31 @@ export function rulesOutHarm(measured: Changes): boolean {
   return deciding(measured).every((change) => change.ceiling <= change.margin);
 }
 
+/** `measured`, keeping only the claims that a second measurement also makes. */
+export function confirmedBy(second: Changes, measured: Changes): Changes {
+  const confirm = (change: Change, again = change): Change => ({
+    ...change,
+    better: change.better && again.better,
+    worse: change.worse && again.worse,
+    carriesOver: change.carriesOver && again.carriesOver,
+  });
+  const changes = { ...measured.changes };
+  for (const kind of ERROR_KINDS)
+    if (changes[kind]) changes[kind] = confirm(changes[kind], second.changes[kind]);
+  return { changes, ...(measured.cost && { cost: confirm(measured.cost, second.cost) }) };
+}
+
 function measureChange(plan: Plan, cases: readonly PairedCase[], scale: Scale): Change {
-  const chance = allowedChance(plan);
-  const extended = isExtended(plan, cases);
+  const { chance, ceilingChance } = lookAt(plan, lookReached(plan, cases));
   const harm = estimateHarm(plan, cases, scale);
   const half = halfWidth(harm, chance);
-  // An extension is a second try at ruling harm out, so it has to clear a higher bar.
-  const reach = halfWidth(
-    harm,
-    extended ? chance / 10 : chance,
-    unseenVariance(harm.collapse, rounds(cases)),
-  );
-  const tails = signFlip(caseDifferences(cases, scale));
-  const p = extended ? signFlip(caseDifferences(cases, scale, plan.repeats)).lower : tails.lower;
+  const reach = halfWidth(harm, ceilingChance, unseenVariance(harm.collapse, rounds(cases)));
+  const tests = looksSoFar(plan, cases).map((look) => ({
+    ...look,
+    ...signFlip(caseDifferences(cases, scale, look.repeats)),
+  }));
+  const gain = tests.find((test) => test.lower <= test.chance);
+  const { lower = 1, higher = 1 } = tests.at(-1) ?? {};
   // A cost is given in misses.
   const unit = scale.misses || 1;
   return {
@@ -49,10 +62,10 @@ function measureChange(plan: Plan, cases: readonly PairedCase[], scale: Scale): 
     range: [(harm.difference - half) / unit, (harm.difference + half) / unit],
     ceiling: (harm.difference + reach) / unit,
     margin: harm.margin / unit,
-    better: harm.difference + half < 0 || Math.min(p, tails.lower) <= chance,
-    worse: harm.difference - half > 0 || tails.higher <= chance,
-    carriesOver: p <= chance,
-    p,
+    better: harm.difference + half < 0 || gain !== undefined,
+    worse: harm.difference - half > 0 || higher <= chance,
+    carriesOver: gain !== undefined,
+    p: gain?.lower ?? lower,
     ...movedCases(cases, scale),
   };
 }

@@ -7,7 +7,7 @@ const CONFIRMING_CHANCE = 0.005;
 
 /** The one word that a look at the holdout gives. Totals would let a user tune to it. */
 export function judgeHoldout(cases: PairedCase[], plan: Plan): 'confirmed' | 'contradicted' | 'inconclusive' {
-  const look = { ...plan, fixed: true, candidates: 1 };
+  const look: Plan = { ...plan, question: 'gain', fixed: true, candidates: 1 };
   if (deciding(measureChanges(look, cases)).some((change) => change.worse)) return 'contradicted';
   return showsGain(look, cases, CONFIRMING_CHANCE) ? 'confirmed' : 'inconclusive';
 }

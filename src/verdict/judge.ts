@@ -1,6 +1,6 @@
 import { ERROR_KINDS } from '../score/errors.ts';
 import { blindSpot, casesNeeded, repeatsNeeded } from './advice.ts';
-import { type Changes, deciding, measureChanges, rulesOutHarm } from './change.ts';
+import { type Changes, confirmedBy, deciding, measureChanges, rulesOutHarm } from './change.ts';
 import { showsGain } from './gain.ts';
 import { passesNoHarm } from './no-harm.ts';
 import { rounds } from './pairs.ts';
@@ -10,22 +10,31 @@ import type { Plan, Stage, Trial } from './trial.ts';
 import type { Reason, Verdict } from './verdict.ts';
 
 type Finding = Omit<Verdict, 'changes'>;
+type Facts = Omit<Verdict, 'verdict' | 'reason'>;
 
 /** The verdict on whatever has been measured. docs/verdict.md gives the rule in words. */
 export function judge(plan: Plan, trial: Trial): Verdict {
+  const facts = gatherFacts(plan, trial);
+  return { ...(findHarm(facts) ?? findGain(plan, trial, facts)), ...facts };
+}
+
+/** The verdict if the re-check's fresh replies had been the baseline's all along. */
+export function judgeAfresh(plan: Plan, main: NonNullable<Trial['main']>): Verdict {
+  return judge({ ...plan, policiesLeftOut: false }, { main: main.map((each) => ({ ...each, aged: false })) });
+}
+
+function gatherFacts(plan: Plan, trial: Trial): Facts {
   const main = trial.main ?? [];
   const measured = measureChanges(plan, main);
+  const fresh = plan.question === 'either' && trial.recheck && withFreshBaseline(trial);
   const done = rounds(main);
   const stoppedEarly = !plan.fixed && done > 0 && done < plan.repeats;
-  const facts = {
-    ...measured,
-    ...(stoppedEarly && { stoppedEarly }),
-    ...(trial.target && { targets: targetTotals(trial.target) }),
-    ...(plan.question === 'no-harm' && {
-      noHarm: !stoppedEarly && passesNoHarm(plan, main, measured) === true,
-    }),
-  };
-  return { ...(findHarm(measured) ?? findGain(plan, trial, facts)), ...facts };
+  const facts: Facts = fresh ? confirmedBy(measureChanges(plan, fresh), measured) : { ...measured };
+  if (stoppedEarly) facts.stoppedEarly = true;
+  if (trial.target) facts.targets = targetTotals(trial.target);
+  if (plan.question === 'no-harm')
+    facts.noHarm = !stoppedEarly && passesNoHarm(plan, main, measured) === true;
+  return facts;
 }
 
 function findHarm(measured: Changes): Finding | undefined {
@@ -43,11 +52,7 @@ function findHarm(measured: Changes): Finding | undefined {
   };
 }
 
-function findGain(
-  plan: Plan,
-  trial: Trial,
-  facts: Changes & Pick<Verdict, 'stoppedEarly' | 'noHarm'>,
-): Finding {
+function findGain(plan: Plan, trial: Trial, facts: Facts): Finding {
   const main = trial.main ?? [];
   if (main.length > 0 && main.every((each) => each.identical)) return notShown('identical');
   if (plan.question === 'probe') return notShown('probe');
@@ -64,16 +69,15 @@ function findGain(
   return notShown(facts.stoppedEarly ? 'stopped-early' : 'no-difference');
 }
 
-/** The last two hurdles: the gain holds against a fresh baseline, and nothing breaks with the policies in. */
+/** The last two hurdles: the verdict holds against a fresh baseline, and nothing breaks with the policies in. */
 function checkAdoption(plan: Plan, trial: Trial, aimed: boolean): Finding {
   const main = trial.main ?? [];
   const unchecked: Stage[] = [];
   // The pairs on a target are fresh already.
-  if (!aimed) {
-    const fresh = withFreshBaseline(plan, main, trial.recheck);
-    if (!fresh) unchecked.push('recheck');
-    else if (trial.recheck && !showsGain(plan, fresh)) return notShown('baseline-changed');
-  }
+  const fresh = aimed ? main : withFreshBaseline(trial);
+  if (!fresh) unchecked.push('recheck');
+  else if (fresh !== main && judgeAfresh(plan, fresh).verdict !== 'adopt')
+    return notShown('baseline-changed');
   const shipped = plan.policiesLeftOut ? judgeShipped(plan, trial) : undefined;
   if (shipped?.noHarm === false) return { ...notShown('harm-as-shipped'), shipped };
   if (plan.policiesLeftOut && !shipped) unchecked.push('shipped');

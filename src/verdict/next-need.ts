@@ -1,11 +1,13 @@
-import { measureChanges } from './change.ts';
-import { looksPromising } from './early-stop.ts';
-import { judge } from './judge.ts';
+import { deciding, measureChanges } from './change.ts';
+import { judge, judgeAfresh } from './judge.ts';
+import { nextLook } from './looks.ts';
 import { passesNoHarm } from './no-harm.ts';
-import { gainRepeats, isExtended, pairCount, rounds } from './pairs.ts';
-import { casesToRecheck } from './recheck.ts';
+import { rounds } from './pairs.ts';
+import { recheckNeed, withFreshBaseline } from './recheck.ts';
+import { earnsAnotherLook, earnsAnotherRound } from './stopping.ts';
 import { fixesTargets, pairsPerTarget } from './targets.ts';
-import type { Need, PairedCase, Plan, Trial } from './trial.ts';
+import type { Need, PairedCase, Plan, Stage, Trial } from './trial.ts';
+import type { Verdict } from './verdict.ts';
 
 /** What to measure next, or undefined when the trial is ready to be judged. */
 export function nextNeed(plan: Plan, trial: Trial): Need | undefined {
@@ -14,39 +16,53 @@ export function nextNeed(plan: Plan, trial: Trial): Need | undefined {
     return { stage: 'target', repeats: pairsPerTarget(targets.length), cases: targets };
   }
   const { main } = trial;
-  if (!main) return { stage: 'main', repeats: goesRoundByRound(plan, trial) ? 1 : plan.repeats };
+  if (!main) return { stage: 'main', repeats: mayStopEarly(plan, trial) ? 1 : plan.repeats };
   const done = rounds(main);
   if (done === 0 || question === 'probe') return undefined;
-  if (!plan.fixed && done < plan.repeats) {
-    if (!goesRoundByRound(plan, trial)) return { stage: 'main', repeats: plan.repeats };
-    // A fix that failed on its targets can't be adopted, whatever the rest of the set does.
-    return !targets?.length && looksPromising(plan, main) ? { stage: 'main', repeats: done + 1 } : undefined;
-  }
+  const early = !plan.fixed && done < plan.repeats;
+  if (early && !mayStopEarly(plan, trial)) return { stage: 'main', repeats: plan.repeats };
+  // A fix that failed on its targets can't be adopted, whatever the rest of the set does.
+  if (early && !targets?.length && earnsAnotherRound(plan, main)) return { stage: 'main', repeats: done + 1 };
   if (question === 'gain') return needToAdopt(plan, trial, main);
-  if (question === 'no-harm' && passesNoHarm(plan, main, measureChanges(plan, main)) === undefined) {
-    return { stage: 'main', repeats: 2 * plan.repeats };
+  const measured = measureChanges(plan, main);
+  if (question === 'no-harm') {
+    return passesNoHarm(plan, main, measured) === undefined ? extend('main', plan, main) : undefined;
   }
-  return undefined;
+  if (!deciding(measured).some((change) => change.better || change.worse)) return undefined;
+  // Two or three repeats often agree by luck, so a claim has to last until the planned ones.
+  if (early) return { stage: 'main', repeats: done + 1 };
+  return withFreshBaseline(trial) ? undefined : recheckNeed(trial);
 }
 
-function goesRoundByRound(plan: Plan, trial: Trial): boolean {
+function mayStopEarly(plan: Plan, trial: Trial): boolean {
   if (plan.fixed || plan.question === 'no-harm' || plan.question === 'probe') return false;
   return !(trial.target && fixesTargets(plan, trial.target));
 }
 
 function needToAdopt(plan: Plan, trial: Trial, main: PairedCase[]): Need | undefined {
-  const { reason, unchecked } = judge(plan, trial);
-  if (reason === 'harm-not-ruled-out' && !plan.fixed && !isExtended(plan, main)) {
-    return { stage: 'main', repeats: 2 * plan.repeats };
+  const verdict = judge(plan, trial);
+  if (verdict.unchecked?.includes('recheck')) return recheckNeed(trial);
+  if (verdict.unchecked?.includes('shipped')) {
+    return trial.shipped
+      ? extend('shipped', plan, trial.shipped)
+      : { stage: 'shipped', repeats: plan.repeats };
   }
-  if (unchecked?.includes('recheck') && !trial.recheck) return recheckNeed(plan, main);
-  if (unchecked?.includes('shipped'))
-    return { stage: 'shipped', repeats: (trial.shipped ? 2 : 1) * plan.repeats };
-  return undefined;
+  const fresh = verdict.reason === 'baseline-changed' ? withFreshBaseline(trial) : undefined;
+  const open = fresh ? isOpen(plan, fresh, judgeAfresh(plan, fresh)) : isOpen(plan, main, verdict);
+  return open ? extend('main', plan, main) : undefined;
 }
 
-function recheckNeed(plan: Plan, main: PairedCase[]): Need {
-  const cases = casesToRecheck(plan, main);
-  const repeats = cases.reduce((least, each) => Math.min(least, pairCount(each)), gainRepeats(plan));
-  return { stage: 'recheck', repeats, cases: cases.map(({ id }) => id) };
+/** Whether more repeats could still turn this verdict into `adopt`. */
+function isOpen(plan: Plan, cases: PairedCase[], { reason, stoppedEarly }: Verdict): boolean {
+  const look = nextLook(plan, cases);
+  if (!look || stoppedEarly) return false;
+  if (reason === 'harm-not-ruled-out') return true;
+  return (
+    (reason === 'may-not-carry-over' || reason === 'no-difference') && earnsAnotherLook(plan, cases, look)
+  );
+}
+
+function extend(stage: Stage, plan: Plan, cases: PairedCase[]): Need | undefined {
+  const look = nextLook(plan, cases);
+  return look && { stage, repeats: look.repeats };
 }

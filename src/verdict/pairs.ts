@@ -1,5 +1,5 @@
 import { type Scale, weigh } from './scale.ts';
-import type { PairedCase, Plan } from './trial.ts';
+import type { PairedCase } from './trial.ts';
 
 /** The cases that can tell the two variants apart. */
 export function informative(cases: readonly PairedCase[]): PairedCase[] {
@@ -17,28 +17,15 @@ export function rounds(cases: readonly PairedCase[]): number {
   return counts.reduce((a, b) => Math.min(a, b), counts[0] ?? 0);
 }
 
-/** The repeats that a gain is judged on. Those of an extension only settle harm. */
-export function gainRepeats(plan: Plan): number {
-  return plan.fixed ? Number.POSITIVE_INFINITY : plan.repeats;
-}
-
-export function isExtended(plan: Plan, cases: readonly PairedCase[]): boolean {
-  return !plan.fixed && rounds(cases) > plan.repeats;
-}
-
 /**
  * Each informative case's candidate total minus its baseline total, over the first `repeats`.
  * Both sides count the same repeats: with unequal ones, a case's sign is no longer a coin toss.
  */
-export function caseDifferences(
-  cases: readonly PairedCase[],
-  scale: Scale,
-  repeats = Number.POSITIVE_INFINITY,
-): number[] {
+export function caseDifferences(cases: readonly PairedCase[], scale: Scale, repeats?: number): number[] {
   return informative(cases).map((each) => caseDifference(each, scale, repeats));
 }
 
-export function caseDifference(paired: PairedCase, scale: Scale, repeats: number): number {
+export function caseDifference(paired: PairedCase, scale: Scale, repeats = Number.POSITIVE_INFINITY): number {
   let difference = 0;
   for (let repeat = 0; repeat < repeats; repeat++) {
     const before = paired.baseline[repeat];

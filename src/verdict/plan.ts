@@ -1,6 +1,6 @@
 import { leastHalfWidth } from '../stats/welch.ts';
-import { allowedChance } from './chance.ts';
 import { roomForHarm, unseenVariance } from './harm.ts';
+import { lookAt } from './looks.ts';
 import { decidingScales } from './scale.ts';
 import type { PairedCase, Plan } from './trial.ts';
 
@@ -17,7 +17,7 @@ export function leastRepeatsToAdopt(
   plan: Plan,
   cases: Pick<PairedCase, 'assertions' | 'identical'>[],
 ): number | undefined {
-  const chance = allowedChance(plan);
+  const { chance } = lookAt(plan, 1);
   const changed = cases.filter((each) => !each.identical).length;
   const canShowGain = plan.targets?.length ? changed > 0 : 0.5 ** changed <= chance;
   if (plan.question === 'probe' || !canShowGain) return undefined;

@@ -1,0 +1,51 @@
+import { leastHalfWidth } from '../stats/welch.ts';
+import { rounds } from './pairs.ts';
+import type { PairedCase, Plan } from './trial.ts';
+
+/** How often a one-sided test may be fooled by luck, with one candidate and one look. */
+const CHANCE = 0.025;
+
+/** An undecided comparison is looked at after 1, 2, 3 and 4 times the planned repeats. */
+const MOST_LOOKS = 4;
+
+/** A point at which the replies are judged, and the luck that its tests allow. */
+export interface Look {
+  repeats: number;
+  chance: number;
+  /** The chance that the true harm is above the ceiling. */
+  ceilingChance: number;
+}
+
+/** The chance for the first look, shared between the comparisons made at once (Bonferroni's correction). */
+function allowedChance(plan: Plan): number {
+  // Asking "better or worse?" can end in twice as many claims.
+  return CHANCE / Math.max(1, plan.candidates) / (plan.question === 'either' ? 2 : 1);
+}
+
+/** How many more standard deviations a gain needs because it is one of several candidates; 0 for one. */
+export function strictness(plan: Plan): number {
+  return leastHalfWidth(CHANCE / Math.max(1, plan.candidates)) - leastHalfWidth(CHANCE);
+}
+
+/** Each look is one more try at being lucky, so a plan that allows several is stricter: 1%, then 0.5%. */
+export function lookAt(plan: Plan, number: number): Look {
+  const chance = allowedChance(plan);
+  if (plan.fixed) return { repeats: Number.POSITIVE_INFINITY, chance, ceilingChance: chance };
+  if (number === 1) return { repeats: plan.repeats, chance, ceilingChance: chance / 2.5 };
+  return { repeats: number * plan.repeats, chance: chance / 5, ceilingChance: chance / 5 };
+}
+
+/** The number of the look that the cases have reached, from 1. */
+export function lookReached(plan: Plan, cases: readonly PairedCase[]): number {
+  return plan.fixed ? 1 : Math.max(1, Math.ceil(rounds(cases) / plan.repeats));
+}
+
+export function looksSoFar(plan: Plan, cases: readonly PairedCase[]): Look[] {
+  return Array.from({ length: lookReached(plan, cases) }, (_, at) => lookAt(plan, at + 1));
+}
+
+/** Undefined when no further look is allowed. */
+export function nextLook(plan: Plan, cases: readonly PairedCase[]): Look | undefined {
+  const reached = lookReached(plan, cases);
+  return plan.fixed || reached >= MOST_LOOKS ? undefined : lookAt(plan, reached + 1);
+}

@@ -1,0 +1,31 @@
+import { signFlipScore } from '../stats/sign-flip.ts';
+import { type Look, strictness } from './looks.ts';
+import { caseDifferences, informative, rounds } from './pairs.ts';
+import { decidingScales } from './scale.ts';
+import type { PairedCase, Plan } from './trial.ts';
+
+/** Before the planned repeats: whether enough more cases are better than worse to pay for another round. */
+export function earnsAnotherRound(plan: Plan, cases: readonly PairedCase[]): boolean {
+  const bar = Math.min(1.5, 0.5 * rounds(cases));
+  const leads = caseSigns(plan, cases).map(lead);
+  if (plan.question === 'either') return leads.some((each) => Math.abs(each) >= bar);
+  return leads.some((each) => each >= bar + strictness(plan) / 2);
+}
+
+/** After them: whether a gain that isn't shown yet may only be hidden by a few noisy replies. */
+export function earnsAnotherLook(plan: Plan, cases: readonly PairedCase[], look: Look): boolean {
+  if (informative(cases).every((each) => each.steady)) return false;
+  return caseSigns(plan, cases).some((signs) => {
+    const bestP = 0.5 ** signs.filter((sign) => sign < 0).length;
+    return bestP <= look.chance && lead(signs) >= 2 + strictness(plan);
+  });
+}
+
+function caseSigns(plan: Plan, cases: readonly PairedCase[]): number[][] {
+  return decidingScales(plan, cases).map((scale) => caseDifferences(cases, scale).map(Math.sign));
+}
+
+/** (cases better − cases worse) / √(cases changed). One wild reply can't move it far, as it can a total. */
+function lead(signs: number[]): number {
+  return -signFlipScore(signs);
+}
