@@ -1,0 +1,84 @@
+import { type ByKind, byKind, ERROR_KINDS } from '../../src/score/errors.ts';
+import type { Random } from '../../src/stats/random.ts';
+import { judge } from '../../src/verdict/judge.ts';
+import { nextNeed } from '../../src/verdict/next-need.ts';
+import { plannedRepeats } from '../../src/verdict/plan.ts';
+import type { PairedCase, Plan, Trial } from '../../src/verdict/trial.ts';
+import type { Verdict } from '../../src/verdict/verdict.ts';
+import { MARGIN } from './edits.ts';
+import { countErrors, fire, type Variant } from './sets.ts';
+
+/** A variant's replies: each is drawn once and kept, as in the reply store. */
+export interface Series {
+  variant: Variant;
+  calls: number;
+  replies: (at: number, repeats: number) => ByKind<number>[];
+}
+
+export function series(variant: Variant, random: Random): Series {
+  const stored = variant.map((): ByKind<number>[] => []);
+  const made: Series = {
+    variant,
+    calls: 0,
+    replies(at, repeats) {
+      const [each, kept] = [variant[at], stored[at]];
+      if (!each || !kept) return [];
+      for (; kept.length < repeats; made.calls++) {
+        kept.push(byKind((kind) => countErrors(each[kind], fire(each[kind], random))));
+      }
+      return kept.slice(0, repeats);
+    },
+  };
+  return made;
+}
+
+/** A series that an earlier command has already paid for. */
+export function storedSeries(variant: Variant, repeats: number, random: Random): Series {
+  const made = series(variant, random);
+  for (const at of variant.keys()) made.replies(at, repeats);
+  made.calls = 0;
+  return made;
+}
+
+export function planFor(cases: number, settings: Partial<Plan> = {}): Plan {
+  return {
+    question: 'gain',
+    repeats: plannedRepeats(cases, false),
+    fixed: false,
+    margin: MARGIN,
+    deterministic: false,
+    candidates: 1,
+    policiesLeftOut: false,
+    ...settings,
+  };
+}
+
+/** The loop of `mihenk compare`. A `fresh` baseline means that the stored one is aged. */
+export function compare(plan: Plan, baseline: Series, candidate: Series, fresh?: Series): Verdict {
+  const trial: Trial = {};
+  for (let need = nextNeed(plan, trial); need; need = nextNeed(plan, trial)) {
+    const { stage, repeats, cases } = need;
+    const before = stage === 'recheck' && fresh ? fresh : baseline;
+    trial[stage] = (cases?.map(Number) ?? [...baseline.variant.keys()]).map((at) =>
+      pair(before, candidate, at, repeats, fresh !== undefined && stage === 'main'),
+    );
+  }
+  return judge(plan, trial);
+}
+
+export function pair(before: Series, after: Series, at: number, repeats: number, aged = false): PairedCase {
+  const [baseline, candidate] = [before.replies(at, repeats), after.replies(at, repeats)];
+  return {
+    id: String(at),
+    assertions: byKind((kind) => before.variant[at]?.[kind].assertions ?? 0),
+    identical: false,
+    baseline,
+    candidate,
+    aged,
+    steady: isSteady(baseline) && isSteady(candidate),
+  };
+}
+
+function isSteady(replies: ByKind<number>[]): boolean {
+  return replies.every((reply) => ERROR_KINDS.every((kind) => reply[kind] === replies[0]?.[kind]));
+}

@@ -1,0 +1,78 @@
+import type { Plan } from '../../src/verdict/trial.ts';
+import type { Verdict } from '../../src/verdict/verdict.ts';
+import { compare, planFor, series } from './comparison.ts';
+import {
+  addCollapses,
+  addFaults,
+  both,
+  collapses,
+  type Edit,
+  fix,
+  harmAtMargin,
+  none,
+  rewrite,
+  swap,
+  trade,
+} from './edits.ts';
+import { average, percent, printHeader, printRow, SETTINGS } from './tables.ts';
+
+export function adoption(sets: number): void {
+  rateTable('Percent adopted', sets, {}, isAdopted, {
+    'No change': none,
+    Rewrite: rewrite,
+    Swap: swap(0.15),
+    'Gain with harm': both(fix(0.8), harmAtMargin),
+    'Gain with collapses': both(fix(0.8), collapses),
+    'Modest gain': fix(0.3),
+    'Large gain': fix(0.8),
+  });
+}
+
+export function noHarm(sets: number): void {
+  rateTable(
+    'Percent passed by the no-harm gate',
+    sets,
+    { question: 'no-harm' },
+    (verdict) => !!verdict.noHarm,
+    {
+      'No change': none,
+      Harm: harmAtMargin,
+      Collapses: collapses,
+    },
+  );
+}
+
+export function exchangeRate(sets: number): void {
+  rateTable('Percent adopted when a false accept costs 3 misses', sets, { exchangeRate: 3 }, isAdopted, {
+    'No change': none,
+    Rewrite: rewrite,
+    'Break-even trade': trade(0.15, 3, addFaults),
+    'Break-even with collapses': trade(0.3, 3, addCollapses),
+    'Good trade': trade(0.5, 1, addFaults),
+    'Modest gain': fix(0.3),
+  });
+}
+
+function isAdopted({ verdict }: Verdict): boolean {
+  return verdict === 'adopt';
+}
+
+function rateTable(
+  title: string,
+  sets: number,
+  settings: Partial<Plan>,
+  counts: (verdict: Verdict) => boolean,
+  edits: Record<string, Edit>,
+): void {
+  printHeader(title, ['Set', ...Object.keys(edits)]);
+  for (const each of SETTINGS) {
+    const plan = planFor(each.cases, settings);
+    const shares = Object.values(edits).map((edit) =>
+      average(each, sets, (baseline, random) => {
+        const candidate = edit(baseline, each.noise, random);
+        return { share: counts(compare(plan, series(baseline, random), series(candidate, random))) };
+      }),
+    );
+    printRow([each.label, ...shares.map(({ share }) => percent(share))]);
+  }
+}
