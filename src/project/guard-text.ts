@@ -1,9 +1,30 @@
+import type { VariantFiles } from '../variants/files.ts';
+import { SETTINGS_FILE } from './project.ts';
+
 /** A file that a model may read: a prompt, a system template, a schema or a `dependsOn` file. */
 export interface GuardedText {
   file: string;
   text: string;
   /** A Liquid template, of which only its own text and its string literals count. */
   template: boolean;
+}
+
+/** Everything of a variant's that could give a holdout case away, apart from its policies. */
+export function guardedTexts({
+  prompt,
+  system,
+  schema,
+  dependsOn,
+  settings,
+  name,
+}: VariantFiles): GuardedText[] {
+  const inline = [settings.tools, typeof settings.schema === 'object' && settings.schema].flatMap((value) =>
+    value ? [{ file: `${SETTINGS_FILE} (${name})`, text: JSON.stringify(value) }] : [],
+  );
+  return [
+    ...[prompt, system].flatMap((file) => (file ? [{ ...file, template: true }] : [])),
+    ...[schema, ...inline, ...dependsOn].flatMap((file) => (file ? [{ ...file, template: false }] : [])),
+  ];
 }
 
 /** What a file itself says, with every line where it was. */

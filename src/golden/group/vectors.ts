@@ -1,13 +1,25 @@
-import { wordsOf } from '../../text/term.ts';
-import type { Candidate } from '../schema.ts';
+/** Weights by feature. */
+export type Vector = Map<string, number>;
 
-/** How like the rest of its group each member is, from 0 to 1. */
-export function typicality(members: Candidate[], _pool: Candidate[], _query: string): number[] {
-  const words = members.map(({ name }) => [...new Set(wordsOf(name ?? ''))]);
-  const counts = new Map<string, number>();
-  for (const word of words.flat()) counts.set(word, (counts.get(word) ?? 0) + 1);
-  return words.map(
-    (own) =>
-      own.reduce((total, word) => total + (counts.get(word) ?? 0), 0) / (own.length * members.length || 1),
-  );
+export function dot(a: Vector, b: Vector): number {
+  let total = 0;
+  for (const [feature, weight] of a) total += weight * (b.get(feature) ?? 0);
+  return total;
+}
+
+export function centreOf(vectors: Vector[]): Vector {
+  const centre: Vector = new Map();
+  for (const vector of vectors) {
+    for (const [feature, weight] of vector) {
+      centre.set(feature, (centre.get(feature) ?? 0) + weight / vectors.length);
+    }
+  }
+  return centre;
+}
+
+/** Measures squared distances from the centre of these vectors. */
+export function distanceFrom(vectors: Vector[]): (vector: Vector) => number {
+  const centre = centreOf(vectors);
+  const square = dot(centre, centre);
+  return (vector) => dot(vector, vector) - 2 * dot(vector, centre) + square;
 }

@@ -31,6 +31,11 @@ export const editSchema = z.discriminatedUnion('type', [
 
 export type Edit = z.infer<typeof editSchema>;
 
+/** The edit, covering just these groups if it is an answer. */
+export function withScope(edit: Edit, among: string[]): Edit {
+  return edit.type === 'answer' || edit.type === 'keep' ? { ...edit, among } : edit;
+}
+
 /** Changes the case in place. */
 export function applyEdit(found: SelectCase, edit: Edit, stamp: Stamp, facetsOf: FacetsOf = () => []): void {
   switch (edit.type) {

@@ -4,17 +4,30 @@ import { labelOfGroup, membersByLetter } from './groups.ts';
 type Sides = Record<Label, string[]>;
 
 const MOST_WORDS = 5;
+const EMPTY_WORDS = ['and', 'for', 'the', 'with', 'you', 'all', 'ile', 'için'];
 
 /**
- * The decision of the cases that share a term, as one line that names groups. Where no group is
- * decided, as after an import, it names the words that tell accepted from rejected products.
+ * The decision of the cases that share a term, as one line that names groups. Where the labels do
+ * not follow groups, as after an import, it names the words that tell accepted from rejected products.
  */
 export function policyLine(cases: SelectCase[]): string | undefined {
-  const named = groupNames(cases);
-  const { accept, reject } = named.accept.length + named.reject.length > 0 ? named : tellingWords(cases);
+  const { accept, reject } = cases.some(followsGroups) ? groupNames(cases) : tellingWords(cases);
   const sentence = (verb: string, names: string[]) =>
     names.length === 0 ? [] : [`${verb} ${names.map(quoted).join(', ')}.`];
   return [...sentence('Accept', accept), ...sentence('Reject', reject)].join(' ') || undefined;
+}
+
+function followsGroups(found: SelectCase): boolean {
+  if (!found.groups) return false;
+  if (found.groups.some(({ decision }) => decision)) return true;
+  const members = membersByLetter(found);
+  const agreeing = new Set(
+    found.groups.flatMap((group) =>
+      labelOfGroup(group, members.get(group.letter) ?? []) ? group.letter : [],
+    ),
+  );
+  const labelled = found.candidates.filter(({ label }) => label);
+  return labelled.filter(({ group = '' }) => agreeing.has(group)).length > 0.8 * labelled.length;
 }
 
 function quoted(name: string): string {
@@ -31,12 +44,20 @@ function groupNames(cases: SelectCase[]): Sides {
   });
   const welcome = new Set(decided.filter(({ label }) => label === 'accept').map(({ facet }) => facet));
   const names = { accept: new Set<string>(), reject: new Set<string>() };
-  // A facet that is rejected in every kind is named once.
-  for (const { name, facet, label } of decided) names[label].add(facet && !welcome.has(facet) ? facet : name);
+  for (const { name, facet, label } of decided) {
+    // A facet that is rejected in every kind is named once.
+    for (const phrase of facet && !welcome.has(facet) ? [facet] : phrasesOf(name)) names[label].add(phrase);
+  }
   return {
     accept: [...names.accept].filter((name) => !names.reject.has(name)),
     reject: [...names.reject].filter((name) => !names.accept.has(name)),
   };
+}
+
+/** "multipack: çilekli, muzlu" stands for "çilekli multipack" and "muzlu multipack". */
+function phrasesOf(name: string): string[] {
+  const [, facet = '', kinds = name] = /^(.+?): (.+)$/.exec(name) ?? [];
+  return kinds.split(', ').map((kind) => `${kind} ${facet}`.trim());
 }
 
 function tellingWords(cases: SelectCase[]): Sides {
@@ -55,7 +76,7 @@ function tellingWords(cases: SelectCase[]): Sides {
 
 /** A few words that between them are in most of `own` and in none of `other`. */
 function cover(own: string[][], other: string[][]): string[] {
-  const barred = new Set(other.flat());
+  const barred = new Set([...EMPTY_WORDS, ...other.flat()]);
   let left = own.map((words) => words.filter((word) => !barred.has(word)));
   const chosen: string[] = [];
   while (chosen.length < MOST_WORDS) {
@@ -69,7 +90,8 @@ function cover(own: string[][], other: string[][]): string[] {
         if (count >= best.count) best = { word, count };
       }
     }
-    if (best.count === 0) break;
+    // Among many products, a word that only one has is an accident of its name.
+    if (best.count < (own.length > MOST_WORDS ? 2 : 1)) break;
     chosen.push(best.word);
     left = left.filter((words) => !words.includes(best.word));
   }

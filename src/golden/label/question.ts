@@ -1,6 +1,9 @@
 import { digest } from '../../text/digest.ts';
 import { caseId } from '../cases.ts';
-import { typicality } from '../group/vectors.ts';
+import { learnLexicon } from '../group/lexicon.ts';
+import { productsOf } from '../group/products.ts';
+import { readQuery } from '../group/query-match.ts';
+import { distanceFrom } from '../group/vectors.ts';
 import type { Candidate, Group, Label, SelectCase, Stamp, Standing } from '../schema.ts';
 import { askedLetters, labelOfGroup, membersByLetter, openLetters } from './groups.ts';
 
@@ -41,8 +44,8 @@ export interface Question {
   ungrouped: Member[];
 }
 
-export const TYPICAL_SHOWN = 2;
-export const LEAST_TYPICAL_SHOWN = 2;
+const TYPICAL_SHOWN = 2;
+const LEAST_TYPICAL_SHOWN = 2;
 
 export function statusOf(found: SelectCase): QuestionStatus {
   if (openLetters(found).length > 0) return found.skipped ? 'skipped' : 'open';
@@ -65,13 +68,15 @@ export function questionOf(found: SelectCase, asked: string[] = askedLetters(fou
     return { n: places.get(candidate) ?? 0, id, name, price, label, overruled };
   };
   const byLetter = membersByLetter(found);
+  const products = productsOf(found.candidates, readQuery(found.query), learnLexicon(found.candidates));
   const groups = (found.groups ?? []).flatMap((group): GroupView[] => {
     const own = byLetter.get(group.letter);
     if (!own) return [];
-    const scores = typicality(own, found.candidates, found.query);
-    const members = own
-      .map((candidate, index) => ({ candidate, score: scores[index] ?? 0 }))
-      .sort((a, b) => b.score - a.score)
+    const kind = products.filter(({ candidate }) => candidate.group === group.letter);
+    const distance = distanceFrom(kind.map(({ vector }) => vector));
+    const members = kind
+      .map(({ candidate, vector }) => ({ candidate, away: distance(vector) }))
+      .sort((a, b) => a.away - b.away)
       .map(({ candidate }) => view(candidate));
     return [
       {

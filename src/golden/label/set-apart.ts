@@ -1,4 +1,5 @@
 import type { FacetsOf } from '../facets.ts';
+import { facetName } from '../group/assign.ts';
 import type { Candidate, SelectCase } from '../schema.ts';
 import { addGroup, IMPORTED } from './groups.ts';
 
@@ -23,7 +24,7 @@ export function setApart(found: SelectCase, facet: string, facetsOf: FacetsOf): 
   for (const candidate of moved) {
     const source = sourceOf(candidate);
     const kind = groupOf(candidate)?.name;
-    const name = kind && (severalKinds || candidate.label === 'reject') ? `${kind} ${facet}` : facet;
+    const name = facetName(facet, severalKinds || candidate.label === 'reject' ? kind : undefined);
     candidate.group = letters.get(source) ?? addGroup(found, { name, facet });
     letters.set(source, candidate.group);
     // The question is about exactly these products, so its answer replaces an imported label.

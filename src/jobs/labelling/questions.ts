@@ -37,7 +37,7 @@ export async function listQuestions(
   options: ListQuestionsOptions = {},
 ): Promise<{ questions: QuestionRow[] }> {
   const project = openProject(options);
-  let cases = readSet(project).cases.filter((found) => found.kind === 'select');
+  let cases = selectCases(readSet(project));
   if (options.buried !== undefined) {
     const facet = findFacet(project.settings.facets, options.buried);
     const facetsOf = matchFacets(project.settings.facets, cases);
@@ -46,7 +46,7 @@ export async function listQuestions(
   return { questions: cases.map(rowOf) };
 }
 
-export function rowOf(found: SelectCase): QuestionRow {
+function rowOf(found: SelectCase): QuestionRow {
   const { query, standing, groups = [] } = found;
   const status = statusOf(found);
   return { case: caseId(found), query, standing, status, groups: groups.length, ...countAssertions(found) };
@@ -99,12 +99,17 @@ export async function undoEdit(options: ProjectOptions & Undo): Promise<Saved> {
   return changeCase(openProject(options), options, (found) => restore(found, options.snapshot));
 }
 
-export function changeCase(
+/** Like `updateGolden`, but there must be a set already. */
+export function changeSet<T>(project: Project, edit: (set: GoldenSet) => T): Promise<T> {
+  return updateGolden(project.setPath, (set) => edit(set.cases.length > 0 ? set : readSet(project)));
+}
+
+function changeCase(
   project: Project,
   read: { case: string; digest?: string },
   change: (found: SelectCase) => void,
 ): Promise<Saved> {
-  return updateGolden(project.setPath, (set): Saved => {
+  return changeSet(project, (set): Saved => {
     const found = findSelectCase(set, read.case);
     if (read.digest !== undefined && read.digest !== caseDigest(found)) {
       return { saved: false, question: questionOf(found) };
@@ -114,6 +119,10 @@ export function changeCase(
     const question = questionOf(found);
     return { saved: true, question, undo: { case: question.case, digest: question.digest, snapshot } };
   });
+}
+
+export function selectCases(set: GoldenSet): SelectCase[] {
+  return set.cases.filter((found) => found.kind === 'select');
 }
 
 export function findSelectCase(set: GoldenSet, typed: string): SelectCase {

@@ -1,0 +1,74 @@
+import { InputError } from '../../errors.ts';
+import { caseId } from '../../golden/cases.ts';
+import { applyEdit, withScope } from '../../golden/label/edit.ts';
+import { questionOf } from '../../golden/label/question.ts';
+import { putSecond, secondOf } from '../../golden/label/second.ts';
+import { parseTyped } from '../../golden/label/typed.ts';
+import type { Label, SelectCase } from '../../golden/schema.ts';
+import { openProject } from '../../project/project.ts';
+import { changeSet } from './questions.ts';
+import { type LabelProgress, planRound, progressOf, type RoundOptions } from './round.ts';
+import { stampOf } from './stamp.ts';
+
+export interface LabelOptions extends RoundOptions {
+  /** What a person would type: `A C`, `all`, `none`, `skip`, `reject 12`, `move 12 B`. */
+  answer: string;
+}
+
+/** A case after its answer. */
+export interface Answered {
+  case: string;
+  groups: { letter: string; name: string; label?: Label }[];
+  /** Products whose label is new or different. */
+  changed: number;
+  /** Products that keep a label of their own against their group's. */
+  overruled: number;
+}
+
+export interface LabelResult extends LabelProgress {
+  answered: Answered[];
+}
+
+/** Gives one answer to the named cases or, with `ask`, to every case where the facet was buried. */
+export async function label(options: LabelOptions): Promise<LabelResult> {
+  const project = openProject(options);
+  const { by } = stampOf(project.dir, options);
+  if (!options.cases?.length && options.ask === undefined) {
+    throw new InputError('Name the case to answer, as in: mihenk label noodle --answer "A B"');
+  }
+  if (options.cases?.length !== 1 && !/^\s*(all|none|yes|no|keep|skip)\s*(#|$)/i.test(options.answer)) {
+    throw new InputError('Letters differ from case to case. Name one case, or answer all, none or keep.');
+  }
+  return changeSet(project, (set) => {
+    const round = planRound(project, set, options);
+    const answered = round.cases.map((found) => {
+      const posed = round.pose(found);
+      const typed = parseTyped(options.answer, questionOf(posed));
+      if (typed.type !== 'edit') throw new InputError(`"${options.answer}" is not an answer.`);
+      const stamp = stampOf(project.dir, { by, reason: typed.reason || options.reason });
+      for (const edit of typed.edits) applyEdit(posed, withScope(edit, round.asked(posed)), stamp);
+      const outcome = outcomeOf(found, posed, options);
+      if (!options.second) Object.assign(found, posed);
+      else if (typed.edits[0]?.type !== 'skip') putSecond(found, by, secondOf(posed, stamp));
+      return outcome;
+    });
+    return { answered, ...progressOf(set, options) };
+  });
+}
+
+export function outcomeOf(before: SelectCase, after: SelectCase, { second }: RoundOptions): Answered {
+  const decisions = new Map(after.groups?.map(({ letter, decision }) => [letter, decision?.label]));
+  const present = new Set(after.candidates.map(({ group }) => group));
+  const differs = (label?: Label, other?: Label) => label && other && label !== other;
+  return {
+    case: caseId(after),
+    groups: (after.groups ?? [])
+      .filter(({ letter }) => present.has(letter))
+      .map(({ letter, name, decision }) => ({ letter, name, label: decision?.label })),
+    changed: second
+      ? 0
+      : after.candidates.filter(({ label }, index) => label !== before.candidates[index]?.label).length,
+    overruled: after.candidates.filter(({ label, group = '' }) => differs(label, decisions.get(group)))
+      .length,
+  };
+}

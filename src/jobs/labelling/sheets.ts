@@ -1,0 +1,124 @@
+import { existsSync } from 'node:fs';
+import { InputError } from '../../errors.ts';
+import { shownPath } from '../../files/read-text.ts';
+import { caseId } from '../../golden/cases.ts';
+import { applyEdit } from '../../golden/label/edit.ts';
+import { labelOfGroup, membersByLetter, openLetters } from '../../golden/label/groups.ts';
+import { readSheet, type SheetRow } from '../../golden/label/read-sheet.ts';
+import { putSecond, secondOf } from '../../golden/label/second.ts';
+import { SHEET_HEAD, sheetRows, versionOf } from '../../golden/label/sheet.ts';
+import type { GoldenSet, SelectCase } from '../../golden/schema.ts';
+import { writeTable } from '../../golden/table/write-table.ts';
+import { openProject, readSet } from '../../project/project.ts';
+import { type LabelResult, outcomeOf } from './label.ts';
+import { changeSet, findSelectCase, selectCases } from './questions.ts';
+import { planRound, progressOf, type RoundOptions } from './round.ts';
+import { stampOf } from './stamp.ts';
+
+export interface ExportQuestionsOptions extends RoundOptions {
+  /** A .xlsx, .csv or .tsv file. */
+  file: string;
+  /** Replace the file if it is there. */
+  overwrite?: boolean;
+}
+
+export interface QuestionsExported {
+  file: string;
+  cases: number;
+  rows: number;
+  second: boolean;
+}
+
+/** Writes the questions as a spreadsheet with one row a group, for someone without a terminal. */
+export async function exportQuestions(options: ExportQuestionsOptions): Promise<QuestionsExported> {
+  const { second = false } = options;
+  const file = shownPath(options.file);
+  if (existsSync(options.file) && !options.overwrite) {
+    throw new InputError('this file may hold answers. Choose another name, or add --overwrite.', { file });
+  }
+  const project = openProject(options);
+  const questions = (set: GoldenSet) => {
+    const round = planRound(project, set, options);
+    if (round.cases.length === 0) {
+      throw new InputError('No question is open. Run `mihenk group` first, or add --all for answered cases.');
+    }
+    return round.cases.map((found) => {
+      const posed = round.pose(found);
+      if (!second) Object.assign(found, posed);
+      return sheetRows(posed, round.asked(posed), second);
+    });
+  };
+  // A facet's new groups need their letters saved before the sheet goes out.
+  const rows = options.ask === undefined ? questions(readSet(project)) : await changeSet(project, questions);
+  await writeTable(options.file, SHEET_HEAD, rows.flat());
+  return { file, cases: rows.length, rows: rows.flat().length, second };
+}
+
+export interface ImportAnswersOptions extends Pick<RoundOptions, 'dir' | 'by' | 'reason' | 'second'> {
+  file: string;
+  /** Default: UTF-8. */
+  encoding?: string;
+  /** Let the sheet replace what changed after it was written. */
+  overwrite?: boolean;
+}
+
+export interface AnswersImported extends LabelResult {
+  /** Rows left without an answer. Their groups stay as they were. */
+  blank: number;
+  /** Rows that were not applied, because their group changed after the sheet was written. */
+  stale: { line: number; case: string; group: string }[];
+}
+
+/** Reads a filled-in sheet. A row for a group that has changed since is reported and not applied. */
+export async function importAnswers(options: ImportAnswersOptions): Promise<AnswersImported> {
+  const { second = false, overwrite } = options;
+  const project = openProject(options);
+  const { by } = stampOf(project.dir, options);
+  const { rows, blank } = await readSheet(options.file, options.encoding, second);
+
+  return changeSet(project, (set) => {
+    const { pose } = planRound(project, set, { by, second });
+    const stale: AnswersImported['stale'] = [];
+    const answered = [...byCase(set, rows)].flatMap(([found, own]) => {
+      const posed = pose(found);
+      const [members, open] = [membersByLetter(posed), openLetters(posed)];
+      const due = own.filter(({ letter, label, version, place }) => {
+        const group = posed.groups?.find((one) => one.letter === letter);
+        if (!group) throw new InputError(`"${caseId(found)}" has no group ${letter}.`, place);
+        if (!open.includes(letter) && labelOfGroup(group, members.get(letter) ?? []) === label) return false;
+        if (overwrite || version === versionOf(posed, letter, second)) return true;
+        stale.push({ line: place.line, case: caseId(found), group: letter });
+        return false;
+      });
+      if (due.length === 0) return [];
+      for (const { letter, label, reason } of due) {
+        const stamp = stampOf(project.dir, { by, reason: reason || options.reason });
+        applyEdit(posed, { type: 'decide', letters: [letter], label }, stamp);
+      }
+      const outcome = outcomeOf(found, posed, options);
+      const reason = due.flatMap((row) => (row.reason ? `${row.letter}: ${row.reason}` : [])).join('; ');
+      if (second) putSecond(found, by, secondOf(posed, stampOf(project.dir, { by, reason })));
+      else Object.assign(found, posed);
+      return [outcome];
+    });
+    return { answered, blank, stale, ...progressOf(set, options) };
+  });
+}
+
+function byCase(set: GoldenSet, rows: SheetRow[]): Map<SelectCase, SheetRow[]> {
+  const byId = new Map(selectCases(set).map((found) => [caseId(found), found]));
+  const cases = new Map<SelectCase, SheetRow[]>();
+  for (const row of rows) {
+    try {
+      const found = byId.get(row.case) ?? findSelectCase(set, row.case);
+      byId.set(row.case, found);
+      const own = cases.get(found) ?? [];
+      const rival = own.find(({ letter, label }) => letter === row.letter && label !== row.label);
+      if (rival) throw new InputError(`line ${rival.place.line} gives group ${row.letter} the other answer.`);
+      cases.set(found, [...own, row]);
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(error.message, row.place) : error;
+    }
+  }
+  return cases;
+}
