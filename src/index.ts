@@ -15,9 +15,11 @@ export { type Burned, type BurnOptions, burnHoldout } from './jobs/holdout/burn.
 export { type Confirmation, type ConfirmOptions, confirmHoldout } from './jobs/holdout/confirm.ts';
 export { type Gap, type GapOptions, holdoutGap } from './jobs/holdout/gap.ts';
 export { type HoldoutStatus, holdoutStatus } from './jobs/holdout/status.ts';
+export { type InitOptions, type InitResult, init } from './jobs/init.ts';
 export * from './jobs/labelling/index.ts';
 export { type DryRun, estimateRun, type RunOptions, type RunResult, run } from './jobs/run.ts';
 export type { CallOptions, Progress } from './jobs/session.ts';
+export { type Sweep, type SweepOptions, sweep } from './jobs/sweep/sweep.ts';
 export * from './jobs/tables/index.ts';
 export type { CaseInput, ShownCandidate, Usage } from './models/model.ts';
 export type { ProjectOptions } from './project/project.ts';

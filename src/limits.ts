@@ -9,6 +9,7 @@ export const LIMITS = {
   promptBytes: 16 * MB,
   replyBytes: 8 * MB,
   repeats: 1000,
+  sweepRows: 200,
   concurrency: 1024,
   templateMs: 5000,
   patternMs: 2000,

@@ -1,1 +1,11 @@
+// What production needs of mihenk. It loads no store, and reads no set unless the guard is called.
 export { InputError } from './errors.ts';
+export { assertNoHoldoutLeak } from './production/guard.ts';
+export {
+  createMatcher,
+  type Matcher,
+  type MatcherOptions,
+  type Product,
+  UnusableReplyError,
+} from './production/matcher.ts';
+export { policyFor } from './production/policy-for.ts';

@@ -25,7 +25,7 @@ export function groceryFiles(): Record<string, string> {
     nextSerial: cases.length,
     cases: cases.map((found) => ({ ...found, candidates: searchResults(found, cases) })),
   };
-  return { 'golden.json': formatGolden(set), 'policies.json': formatPolicies(makePolicies(set)) };
+  return { 'golden.json': formatGolden(set).toString(), 'policies.json': formatPolicies(makePolicies(set)) };
 }
 
 function makeCase(term: Term, serial: number): SelectCase {

@@ -38,7 +38,12 @@ export function supportFiles(): Record<string, string> {
   );
   const rows = requests(600, 20_260_218).map(({ query, reply }) => `${query},${reply}\n`);
   return {
-    'golden.json': formatGolden({ format: GOLDEN_FORMAT, language: 'tr', nextSerial: cases.length, cases }),
+    'golden.json': formatGolden({
+      format: GOLDEN_FORMAT,
+      language: 'tr',
+      nextSerial: cases.length,
+      cases,
+    }).toString(),
     'replies.csv': `query,reply\n${rows.join('')}`,
   };
 }

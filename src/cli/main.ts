@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { IncompleteError, InputError, messageOf } from '../errors.ts';
 import { addHoldout } from './holdout/index.ts';
+import { addInit } from './init.ts';
 import { labellingCommands } from './labelling/index.ts';
 import { measureCommands } from './measure/index.ts';
 import { tableCommands } from './tables/index.ts';
@@ -15,6 +16,7 @@ const program = new Command('mihenk')
   .exitOverride();
 
 const GROUPS = {
+  'Start:': [addInit],
   'Measure:': measureCommands,
   'Build a set:': [...tableCommands, ...labellingCommands],
   'Protect the holdout:': [addHoldout],

@@ -10,7 +10,7 @@ test('any text survives a round trip, on one line a candidate', () => {
     fc.property(fc.array(fc.string({ unit: 'binary' }), { maxLength: 6 }), (names) => {
       const set = makeSet(2, { candidates: names.length });
       for (const [index, name] of names.entries()) set.cases[0].candidates[index].name = name;
-      const text = formatGolden(set);
+      const text = formatGolden(set).toString();
       expect(parseGolden(text, 'golden.json')).toEqual(set);
       expect(text.split('\n').filter((line) => line.startsWith('  {"id"'))).toHaveLength(2 * names.length);
     }),
@@ -18,7 +18,7 @@ test('any text survives a round trip, on one line a candidate', () => {
 });
 
 test('a mistake names its case or line', () => {
-  const text = formatGolden(makeSet(2));
+  const text = formatGolden(makeSet(2)).toString();
   const parse = (from, to) => () => parseGolden(text.replace(from, to), 'golden.json');
   expect(parse('"reject"', '"maybe"')).toThrow('candidates.2.label (the case "term 0")');
   expect(parse('"p0-2"', '"p0-1"')).toThrow('the candidate "p0-1" twice');

@@ -63,8 +63,13 @@ function firstRepeat<T>(values: T[]): T | undefined {
 }
 
 /** The set as JSON with one candidate, group or check a line, so that diffs read well. */
-export function formatGolden({ cases, ...rest }: GoldenSet): string {
-  return `${JSON.stringify(rest).slice(0, -1)},"cases":[\n${cases.map(formatCase).join(',\n')}\n]}\n`;
+export function formatGolden({ cases, ...rest }: GoldenSet): Buffer {
+  // Bytes a case at a time: one string for a large set would take several times its size in memory.
+  return Buffer.concat([
+    Buffer.from(`${JSON.stringify(rest).slice(0, -1)},"cases":[\n`),
+    ...cases.map((found, index) => Buffer.from(`${index > 0 ? ',\n' : ''}${formatCase(found)}`)),
+    Buffer.from('\n]}\n'),
+  ]);
 }
 
 function formatCase(found: Case): string {

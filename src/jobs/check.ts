@@ -1,14 +1,11 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { InputError } from '../errors.ts';
-import { readText, shownPath } from '../files/read-text.ts';
 import { caseId, countAssertions, hasAssertions } from '../golden/cases.ts';
 import { parsePolicies } from '../golden/policies.ts';
 import type { Standing } from '../golden/schema.ts';
-import { guardHoldout } from '../project/guard.ts';
 import { openProject, type ProjectOptions, readSet } from '../project/project.ts';
+import { guardProject, shippedPolicies, variantFiles } from '../project/variants.ts';
 import { loadChecks } from './grade.ts';
-import { loadVariant, staleness } from './load-variant.ts';
+import { staleness, variantFrom } from './load-variant.ts';
 
 /** Templates are tried on this many cases. Rendering them all would take as long as a run. */
 const CASES_RENDERED = 100;
@@ -27,12 +24,13 @@ export async function check(options: ProjectOptions = {}): Promise<Checked> {
   const project = openProject(options);
   const set = readSet(project);
   const labelled = set.cases.filter(hasAssertions);
+  await guardProject(project, set);
   await loadChecks(project, labelled);
 
   const variants: Checked['variants'] = [];
   const stale: (string | undefined)[] = [];
   for (const name of Object.keys(project.settings.variants)) {
-    const variant = await loadVariant(project, set, name);
+    const variant = await variantFrom(project, set, variantFiles(project, name));
     stale.push(staleness(variant.policies, variant.files.policies?.file, set));
     if (variant.kind === 'recorded') {
       const open = labelled.filter(({ standing }) => standing !== 'holdout');
@@ -45,13 +43,8 @@ export async function check(options: ProjectOptions = {}): Promise<Checked> {
     variants.push({ name, source: variant.source });
   }
 
-  // Production may read this file even when no variant names it.
-  const shipped = join(project.dir, 'policies.json');
-  if (existsSync(shipped)) {
-    const policies = { file: shownPath(shipped), text: readText(shipped) };
-    await guardHoldout({ set, texts: [], policies: [policies] });
-    stale.push(staleness(parsePolicies(policies.text, policies.file), policies.file, set));
-  }
+  const shipped = shippedPolicies(project);
+  if (shipped) stale.push(staleness(parsePolicies(shipped.text, shipped.file), shipped.file, set));
   const problem = stale.find(Boolean);
   if (problem) throw new InputError(problem);
 

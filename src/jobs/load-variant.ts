@@ -2,7 +2,6 @@ import { InputError } from '../errors.ts';
 import { caseId, hasAssertions, openCases } from '../golden/cases.ts';
 import { type Policies, stalePolicies } from '../golden/policies.ts';
 import type { Case, GoldenSet } from '../golden/schema.ts';
-import { languageModelResponder } from '../models/responder.ts';
 import type { Project } from '../project/project.ts';
 import { guardVariant, variantFiles } from '../project/variants.ts';
 import { count, examples } from '../text/phrases.ts';
@@ -12,12 +11,15 @@ import type { CallOptions } from './session.ts';
 
 type Options = Pick<CallOptions, 'models' | 'onWarning'>;
 
-/** A variant by name, once it has passed the holdout guard. */
+/** A variant by name, or as `name@revision` from git, once it has passed the holdout guard. */
 export async function loadVariant(project: Project, set: GoldenSet, name: string, options: Options = {}) {
-  const files = variantFiles(project, name);
+  const past = name.includes('@');
+  const files = past
+    ? (await import('../project/revision.ts')).variantFilesAt(project, name)
+    : variantFiles(project, name);
   await guardVariant(set, files);
   const variant = await variantFrom(project, set, files, options.models?.[name]);
-  const stale = options.onWarning && staleness(variant.policies, files.policies?.file, set);
+  const stale = !past && options.onWarning && staleness(variant.policies, files.policies?.file, set);
   if (stale) options.onWarning?.(stale);
   return variant;
 }
@@ -29,9 +31,8 @@ export function variantFrom(
   files: VariantFiles,
   model?: NonNullable<CallOptions['models']>[string],
 ): Promise<Variant> {
-  const responder = model && languageModelResponder(model, files.settings);
   const queries = set.cases.map(({ query }) => query);
-  return makeVariant(files, { env, responder, queries, columns: files.prompt && columnsOf(set) });
+  return makeVariant(files, { env, model, queries, columns: files.prompt && columnsOf(set) });
 }
 
 function columnsOf(set: GoldenSet): string[] {

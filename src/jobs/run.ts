@@ -42,7 +42,12 @@ export function run(options: RunOptions): Promise<RunResult> {
     await session.prepare(callsOf(session, [order]));
     recordRun(session.project.ledgerPath, order.cases);
     const [samples] = await measure(session, [order]);
-    return { ...(await summarise(session, order.sampler.variant, samples)), spent: session.spent(), skipped };
+    return {
+      ...(await summarise(session, order.sampler.variant, samples)),
+      calls: session.calls(),
+      spent: session.spent(),
+      skipped,
+    };
   });
 }
 

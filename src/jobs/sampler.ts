@@ -3,6 +3,7 @@ import { policyFor } from '../golden/policies.ts';
 import type { Case } from '../golden/schema.ts';
 import { type Call, requestDigest } from '../run/call.ts';
 import type { StoredReply } from '../run/store.ts';
+import type { Used } from '../score/past.ts';
 import type { Decision } from '../variants/decision.ts';
 import type { Part } from '../variants/requests.ts';
 import type { AskingVariant, Variant } from '../variants/variant.ts';
@@ -13,6 +14,19 @@ export interface Sample {
   decision: Decision;
   /** One a chunk; none for recorded decisions. */
   replies: StoredReply[];
+}
+
+/** A sample in the form that the store's records keep. */
+export function used({ decision, replies }: Sample): Used {
+  return {
+    decision,
+    replies: replies.map(({ request, series, repeat, reply }) => [
+      request,
+      series,
+      repeat,
+      reply.version ?? '',
+    ]),
+  };
 }
 
 export interface KeyedPart extends Part {

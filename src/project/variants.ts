@@ -1,8 +1,12 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { InputError } from '../errors.ts';
+import { readText, shownPath } from '../files/read-text.ts';
 import { holdoutCases } from '../golden/cases.ts';
 import type { GoldenSet } from '../golden/schema.ts';
 import { examples } from '../text/phrases.ts';
 import { readVariantFiles, type VariantFiles } from '../variants/files.ts';
+import type { TextFile } from '../variants/template.ts';
 import { type Project, SETTINGS_FILE } from './project.ts';
 
 export function variantFiles(
@@ -35,4 +39,18 @@ export async function guardVariant(set: GoldenSet, files: VariantFiles): Promise
     ],
     policies: policies ? [policies] : [],
   });
+}
+
+/** policies.json, which production may read even when no variant names it. */
+export function shippedPolicies({ dir }: Project): TextFile | undefined {
+  const path = join(dir, 'policies.json');
+  return existsSync(path) ? { file: shownPath(path), text: readText(path) } : undefined;
+}
+
+/** Fails if any variant, or policies.json, gives a holdout case away. */
+export async function guardProject(project: Project, set: GoldenSet): Promise<void> {
+  for (const name of Object.keys(project.settings.variants))
+    await guardVariant(set, variantFiles(project, name));
+  const policies = shippedPolicies(project);
+  if (policies) await (await import('./guard.ts')).guardHoldout({ set, texts: [], policies: [policies] });
 }

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import Database from 'libsql';
 import { IncompleteError, InputError, messageOf } from '../errors.ts';
+import { makePrivateFolder } from '../files/private-folder.ts';
 import { shownPath } from '../files/read-text.ts';
 import type { Reply } from '../models/model.ts';
 
@@ -60,10 +60,7 @@ export interface Store {
 export function openDatabase(path: string): Database.Database {
   const file = shownPath(path);
   try {
-    if (!existsSync(dirname(path))) {
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(join(dirname(path), '.gitignore'), '*\n');
-    }
+    makePrivateFolder(dirname(path));
     const database = new Database(path);
     database.exec('PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;');
     const [format] = database.prepare('PRAGMA user_version').raw().get() as [number];

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
+import type { LanguageModelV3 } from '@ai-sdk/provider';
 import { readText } from '../files/read-text.ts';
 import { importFunction } from '../files/user-module.ts';
 import { type Policies, parsePolicies } from '../golden/policies.ts';
 import { findPrice } from '../models/price.ts';
-import { modelResponder, type Responder } from '../models/responder.ts';
+import { languageModelResponder, modelResponder, type Responder } from '../models/responder.ts';
 import type { Environment } from '../models/settings.ts';
 import { digest } from '../text/digest.ts';
 import { ownSchema, type VariantFiles } from './files.ts';
@@ -48,7 +49,7 @@ export interface VariantContext {
   /** The set's queries, for recorded decisions. */
   queries?: string[];
   /** Called in place of the variant's own model. */
-  responder?: Responder;
+  model?: LanguageModelV3;
 }
 
 export async function makeVariant(files: VariantFiles, context: VariantContext): Promise<Variant> {
@@ -69,7 +70,7 @@ export async function makeVariant(files: VariantFiles, context: VariantContext):
   const { model, tools, temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle } = settings;
   const keepsReplies = Boolean(model ?? settings.dependsOn) || settings.version !== undefined;
   const responder =
-    context.responder ??
+    (context.model && languageModelResponder(context.model, settings)) ??
     (model
       ? modelResponder({ ...settings, model }, { dir, env: context.env })
       : ownResponder(files, context.env, keepsReplies));

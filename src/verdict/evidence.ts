@@ -1,19 +1,11 @@
-import { caseId, countAssertions, hasAssertions, openCases } from '../golden/cases.ts';
+import { countAssertions } from '../golden/cases.ts';
 import type { Case, GoldenSet } from '../golden/schema.ts';
-import { checkKey } from '../score/checks.ts';
+import { type AskedCase, type Used, withTodaysLabels } from '../score/past.ts';
 import type { ReplyFacts } from '../score/reply-facts.ts';
 import { scoreCase } from '../score/score-case.ts';
-import type { Decision } from '../variants/decision.ts';
 import type { PairedCase, Plan, Stage, Trial } from './trial.ts';
 
-/** A stored reply's key. */
-export type ReplyKey = [request: string, series: string, repeat: number, version: string];
-
-/** One repeat of one case: the decision, and the replies (one a chunk) that it was read from. */
-export interface Used {
-  decision: Decision;
-  replies: ReplyKey[];
-}
+export type { Used };
 
 /** Both sides' repeats on one case. */
 export interface Pair {
@@ -35,10 +27,11 @@ export interface Side {
 
 /**
  * - `general-rules`: the policies that both variants share were left out.
- * - `as-written`: as they ship, with the same policies or none.
- * - `different-policies`: as they ship, so nothing follows for new cases.
+ * - `as-written`: neither has a policy for these cases.
+ * - `with-policies`: as they ship, with the policies that they share. Nothing follows for new cases.
+ * - `different-policies`: as they ship, each with its own. Nothing follows for new cases.
  */
-export type Measured = 'general-rules' | 'as-written' | 'different-policies';
+export type Measured = 'general-rules' | 'as-written' | 'with-policies' | 'different-policies';
 
 /** All that a verdict rests on except the labels. It is stored, so any verdict can be scored again. */
 export interface Evidence {
@@ -46,43 +39,16 @@ export interface Evidence {
   candidate: Side;
   plan: Plan;
   measured: Measured;
-  /** Each case's candidate ids at the time, which the decisions' positions refer to. */
-  cases: { id: string; candidates: string[] }[];
+  cases: AskedCase[];
   stages: Stages;
 }
 
-/**
- * The evidence's cases by id, as the replies saw them but with today's labels. A case that has since
- * been removed, emptied of labels or put in the holdout is left out.
- */
-export function relabelled(evidence: Evidence, set: GoldenSet): Map<string, Case> {
-  const today = new Map(openCases(set).map((found) => [caseId(found), found]));
-  const pairs = new Map(evidence.stages.main?.map((pair) => [pair.id, pair]));
-  const cases = new Map<string, Case>();
-  for (const { id, candidates } of evidence.cases) {
-    const found = today.get(id);
-    const seen = found && asSeen(found, candidates, pairs.get(id));
-    if (seen && hasAssertions(seen)) cases.set(id, seen);
-  }
-  return cases;
-}
-
-function asSeen(found: Case, ids: string[], pair: Pair | undefined): Case {
-  if (found.kind === 'answer') {
-    // A function or rubric check added since was never graded, so it says nothing about these replies.
-    const decisions = [...(pair?.baseline ?? []), ...(pair?.candidate ?? [])].map((used) => used.decision);
-    const graded = (key: string) =>
-      decisions.every((each) => each.kind !== 'answer' || key in (each.grades ?? {}));
-    const checks = found.checks.filter(
-      (check) => !['function', 'rubric'].includes(check.type) || graded(checkKey(check)),
-    );
-    return { ...found, checks };
-  }
-  const { candidates, gone = [] } = found;
-  if (candidates.length === ids.length && ids.every((id, index) => candidates[index]?.id === id))
-    return found;
-  const byId = new Map([...gone, ...candidates].map((candidate) => [candidate.id, candidate]));
-  return { ...found, candidates: ids.map((id) => byId.get(id) ?? { id }) };
+/** The evidence's cases by id, as the replies saw them but with today's labels. */
+export function relabelled({ cases, stages }: Evidence, set: GoldenSet): Map<string, Case> {
+  const pairs = new Map(stages.main?.map((pair) => [pair.id, pair]));
+  return withTodaysLabels(cases, set, (id) =>
+    [pairs.get(id)?.baseline ?? [], pairs.get(id)?.candidate ?? []].flat(),
+  );
 }
 
 /** Counts the errors in each pair whose case is given. */

@@ -1,5 +1,6 @@
 import { addCheck } from './check.ts';
 import { addCompare } from './compare.ts';
 import { addRun } from './run.ts';
+import { addSweep } from './sweep.ts';
 
-export const measureCommands = [addCheck, addRun, addCompare];
+export const measureCommands = [addCheck, addRun, addCompare, addSweep];

@@ -1,17 +1,11 @@
 import { caseId } from '../../golden/cases.ts';
 import type { Case } from '../../golden/schema.ts';
-import {
-  type Evidence,
-  type Pair,
-  type Side,
-  type Stages,
-  scorePairs,
-  type Used,
-} from '../../verdict/evidence.ts';
+import { askedCase } from '../../score/past.ts';
+import { type Evidence, type Pair, type Side, type Stages, scorePairs } from '../../verdict/evidence.ts';
 import { nextNeed } from '../../verdict/next-need.ts';
 import type { Need, Trial } from '../../verdict/trial.ts';
 import { factsOf, measure, type Order, type Samples } from '../measure.ts';
-import { type Sample, sameOn } from '../sampler.ts';
+import { sameOn, used } from '../sampler.ts';
 import type { Session } from '../session.ts';
 import type { Contest, Sides } from './contest.ts';
 
@@ -89,18 +83,6 @@ export function pairUp({ origin }: Session, [a, b]: [Order, Order], samples: Sid
   });
 }
 
-function used({ decision, replies }: Sample): Used {
-  return {
-    decision,
-    replies: replies.map(({ request, series, repeat, reply }) => [
-      request,
-      series,
-      repeat,
-      reply.version ?? '',
-    ]),
-  };
-}
-
 async function evidenceOf(session: Session, { contest, stages, main }: State): Promise<Evidence> {
   const side = async (which: keyof Sides<Side>): Promise<Side> => {
     const { variant } = contest.main[which];
@@ -112,10 +94,7 @@ async function evidenceOf(session: Session, { contest, stages, main }: State): P
     candidate: await side('candidate'),
     plan: contest.plan,
     measured: contest.measured,
-    cases: contest.cases.map((found) => ({
-      id: caseId(found),
-      candidates: found.kind === 'select' ? found.candidates.map(({ id }) => id) : [],
-    })),
+    cases: contest.cases.map(askedCase),
     stages,
   };
 }

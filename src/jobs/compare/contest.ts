@@ -71,7 +71,8 @@ export function planContests(
       policiesLeftOut,
       targets,
     };
-    const measured = policiesLeftOut ? 'general-rules' : samePolicies ? 'as-written' : 'different-policies';
+    const shared = policiesLeftOut ? 'general-rules' : ownPolicies ? 'with-policies' : 'as-written';
+    const measured = samePolicies ? shared : 'different-policies';
     return { cases, plan, measured, main, shipped };
   });
 }

@@ -39,7 +39,7 @@ export function describeAssessment(result: Assessment): Document {
   ];
 }
 
-function describeTargets({ targets, baseline, candidate }: Assessment): Block[] {
+export function describeTargets({ targets, baseline, candidate }: Assessment): Block[] {
   if (!targets) return [];
   const rows = targets.map((target) => [
     target.id,
@@ -66,7 +66,7 @@ function describeSpending(spending: Spending): Block {
   };
 }
 
-function nextStep(result: Judged): Block[] {
+export function nextStep(result: Assessment & { holdoutCases: number }): Block[] {
   const [a, b] = [result.baseline.variant, result.candidate.variant].map(shellWord);
   const next = (command: string, why: string): Block[] => [
     { type: 'next', command: `mihenk ${command}`, why },

@@ -12,7 +12,7 @@ type Cell = (summary: Summary) => string | false | null | undefined;
 
 const when = <T>(value: T | null | undefined, write: (value: T) => string) =>
   value === null || value === undefined ? undefined : write(value);
-const timing = ({ median, p95 }: Timing) => `${duration(median)}, ${duration(p95)}`;
+export const timing = ({ median, p95 }: Timing) => `${duration(median)}, ${duration(p95)}`;
 const isRemote = ({ source }: Summary) => !source.startsWith('builtin:');
 const perRepeat = (summary: Summary, total: number) => grouped(total / summary.repeats);
 
@@ -78,7 +78,7 @@ export function describeUnusable(summary: Summary): Block[] {
 }
 
 /** The small print: what was skipped, and whether a stand-in model answered. */
-export function describeFootnotes(summaries: Summary[], skipped: string[]): Block[] {
+export function describeFootnotes(summaries: { source: string }[], skipped: string[]): Block[] {
   const notes = [
     skipped.length > 0 && `Skipped for lack of candidates or labels: ${examples(skipped)}.`,
     summaries.some(({ source }) => source === 'builtin:keywords') &&

@@ -27,6 +27,7 @@ export function scopeOf({ baseline, candidate, measured }: Assessment): string {
   const what = {
     'general-rules': 'general rules only',
     'as-written': 'as written',
+    'with-policies': 'as they ship, with policies',
     'different-policies': 'as written, with different policies',
   };
   return `${count(baseline.cases, 'case')} × ${repeats}, ${what[measured]}`;
@@ -38,7 +39,7 @@ export function onNewCases(change: Change, { measured, plan }: Assessment): stri
   const tally = `better in ${grouped(betterCases.length)}, worse in ${grouped(worseCases.length)}`;
   if (betterCases.length + worseCases.length === 0) return 'no case changed';
   if (worse) return `worse in ${grouped(worseCases.length)}, most in ${examples(worseCases.slice(0, 1))}`;
-  if (measured === 'different-policies' || plan.question === 'probe') return `no claim: ${tally}`;
+  if (measured.endsWith('-policies') || plan.question === 'probe') return `no claim: ${tally}`;
   if (carriesOver) return `likely to carry over: ${tally}`;
   return `${better ? 'may not carry over' : 'no clear change'}: ${tally}`;
 }

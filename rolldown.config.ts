@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { defineConfig } from 'rolldown';
+import { notices } from './scripts/build/notices.ts';
+import { settingsSchema } from './scripts/build/settings-schema.ts';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -11,5 +13,6 @@ export default defineConfig({
   input: { mihenk: 'src/cli/main.ts', index: 'src/index.ts', production: 'src/production.ts' },
   platform: 'node',
   external,
+  plugins: [settingsSchema(), notices()],
   output: { dir: 'dist', cleanDir: true, chunkFileNames: 'chunks/[name]-[hash].js' },
 });

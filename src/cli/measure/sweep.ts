@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { addCallFlags, type CallFlags, presentOrDryRun, withCalls } from '../call-flags.ts';
+import { defineCommand, numberFlag } from '../define.ts';
+
+interface Flags extends CallFlags {
+  temperature?: number[];
+  maxTokens?: number[];
+  chunkSize?: number[];
+  repeats?: number;
+}
+
+const listFlag = (text: string, earlier: number[] = []) => [
+  ...earlier,
+  ...text
+    .split(/[\s,;]+/)
+    .filter(Boolean)
+    .map(numberFlag),
+];
+
+export function addSweep(program: Command): void {
+  const command = defineCommand(
+    program,
+    'sweep <variant>',
+    'Show what temperature, output limit or chunk size costs',
+    [
+      'sweep baseline --max-tokens 4,6,7,8,12',
+      'sweep baseline --temperature 0,0.5,1 --chunk-size 10,30 --repeats 2',
+    ],
+  )
+    .option('--temperature <list>', 'temperatures to try', listFlag)
+    .option('--max-tokens <list>', 'output limits to try', listFlag)
+    .option('--chunk-size <list>', 'candidates a call to try', listFlag)
+    .option('--repeats <n>', 'independent samples of each case (default: 3)', numberFlag);
+
+  addCallFlags(command).action(async (variant: string, flags: Flags) => {
+    const { sweep } = await import('../../jobs/sweep/sweep.ts');
+    const { describeSweep } = await import('../../report/sweep/sweep.ts');
+    const result = await withCalls(command, (options) => sweep({ ...flags, ...options, variant }));
+    await presentOrDryRun(command, result, describeSweep);
+  });
+}

@@ -1,0 +1,105 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { InputError } from '../errors.ts';
+import { makePrivateFolder } from '../files/private-folder.ts';
+import { readText } from '../files/read-text.ts';
+import { LIMITS } from '../limits.ts';
+import type { VariantFiles } from '../variants/files.ts';
+import { listOf, type VariantSettings } from '../variants/settings.ts';
+import type { TextFile } from '../variants/template.ts';
+import { parseSettings } from './parse-settings.ts';
+import { type Project, SETTINGS_FILE } from './project.ts';
+import { variantFiles } from './variants.ts';
+
+const copies: string[] = [];
+
+/** A variant as `name@revision`: its settings, templates, parser and policies come from git. */
+export function variantFilesAt(project: Project, spelled: string): VariantFiles {
+  const at = spelled.indexOf('@');
+  const [name, revision] = [spelled.slice(0, at), spelled.slice(at + 1)];
+  const copy = temporaryFolder(project);
+  const git = (...args: string[]) => {
+    const env = { ...process.env, GIT_INDEX_FILE: join(copy, 'index') };
+    const { stdout, stderr, status, error } = spawnSync('git', args, {
+      cwd: project.dir,
+      env,
+      encoding: 'utf8',
+    });
+    if (error) throw new InputError(`"${spelled}" needs git, which cannot be run: ${error.message}`);
+    return { ok: status === 0, text: (status === 0 ? stdout : stderr).trim() };
+  };
+  const prefix = git('rev-parse', '--show-prefix');
+  if (!prefix.ok) throw new InputError(`"${spelled}" names a git revision, but git says: ${prefix.text}`);
+
+  // A CI checkout often has the main branch only under its remote's name.
+  const commit = [revision, `origin/${revision}`]
+    .map((ref) => git('rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`))
+    .find(({ ok }) => ok);
+  if (!commit)
+    throw new InputError(`git knows no revision "${revision}". In a shallow clone, fetch it first.`);
+  git('read-tree', commit.text);
+
+  const tree = join(copy, 'tree');
+  const dir = join(tree, prefix.text);
+  const checkOut = ['checkout-index', `--prefix=${tree}/`, '--force'];
+  git(...checkOut, '--', SETTINGS_FILE);
+  const file = `${revision}:${SETTINGS_FILE}`;
+  if (!existsSync(join(dir, SETTINGS_FILE))) throw new InputError('no such file in that revision.', { file });
+  const settings = parseSettings(
+    readText(join(dir, SETTINGS_FILE), { maxBytes: LIMITS.settingsBytes }),
+    file,
+  );
+  const variant = Object.hasOwn(settings.variants, name) ? settings.variants[name] : undefined;
+  if (!variant) throw new InputError(`there is no variant "${name}" in that revision.`, { file });
+
+  const paths = namedFiles(variant);
+  if (variant.parser || variant.module || variant.command || variant.dependsOn) {
+    // Code may import anything in the repository.
+    git('-C', git('rev-parse', '--show-toplevel').text, ...checkOut, '--all');
+  } else {
+    git(...checkOut, '--', ...paths);
+  }
+  const absent = paths.find((path) => !existsSync(resolve(dir, path)));
+  if (absent) throw new InputError('no such file in that revision.', { file: `${revision}:${absent}` });
+
+  const files = variantFiles({ dir, settings }, name);
+  const shown = (text: TextFile | undefined, path?: string) =>
+    text && { ...text, file: `${revision}:${path}` };
+  return {
+    ...files,
+    name: spelled,
+    prompt: shown(files.prompt, variant.prompt),
+    system: shown(files.system, variant.system),
+    policies: shown(files.policies, variant.policies),
+  };
+}
+
+function namedFiles({
+  prompt,
+  system,
+  schema,
+  parser,
+  policies,
+  examples,
+  module,
+  decisions,
+}: VariantSettings) {
+  const schemaFile = typeof schema === 'string' && schema !== 'none' ? schema : undefined;
+  return [prompt, system, schemaFile, parser, policies, examples, module, decisions]
+    .flatMap(listOf)
+    .filter((path) => !isAbsolute(path));
+}
+
+/** Inside the project, so that the revision's code finds the installed packages. */
+function temporaryFolder({ storePath }: Project): string {
+  makePrivateFolder(dirname(storePath));
+  if (copies.length === 0) {
+    process.once('exit', () => {
+      for (const copy of copies) rmSync(copy, { recursive: true, force: true });
+    });
+  }
+  const copy = mkdtempSync(join(dirname(storePath), 'revision-'));
+  copies.push(copy);
+  return copy;
+}
