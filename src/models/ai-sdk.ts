@@ -8,7 +8,7 @@ import type {
   SharedV3Warning,
 } from '@ai-sdk/provider';
 import type { Answer, Ask } from './adapter.ts';
-import type { JsonObject, ModelRequest, Usage } from './model.ts';
+import type { ModelRequest, Usage } from './model.ts';
 import { errorInside, innerRejection, parseJson } from './wire/rejection.ts';
 
 /** Asks an AI SDK language model, below the SDK's own retries. `options` go under `optionsKey`. */
@@ -116,11 +116,10 @@ function readUsage({ inputTokens, outputTokens, raw }: LanguageModelV3Usage): {
   };
 }
 
-/** Gemini's version, or the backend that OpenRouter chose, which the adapters do not report. */
+/** Gemini's adapter does not report the version. */
 function versionIn(body: unknown): string | undefined {
-  const { modelVersion, model, provider } = Object(body) as JsonObject;
-  if (typeof modelVersion === 'string') return modelVersion;
-  return typeof model === 'string' && typeof provider === 'string' ? `${model} via ${provider}` : undefined;
+  const { modelVersion } = Object(body);
+  return typeof modelVersion === 'string' ? modelVersion : undefined;
 }
 
 function readWarnings(warnings: SharedV3Warning[] = []): string[] {

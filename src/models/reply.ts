@@ -40,6 +40,10 @@ export function toReply(answer: Answer, request: ModelRequest, model: string): R
     const stopReason = `The server read only ${grouped(usage.input)} tokens of a longer prompt.`;
     return { ...reply, status: 'overflow', stopReason };
   }
+  // llama.cpp and Ollama also say "length" when the context is full, which a higher limit cannot cure.
+  if (raw === 'length' && usage && usage.output < 0.9 * (request.maxTokens ?? 0)) {
+    return { ...reply, stopReason: `length: the context was full after ${grouped(usage.output)} tokens` };
+  }
   return reply;
 }
 

@@ -1,76 +1,137 @@
 import { InputError } from '../../errors.ts';
-import { CallError } from '../model.ts';
 import type { Surroundings } from '../settings.ts';
 import { parseJson } from '../wire/rejection.ts';
 import type { System } from './result.ts';
 import { splitCommand } from './split-command.ts';
 import { startWorker, type Worker } from './worker.ts';
 
+/** A command that dies this often without ever answering cannot run at all. */
+const FAILED_STARTS = 3;
+const LOG_KEYS = ['level', 'levelname', 'severity', 'msg', 'event'];
+
+interface Question {
+  id: number;
+  line: string;
+  onSent(): void;
+  done(result: unknown): void;
+  fail(error: unknown): void;
+}
+
 interface Session {
   worker: Worker;
-  /** Questions without a reply, oldest first. One that timed out stays, so that order still matches. */
-  waiting: Map<number, { done(result: unknown): void; fail(error: unknown): void }>;
-  replies: number;
+  sent: Map<number, Question>;
+  /** The highest id that a reply has carried. Until there is one, questions go one at a time. */
+  newestId?: number;
 }
 
 /**
- * A long-lived process that reads one JSON question a line and writes one JSON reply a line. Replies
- * carry their question's `id`, or come in order. It starts at the first call, and again after a crash.
+ * A long-lived process that reads one JSON question a line and writes one JSON reply a line.
+ * It starts at the first call, and again after a crash.
  */
 export function commandSystem(command: string | string[], surroundings: Surroundings): System {
   const words = typeof command === 'string' ? splitCommand(command) : command;
   if (!words[0]) throw new InputError('The command is empty.');
   const name = `"${words.join(' ')}"`;
+  const unsent = new Set<Question>();
+  const running = new Set<Session>();
   let current: Session | undefined;
   let lastId = 0;
+  let hasAnswered = false;
+  let deaths = 0;
+
+  const sendMore = () => {
+    for (const question of unsent) {
+      current ??= start();
+      if (current.newestId === undefined && current.sent.size > 0) return;
+      unsent.delete(question);
+      current.sent.set(question.id, question);
+      question.onSent();
+      current.worker.write(question.line);
+    }
+  };
 
   const start = (): Session => {
-    const waiting: Session['waiting'] = new Map();
     const worker = startWorker(words, surroundings, {
       onLine(line) {
-        const result = Object(parseJson(line));
-        // Anything else is the program's own logging.
-        if (!['id', 'accept', 'text', 'error', 'finishReason'].some((key) => key in result)) return;
-        const id = 'id' in result ? Number(result.id) : (waiting.keys().next().value ?? 0);
-        const question = waiting.get(id);
-        if (!question) return;
-        waiting.delete(id);
-        session.replies++;
-        question.done(result);
+        if (!answer(session, line, name)) return;
+        hasAnswered = true;
+        sendMore();
       },
       onEnd(error) {
-        if (current === session) current = undefined;
-        for (const { fail } of waiting.values()) fail(error);
+        running.delete(session);
+        const crashed = current === session;
+        if (crashed) current = undefined;
+        const hopeless = crashed && !hasAnswered && ++deaths >= FAILED_STARTS;
+        const reason = hopeless ? new InputError(error.message) : error;
+        const lost = reason instanceof InputError ? [...unsent] : [];
+        for (const question of [...session.sent.values(), ...lost]) question.fail(reason);
+        sendMore();
       },
     });
-    const session = { worker, waiting, replies: 0 };
+    const session: Session = { worker, sent: new Map() };
+    running.add(session);
     return session;
   };
 
-  const stop = async (session: Session | undefined) => {
-    if (current === session) current = undefined;
-    await session?.worker.stop();
+  /** If nothing asked after it was answered either, the process is stuck, and a retry needs a new one. */
+  const giveUp = (id: number) => {
+    if (!current?.sent.delete(id) || (current.newestId ?? 0) > id) return;
+    void current.worker.stop();
+    current = undefined;
+    // Later, so that questions stopped by the same signal have left the queue.
+    setImmediate(sendMore);
   };
 
   return {
     name,
-    ask(question, { signal }) {
+    ask(asked, signal, onSent) {
       signal.throwIfAborted();
-      current ??= start();
-      const session = current;
-      const id = ++lastId;
-      let abort = () => {};
-      return new Promise((done, fail) => {
-        abort = () => {
-          fail(signal.reason ?? new CallError(`${name} did not answer.`, 'passing'));
-          // If nothing asked later was answered either, the process is stuck, and a retry needs a new one.
-          if (session.waiting.size > lastId - id) void stop(session);
+      return new Promise((resolve, reject) => {
+        const id = ++lastId;
+        const abort = () => {
+          question.fail(signal.reason);
+          giveUp(id);
         };
+        const leave = (end: (value: unknown) => void) => (value: unknown) => {
+          unsent.delete(question);
+          signal.removeEventListener('abort', abort);
+          end(value);
+        };
+        const line = JSON.stringify({ id, ...asked });
+        const question: Question = { id, line, onSent, done: leave(resolve), fail: leave(reject) };
         signal.addEventListener('abort', abort);
-        session.waiting.set(id, { done, fail });
-        session.worker.write(JSON.stringify({ id, ...question }));
-      }).finally(() => signal.removeEventListener('abort', abort));
+        unsent.add(question);
+        sendMore();
+      });
     },
-    close: () => stop(current),
+    async close() {
+      for (const question of unsent) question.fail(new Error(`${name} was closed.`));
+      current = undefined;
+      await Promise.all([...running].map(({ worker }) => worker.stop()));
+    },
   };
+}
+
+/** Hands a line to the question that it answers. Any other line is the program's own logging. */
+function answer(session: Session, line: string, name: string): boolean {
+  const result = parseJson(line);
+  const { id } = Object(result);
+  const byId = session.sent.get(Number(id));
+  const question = byId ?? (session.newestId === undefined ? session.sent.values().next().value : undefined);
+  if (!question) return false;
+
+  if (/^\{\s*'?(id|accept|text)'?:/.test(line)) {
+    question.fail(new InputError(`${name} must write JSON, as json.dumps does. It wrote: ${line}`));
+  } else if (typeof result !== 'object' || result === null || isLog(result)) {
+    return false;
+  } else {
+    question.done(result);
+  }
+  session.sent.delete(question.id);
+  if (byId) session.newestId = Math.max(session.newestId ?? 0, byId.id);
+  return true;
+}
+
+function isLog(line: object): boolean {
+  return LOG_KEYS.some((key) => key in line) && !('accept' in line || 'text' in line);
 }

@@ -18,9 +18,12 @@ export async function createOwnSystem(settings: OwnSettings, surroundings: Surro
   const redact = createRedactor({ env: surroundings.env, headers: settings.headers, url: settings.url });
   return {
     async call(request, options) {
-      const start = performance.now();
+      let start = performance.now();
+      const onSent = () => {
+        start = performance.now();
+      };
       try {
-        const reply = readResult(await system.ask(toQuestion(request), options), system.name);
+        const reply = readResult(await system.ask(toQuestion(request), options.signal, onSent), system.name);
         if (reply.text.length > LIMITS.replyBytes) {
           throw new CallError(`The reply is over the limit of ${megabytes(LIMITS.replyBytes)}.`, 'final');
         }

@@ -17,10 +17,11 @@ export function moduleSystem(path: string, { dir, env }: Surroundings): System {
   };
   return {
     name: path,
-    async ask(question, { signal }) {
+    async ask(question, signal, onSent) {
       loading ??= load();
       const decide = await loading;
       signal.throwIfAborted();
+      onSent();
       return new Promise((done, fail) => {
         const abort = () => fail(signal.reason);
         signal.addEventListener('abort', abort);

@@ -1,13 +1,14 @@
 import * as z from 'zod';
 import { clip } from '../../text/phrases.ts';
-import { CallError, type CallOptions, type JsonObject, type ModelRequest, type Reply } from '../model.ts';
+import { CallError, type JsonObject, type ModelRequest, type Reply } from '../model.ts';
 import { statusOf } from '../reply.ts';
 
 /** One way of reaching the user's own system. */
 export interface System {
   /** How messages name it. */
   name: string;
-  ask(question: JsonObject, options: CallOptions): Promise<unknown>;
+  /** `onSent` restarts the clock, for a system that had to load or had a queue. */
+  ask(question: JsonObject, signal: AbortSignal, onSent: () => void): Promise<unknown>;
   close?(): Promise<void>;
 }
 
@@ -35,11 +36,10 @@ const resultSchema = z.object({
   usage: z.record(z.string(), z.unknown()).nullish(),
   cost: z.number().min(0).nullish(),
   finishReason: z.string().nullish(),
-  version: z.string().nullish(),
 });
 
 /** Throws the error that a result reports: `{ error, retry, retryAfter }`. */
-export function throwReported(result: unknown, name: string): void {
+function throwReported(result: unknown, name: string): void {
   const { error, ...beside } = Object(result);
   if (!error) return;
   const { message = error, retry = beside.retry, retryAfter = beside.retryAfter } = Object(error);
@@ -63,7 +63,7 @@ export function readResult(result: unknown, name: string): Reply {
     const { path = [], message } = parsed.error.issues[0] ?? {};
     return invalid([path.join('.'), message].filter(Boolean).join(': '));
   }
-  const { accept, text, usage, cost, finishReason, version } = parsed.data;
+  const { accept, text, usage, cost, finishReason } = parsed.data;
   const status = finishReason ? statusOf(finishReason, name) : 'complete';
   if (status === 'complete' && !accept && typeof text !== 'string') return invalid('it gave neither');
   return {
@@ -73,7 +73,6 @@ export function readResult(result: unknown, name: string): Reply {
     stopReason: finishReason ?? undefined,
     usage: usage ? readUsage(usage) : undefined,
     cost: cost ?? undefined,
-    version: version ?? undefined,
   };
 }
 

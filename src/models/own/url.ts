@@ -17,7 +17,7 @@ export function urlSystem(
   let sent: Record<string, string> | undefined;
   return {
     name,
-    async ask(question, { signal }) {
+    async ask(question, signal) {
       sent ??= {
         'content-type': 'application/json',
         'user-agent': 'mihenk',

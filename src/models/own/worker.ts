@@ -31,7 +31,7 @@ export function startWorker(words: string[], { dir, env }: Surroundings, listene
   let stderr = '';
   let partial = '';
   let ended = false;
-  const { promise: gone, resolve: markGone } = signalled();
+  const gone = new Promise((resolve) => child.on('exit', resolve).on('error', resolve));
   const end = (error: Error) => {
     if (ended) return;
     ended = true;
@@ -39,12 +39,12 @@ export function startWorker(words: string[], { dir, env }: Surroundings, listene
     process.off('exit', kill);
     for (const pipe of child.stdio) pipe?.destroy();
     listeners.onEnd(error);
-    markGone();
   };
   const exited = () => {
-    if (partial && !ended) listeners.onLine(partial);
+    if (ended) return;
+    if (partial) listeners.onLine(partial);
     const how = child.signalCode ? `was ended by ${child.signalCode}` : `exited with code ${child.exitCode}`;
-    const lastWords = stderr.trim().split('\n').slice(-5).join('\n');
+    const lastWords = lastLines(stderr);
     end(new CallError(`"${name}" ${how}.${lastWords && ` It said:\n${lastWords}`}`, 'passing'));
   };
 
@@ -79,14 +79,16 @@ export function startWorker(words: string[], { dir, env }: Surroundings, listene
       const timer = setTimeout(kill, GRACE_MS);
       await gone;
       clearTimeout(timer);
+      exited();
     },
   };
 }
 
-function signalled() {
-  let resolve = () => {};
-  const promise = new Promise<void>((done) => {
-    resolve = done;
-  });
-  return { promise, resolve };
+/** Without stack frames, which would crowd out the message, and without a line whose start was dropped. */
+function lastLines(stderr: string): string {
+  const lines = stderr.split('\n').slice(stderr.length < STDERR_KEPT ? 0 : 1);
+  return lines
+    .filter((line) => line.trim() !== '' && !/^\s+at /.test(line))
+    .slice(-6)
+    .join('\n');
 }
