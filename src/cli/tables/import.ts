@@ -13,6 +13,7 @@ export function importCommand(program: Command): void {
     .option('--accept-from <grade>', 'the lowest grade that counts as an accept', numberFlag)
     .option('--catalog <file>', 'a table of products by id, for names and prices')
     .option('--encoding <name>', 'such as windows-1254 or utf-16le (default: utf-8)')
+    .option('--catalog-encoding <name>', 'the same for the catalogue')
     .option('--language <code>', "the set's language, such as tr")
     .option('--decimal <mark>', 'point or comma, when a price such as 1.249 could be read both ways')
     .option(

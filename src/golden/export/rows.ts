@@ -10,35 +10,47 @@ type Cells = Partial<Record<Key, Cell>> & { checks?: Record<string, Cell>; field
 
 /** The cases as a table that `import` reads back: a row for each candidate and each answer case. */
 export function tableOf(cases: Case[]): { head: string[]; rows: Cell[][] } {
-  const records = cases.flatMap((found) =>
-    found.kind === 'select' ? candidateRows(found) : answerRow(found),
-  );
-  const checks = [...new Set(records.flatMap(({ checks = {} }) => Object.keys(checks)))];
-  const fields = [...new Set(records.flatMap(({ fields = {} }) => Object.keys(fields)))];
+  // Rows are made twice, first to find the columns, so that they are never all held in two forms.
+  const recordsOf = (found: Case) => (found.kind === 'select' ? candidateRows(found) : [answerRow(found)]);
+  const used = { keys: new Set<string>(), checks: new Set<string>(), fields: new Set<string>() };
+  for (const found of cases) {
+    for (const record of recordsOf(found)) {
+      for (const key in record) if (record[key as Key] !== undefined) used.keys.add(key);
+      for (const header in record.checks) used.checks.add(header);
+      for (const name in record.fields) used.fields.add(name);
+    }
+  }
+  const [checks, fields] = [[...used.checks], [...used.fields]];
 
   const selects = cases.some(({ kind }) => kind === 'select');
   const answers = cases.some(({ kind }) => kind === 'answer');
   const wanted = (key: Key) => {
     if (key === 'case kind') return answers && (selects || checks.length === 0);
     if (key === 'query' || (selects && (key === 'id' || key === 'label'))) return true;
-    return records.some((record) => record[key] !== undefined);
+    return used.keys.has(key);
   };
   const keys = (Object.keys(COLUMNS) as Key[]).filter(wanted);
-  const [front, back] = [
-    keys.filter((key) => key !== 'case record'),
-    keys.filter((key) => key === 'case record'),
+  const columns: Column[] = [
+    ...keys.filter((key) => key !== 'case record').map(column),
+    ...checks.map((header): Column => [header, (record) => record.checks?.[header]]),
+    ...fields.map(
+      (name): Column => [
+        fieldHeader(name),
+        ({ fields = {} }) => (Object.hasOwn(fields, name) ? fields[name] : undefined),
+      ],
+    ),
+    ...keys.filter((key) => key === 'case record').map(column),
   ];
   return {
-    head: [...front, ...checks, ...fields.map(fieldHeader), ...back],
-    rows: records.map((record) => [
-      ...front.map((key) => record[key]),
-      ...checks.map((header) => record.checks?.[header]),
-      ...fields.map((name) =>
-        record.fields && Object.hasOwn(record.fields, name) ? record.fields[name] : undefined,
-      ),
-      ...back.map((key) => record[key]),
-    ]),
+    head: columns.map(([header]) => header),
+    rows: cases.flatMap((found) => recordsOf(found).map((record) => columns.map(([, read]) => read(record)))),
   };
+}
+
+type Column = [header: string, read: (record: Cells) => Cell];
+
+function column(key: Key): Column {
+  return [key, (record) => record[key]];
 }
 
 function caseCells({ query, id, kind, standing, split }: Case): Cells {

@@ -25,7 +25,7 @@ export const sourceSettings = z.strictObject({
   firstPage: z.int().min(0).optional().describe('The number of the first {{page}}. Default 1.'),
   module: text.optional().describe('A TypeScript or JavaScript function from a term to its products.'),
   catalog: text.optional().describe('A table of products to search by their words.'),
-  encoding: text.optional().describe('The encoding of the catalogue and the terms. Default UTF-8.'),
+  catalogEncoding: text.optional().describe('The encoding of the catalogue. Default UTF-8.'),
 
   fields: z
     .record(z.string(), text)

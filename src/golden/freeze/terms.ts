@@ -4,7 +4,8 @@ import { shownPath } from '../../files/read-text.ts';
 import { QUERY } from '../table/columns.ts';
 import { cellOf, readLines, readTable } from '../table/read-table.ts';
 
-const TABLES = ['.csv', '.tsv', '.xlsx', '.jsonl', '.ndjson'];
+const TABLES = ['.csv', '.tsv', '.xlsx', '.json', '.jsonl', '.ndjson'];
+const TOTAL = /^(grand |genel )?(total|toplam):?$/i;
 const HEADER = /^(search )?(terms?|query|queries)$/i;
 
 /** The terms in a table's query column, or in a text file with one a line. */
@@ -18,7 +19,9 @@ export async function readTerms(path: string, encoding?: string): Promise<string
 
 async function fromTable(path: string, encoding?: string): Promise<string[]> {
   const table = await readTable(path, { columns: { query: QUERY }, encoding });
-  return table.rows.map((row) => cellOf(table, row, 'query').trim()).filter(Boolean);
+  const terms = table.rows.map((row) => cellOf(table, row, 'query').trim()).filter(Boolean);
+  // A search log's counts often end with their sum.
+  return table.head.length > 1 && TOTAL.test(terms.at(-1) ?? '') ? terms.slice(0, -1) : terms;
 }
 
 function fromLines(path: string, encoding?: string): string[] {

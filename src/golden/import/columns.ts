@@ -71,10 +71,14 @@ function guessKind(table: SetTable): Case['kind'] {
   if (checks.length === 0 || at.label !== undefined) return 'select';
   const productLike =
     headerKey(head[at.id] ?? '') !== 'id' || (at.name ?? at.price ?? at.group) !== undefined;
-  if (!productLike) return 'answer';
+  const cells = (place = -1) => rows.map((row) => row.cells[place] ?? '');
+  const labelLike =
+    new Set(cells(at.query)).size < rows.length &&
+    checks.every((header) => cells(head.indexOf(header)).every(isLabelText));
+  if (!productLike && !labelLike) return 'answer';
   throw new InputError(
     `the rows could be candidates, or answer cases checked by ${examples(checks)}. ` +
-      'Say which with --kind select or --kind answer.',
+      'Say which with --kind select or --kind answer, or name the labels with --column label=HEADER.',
     { file, line },
   );
 }

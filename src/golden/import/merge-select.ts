@@ -33,9 +33,11 @@ export function mergeSelect(found: SelectCase, rows: SelectRows, stamp: Stamp, t
     [...found.candidates, ...(found.gone ?? [])].map((candidate) => [candidate.id, candidate]),
   );
   const overruled = new Map(rows.record?.overruled?.map(({ id, overruled }) => [id, overruled]));
-  const groupOf = groupFinder(found, rows.candidates);
+  const candidates = rows.candidates();
+  const groupOf = groupFinder(found, candidates);
+  tally.listed += candidates.length || 1;
 
-  for (const row of rows.candidates) {
+  for (const row of candidates) {
     const { id, name, price, fields, label } = row;
     const group = groupOf(row);
     const earlier = known.get(id);

@@ -25,7 +25,7 @@ export interface Merged extends Tally {
 /** Merges a file's cases into the set. It throws rather than replace a label or open the holdout. */
 export function mergeCases(set: GoldenSet, incoming: Incoming, history: History, overwrite: boolean): Merged {
   const place = { file: incoming.file };
-  const tally: Tally = { added: 0, labelled: 0, updated: 0, replaced: [] };
+  const tally: Tally = { listed: incoming.answer.length, added: 0, labelled: 0, updated: 0, replaced: [] };
   const moves: Moves = { keptOut: [], keptIn: [] };
   const stamp = { by: IMPORTED, at: new Date().toISOString() };
   const byId = new Map(set.cases.map((found) => [caseId(found), found]));

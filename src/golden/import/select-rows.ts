@@ -23,7 +23,8 @@ export interface SelectRows {
   id?: string;
   standing?: Standing;
   record?: CaseRecord;
-  candidates: CandidateRow[];
+  /** Read when the case is merged, so that a large file is not held twice. */
+  candidates: () => CandidateRow[];
   line: number;
 }
 
@@ -64,7 +65,7 @@ export function readSelectRows(
       standing: standingOf(table, rows),
       record:
         recorded && inRow(table, recorded, () => parseCaseRecord(cellOf(table, recorded, 'case record'))),
-      candidates: withoutRepeats(table, query, listed.map(candidateOf)),
+      candidates: () => withoutRepeats(table, query, listed.map(candidateOf)),
       line: rows[0]?.line ?? 0,
     };
   };

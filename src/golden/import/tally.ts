@@ -1,5 +1,7 @@
 /** What a merge did. */
 export interface Tally {
+  /** The file's rows, without repeats. */
+  listed: number;
   /** Candidates and checks that the set did not have. */
   added: number;
   /** Candidates already in the set that got their first label. */

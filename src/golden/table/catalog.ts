@@ -15,7 +15,7 @@ export interface Catalog {
 }
 
 export interface CatalogOptions {
-  encoding?: string;
+  catalogEncoding?: string;
   decimal?: DecimalMark;
   /** The headers of the id, name and price, where they are not the usual ones. */
   headers?: Partial<Record<'id' | 'name' | 'price', string>>;
@@ -23,13 +23,13 @@ export interface CatalogOptions {
 
 /** A table of products, by id. */
 export async function readCatalog(path: string, options: CatalogOptions): Promise<Catalog> {
-  const { encoding, decimal, headers = {} } = options;
+  const { catalogEncoding: encoding, decimal, headers = {} } = options;
   const columns: Columns<'id' | 'name' | 'price'> = {
     id: { ...ID, chosen: headers.id },
     name: { ...NAME, chosen: headers.name },
     price: { ...PRICE, chosen: headers.price },
   };
-  const table = await readTable(path, { columns, encoding });
+  const table = await readTable(path, { columns, encoding, encodingSetting: '--catalog-encoding' });
   if (table.rows.length === 0) throw new InputError('the catalogue has no products.', { file: table.file });
   const priceOf = amountReader(table, 'price', decimal);
   const fields = fieldColumns(table, Object.values(table.at));

@@ -51,7 +51,12 @@ function parseRows(body: string, firstLine: number, config: Papa.ParseConfig) {
         badQuote = line;
         return parser.abort();
       }
-      rows.push({ line, cells: data.map(unguardCell) });
+      // A cell often repeats the one above it, and then one string serves both.
+      const above = rows.at(-1)?.cells;
+      const cells = data
+        .map(unguardCell)
+        .map((cell, place) => (cell === above?.[place] ? above[place] : cell));
+      rows.push({ line, cells });
       for (; lineEnd !== -1 && lineEnd < meta.cursor; line++) lineEnd = body.indexOf('\n', lineEnd + 1);
     },
   });

@@ -57,8 +57,8 @@ export async function readTable<Key extends string>(
   const at = placeColumns(head, options.columns, { file, line: headLine });
 
   const rows = grid.rows.filter(({ cells, line }) => {
-    if (!cells.some(Boolean) || (cells.length === 1 && head.length > 1 && cells[0]?.[0] === '#'))
-      return false;
+    const comment = cells.length === 1 && head.length > 1 && /^(#|```$)/.test(cells[0] ?? '');
+    if (comment || !cells.some(Boolean)) return false;
     if (cells.length > head.length && cells.slice(head.length).some(Boolean)) {
       throw new InputError(
         `this row has ${cells.length} cells, but the header has ${head.length}. ` +

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -53,6 +54,14 @@ test('a JSON array reads like JSON Lines', async () => {
     [2, 'a "}', '1'],
     [4, 'b', '2'],
   ]);
+});
+
+test('a workbook that unpacks to too much is refused unread', async () => {
+  const path = join(makeProject().dir, 't.xlsx');
+  await writeTable(path, ['query', 'id'], [['a', '1']]);
+  const zip = readFileSync(path);
+  zip.writeUInt32LE(2 ** 30, zip.lastIndexOf('PK\x01\x02') + 24);
+  await expect(read('t.xlsx', zip)).rejects.toThrow(/over the limit of 256 MB/);
 });
 
 test('TSV may leave quotes unescaped', async () => {

@@ -1,6 +1,7 @@
 import readXlsxFile from 'read-excel-file/node';
 import { InputError, messageOf } from '../../errors.ts';
 import { readBytes, shownPath } from '../../files/read-text.ts';
+import { LIMITS, megabytes } from '../../limits.ts';
 import { examples } from '../../text/phrases.ts';
 import { unguardCell } from './cell-guard.ts';
 import { type Columns, missingColumns } from './columns.ts';
@@ -13,7 +14,14 @@ export async function readWorkbook(
   wanted?: string,
 ): Promise<Grid | undefined> {
   const place = { file: shownPath(path) };
-  const sheets = await readXlsxFile(readBytes(path), { trim: false }).catch((error) => {
+  const bytes = readBytes(path);
+  if (unpackedSize(bytes) > LIMITS.fileBytes) {
+    throw new InputError(
+      `unpacked, the workbook is over the limit of ${megabytes(LIMITS.fileBytes)}.`,
+      place,
+    );
+  }
+  const sheets = await readXlsxFile(bytes, { trim: false }).catch((error) => {
     throw new InputError(`this is not a readable xlsx workbook: ${messageOf(error)}`, place);
   });
   const chosen = sheets.filter(({ sheet }) => wanted === undefined || sheet === wanted);
@@ -32,6 +40,18 @@ export async function readWorkbook(
     throw new InputError(`the sheets ${names} each hold a table. Keep one, or import with --sheet.`, place);
   }
   return fitting[0] ?? grids[0];
+}
+
+/** The sum of the sizes in a zip file's directory. 0xffffffff means that the size is kept elsewhere. */
+function unpackedSize(zip: Buffer): number {
+  const end = zip.lastIndexOf('PK\x05\x06');
+  let at = end === -1 || end + 20 > zip.length ? zip.length : zip.readUInt32LE(end + 16);
+  let total = 0;
+  while (at + 46 <= zip.length && zip.toString('latin1', at, at + 4) === 'PK\x01\x02') {
+    total += zip.readUInt32LE(at + 24) % 0xffffffff;
+    at += 46 + zip.readUInt16LE(at + 28) + zip.readUInt16LE(at + 30) + zip.readUInt16LE(at + 32);
+  }
+  return total;
 }
 
 function asText(value: unknown): string {

@@ -10,7 +10,7 @@ import { guardCell } from './cell-guard.ts';
 /** A string stays text in a spreadsheet, however much it looks like a number or a formula. */
 export type Cell = string | number | boolean | undefined;
 
-type Format = (head: string[], rows: Cell[][]) => string | Promise<Buffer>;
+type Format = (head: string[], rows: Cell[][]) => Buffer | Promise<Buffer>;
 
 const FORMATS: Record<string, Format> = {
   '.csv': (head, rows) => delimited([head, ...rows], ','),
@@ -20,6 +20,7 @@ const FORMATS: Record<string, Format> = {
   '.ndjson': jsonLines,
 };
 
+const BATCH = 500;
 const EXCEL = { rows: 1_048_576, cellLength: 32_767 };
 
 /** Writes .csv, .tsv, .xlsx or .jsonl, so that a spreadsheet changes nothing and `readTable` gives it all back. */
@@ -41,23 +42,37 @@ export async function writeWhole(path: string, content: string | Buffer): Promis
   }
 }
 
-function delimited(rows: Cell[][], delimiter: string): string {
+/** Turns rows into bytes a batch at a time, since a large table as one string takes several times the memory. */
+function inBatches(rows: Cell[][], format: (batch: Cell[][]) => string): Buffer[] {
+  return Array.from({ length: Math.ceil(rows.length / BATCH) }, (_, index) =>
+    Buffer.from(format(rows.slice(index * BATCH, (index + 1) * BATCH))),
+  );
+}
+
+function delimited(rows: Cell[][], delimiter: string): Buffer {
   // A fourth decimal keeps 1.249 from being read as a thousand and more.
   const text = (cell: Cell) =>
     typeof cell === 'string'
       ? guardCell(cell, false)
       : String(cell ?? '').replace(/^-?[1-9]\d{0,2}\.\d{3}$/, '$&0');
-  const body = Papa.unparse(
-    rows.map((row) => row.map(text)),
-    { delimiter, quotes: (cell: string) => /[,;\t]/.test(cell) },
+  const config = { delimiter, quotes: (cell: string) => /[,;\t]/.test(cell) };
+  const batches = inBatches(
+    rows,
+    (batch) =>
+      `${Papa.unparse(
+        batch.map((row) => row.map(text)),
+        config,
+      )}\r\n`,
   );
   // Without a byte-order mark, Excel reads UTF-8 in the system's code page.
-  return `\ufeff${body}\r\n`;
+  return Buffer.concat([Buffer.from('\ufeff'), ...batches]);
 }
 
-function jsonLines(head: string[], rows: Cell[][]): string {
+function jsonLines(head: string[], rows: Cell[][]): Buffer {
   const record = (row: Cell[]) => Object.fromEntries(head.map((name, place) => [name, row[place] ?? null]));
-  return rows.map((row) => `${JSON.stringify(record(row))}\n`).join('');
+  return Buffer.concat(
+    inBatches(rows, (batch) => batch.map((row) => `${JSON.stringify(record(row))}\n`).join('')),
+  );
 }
 
 async function workbook(head: string[], rows: Cell[][]): Promise<Buffer> {

@@ -23,6 +23,8 @@ import { type SetTotals, totalsOf } from './totals.ts';
 export interface FreezeOptions extends ProjectOptions {
   /** A file with one term a line or a query column (from `dir`), or the terms. Optional with `refresh`. */
   terms?: string | string[];
+  /** Of the file of terms. Default: UTF-8. */
+  encoding?: string;
   /** Search again for cases that the set has, and keep their labels by product id. Default: leave them. */
   refresh?: boolean;
   /** Laid over `source` in mihenk.yaml, or in its place when it has a url, module or catalog. */
@@ -61,7 +63,7 @@ export async function freeze(options: FreezeOptions): Promise<FreezeResult> {
   const settings = settleSource(project.settings.source, options.source, dir);
   const terms =
     typeof options.terms === 'string'
-      ? await readTerms(resolve(dir, options.terms), settings.encoding)
+      ? await readTerms(resolve(dir, options.terms), options.encoding)
       : options.terms?.map((term) => term.trim()).filter(Boolean);
   const before = terms && !existsSync(project.setPath) ? emptySet() : readGolden(project.setPath);
   const { searches, alreadyThere } = planFreeze(before, terms, refresh, settings.context);

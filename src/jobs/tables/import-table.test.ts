@@ -51,6 +51,7 @@ describe('candidates', () => {
     ['query,article,label\na,1,yes', /no "id".*--column/],
     ['query,id,split\na,1,train\na,2,holdout', /"train" on line 2 and "holdout" on line 3/],
     ['query,id,name,pattern\na,1,Shirt,striped', /--kind/],
+    ['query,id,expected\na,1,yes\na,2,no', /--column label=/],
     ['query,id\n', /no rows/],
   ])('%j is refused', async (text, message) => {
     await expect(imported(text)).rejects.toThrow(message);

@@ -5,14 +5,14 @@ import { shownPath } from '../../files/read-text.ts';
 import { readAnswerRows } from '../../golden/import/answer-rows.ts';
 import { type SetTable, tablesByKind, wantedColumns } from '../../golden/import/columns.ts';
 import { mergeCases } from '../../golden/import/merge.ts';
-import { readSelectRows, type SelectRows } from '../../golden/import/select-rows.ts';
-import { type Catalog, readCatalog } from '../../golden/table/catalog.ts';
-import { fieldName, mergeFields } from '../../golden/table/fields.ts';
+import { readSelectRows } from '../../golden/import/select-rows.ts';
+import { countNotInCatalog, withCatalog } from '../../golden/import/with-catalog.ts';
+import { readCatalog } from '../../golden/table/catalog.ts';
+import { fieldName } from '../../golden/table/fields.ts';
 import { readTable } from '../../golden/table/read-table.ts';
 import { updateGolden } from '../../golden/update.ts';
 import { queriesRun, readLedger } from '../../project/ledger.ts';
 import { openProject, type ProjectOptions } from '../../project/project.ts';
-import { examples } from '../../text/phrases.ts';
 import { termKey } from '../../text/term.ts';
 import { checkOptions, languageCode } from './check-options.ts';
 import { type SetTotals, totalsOf } from './totals.ts';
@@ -24,8 +24,10 @@ export interface ImportOptions extends ProjectOptions {
   acceptFrom?: number;
   /** A table of products by id, for the names, prices and fields that the file lacks. */
   catalog?: string;
-  /** Of the file and the catalogue. Default: UTF-8. */
+  /** Default: UTF-8. */
   encoding?: string;
+  /** Default: UTF-8, whatever the file's is. */
+  catalogEncoding?: string;
   /** The set's language, such as `tr`. */
   language?: string;
   /** The decimal mark of prices. Default: as the column shows it. */
@@ -64,7 +66,7 @@ export interface ImportResult extends SetTotals {
   replaced: number;
   /** Cases that the file puts in the holdout, but that stay out because their results may have been seen. */
   keptOutOfHoldout: string[];
-  /** Candidates that the catalogue lacks. */
+  /** Ids that the catalogue lacks. */
   notInCatalog: number;
   hasVariants: boolean;
 }
@@ -97,12 +99,17 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
   const select = selectTable && readSelectRows(selectTable, options);
   const answer = answerTable && readAnswerRows(answerTable);
   const catalog = options.catalog ? await readCatalog(resolve(dir, options.catalog), options) : undefined;
+  const notInCatalog = catalog ? countNotInCatalog(table, catalog) : 0;
   const all = (key: 'names' | 'withheld') => [select, answer].flatMap((part) => part?.fields[key] ?? []);
 
   return updateGolden(project.setPath, (set) => {
     const known = set.cases.flatMap(({ kind, query }) => (kind === 'select' ? query : []));
-    const incoming = { file, select: select?.cases(known) ?? [], answer: answer?.cases ?? [] };
-    const notInCatalog = catalog ? fillFromCatalog(incoming.select, catalog, file) : 0;
+    const listed = select?.cases(known) ?? [];
+    const incoming = {
+      file,
+      select: catalog ? withCatalog(listed, catalog) : listed,
+      answer: answer?.cases ?? [],
+    };
     const burned = new Set(readLedger(project.ledgerPath, 'burn').map(({ query }) => termKey(query)));
     const merged = mergeCases(
       set,
@@ -112,10 +119,6 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
     );
     set.language = options.language ?? set.language;
 
-    const distinct = incoming.select.reduce(
-      (sum, found) => sum + (found.candidates.length || 1),
-      incoming.answer.length,
-    );
     const fields = [...new Set([...all('names'), ...(catalog?.fields ?? [])])];
     const withheld = [...all('withheld'), ...(catalog?.withheld ?? [])];
     const checks = answer?.checks ?? [];
@@ -124,7 +127,7 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
       set: shownPath(project.setPath),
       ...totalsOf(set.cases),
       rows: rows.length,
-      repeatedRows: rows.length - distinct,
+      repeatedRows: rows.length - merged.listed,
       columns: columnsOf(table, select ? [] : [...fields, ...withheld, ...checks]),
       checks,
       fields,
@@ -144,23 +147,5 @@ function columnsOf({ at, head }: SetTable, others: string[]): Record<string, str
   const pairs = Object.entries(at).map(([key, place]) => [key, head[place] ?? ''] as const);
   return Object.fromEntries(
     pairs.filter(([, header]) => !others.includes(header) && !others.includes(fieldName(header))),
-  );
-}
-
-/** Fills in what the rows lack, and returns how many of them the catalogue does not have. */
-function fillFromCatalog(cases: SelectRows[], { products }: Catalog, file: string): number {
-  const rows = cases.flatMap(({ candidates }) => candidates);
-  const missing = rows.filter((row) => {
-    const product = products.get(row.id);
-    row.name ??= product?.name;
-    row.price ??= product?.price;
-    row.fields = mergeFields(product?.fields, row.fields);
-    return !product;
-  });
-  if (missing.length < rows.length) return missing.length;
-  const some = (ids: string[]) => examples(ids.slice(0, 2)) || 'none';
-  throw new InputError(
-    `none of its ids (${some(rows.map(({ id }) => id))}) is in the catalogue (${some([...products.keys()])}).`,
-    { file },
   );
 }

@@ -37,7 +37,7 @@ function warnings(result: ImportResult): string[] {
         `If a prompt should see such a column, call it "fields.${withheld[0]}".`,
     keptOutOfHoldout.length > 0 &&
       `Kept out of the holdout, because their results may have been seen: ${examples(keptOutOfHoldout)}.`,
-    notInCatalog > 0 && `The catalogue lacks ${count(notInCatalog, 'candidate')}.`,
+    notInCatalog > 0 && `The catalogue lacks ${count(notInCatalog, 'id')}.`,
     repeatedRows > 0 &&
       `Merged ${count(repeatedRows, 'repeated row')}.${checks.length > 0 ? ' An "id" column keeps cases apart.' : ''}`,
     assertions.accept === 0 &&
