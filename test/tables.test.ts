@@ -50,6 +50,17 @@ test('a killed freeze resumes with the terms that it had not finished', async ()
   ).toBe('abcd');
 });
 
+test('the terms and the catalogue each have their own encoding', async () => {
+  const { json, read } = makeProject({
+    'terms.txt': Buffer.from('yo\xf0urt', 'latin1'),
+    'shop.csv': 'id,name\n1,Yoğurt',
+  });
+  await json('freeze', 'terms.txt', '--catalog', 'shop.csv', '--encoding', 'windows-1254');
+  expect(JSON.parse(read('golden.json')).cases).toMatchObject([
+    { query: 'yoğurt', candidates: [{ name: 'Yoğurt' }] },
+  ]);
+});
+
 test('a search that is down ends with exit code 3', async () => {
   const address = await listen((_request, response) => response.writeHead(503).end());
   const { run } = makeProject({ 'terms.txt': 'a\n' });

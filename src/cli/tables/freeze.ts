@@ -41,6 +41,7 @@ export function freezeCommand(program: Command): void {
         json: _json,
         refresh,
         language,
+        encoding,
         header,
         field: fields,
         ...rest
@@ -48,8 +49,8 @@ export function freezeCommand(program: Command): void {
       const source = { ...rest, fields, headers: header && Object.fromEntries(header.map(splitHeader)) };
       const show = (text: string) => process.stderr.isTTY && process.stderr.write(`\r\u001b[K${text}`);
       const onProgress = ({ done = 0, total = 0 }) => show(`Searched ${done} of ${total} terms`);
-      const result = await freeze({ dir, terms, refresh, language, source, onProgress }).finally(() =>
-        show(''),
+      const result = await freeze({ dir, terms, refresh, language, encoding, source, onProgress }).finally(
+        () => show(''),
       );
       await present(command, result, describeFreeze);
     });
