@@ -10,6 +10,7 @@ export {
   estimateCompare,
 } from './jobs/compare/compare.ts';
 export type { CompareManyOptions } from './jobs/compare/setup.ts';
+export * from './jobs/diagnose/index.ts';
 export type { CheckFunction } from './jobs/grade.ts';
 export { type Burned, type BurnOptions, burnHoldout } from './jobs/holdout/burn.ts';
 export { type Confirmation, type ConfirmOptions, confirmHoldout } from './jobs/holdout/confirm.ts';

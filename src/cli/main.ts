@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { IncompleteError, InputError, messageOf } from '../errors.ts';
+import { diagnoseCommands } from './diagnose/index.ts';
 import { addHoldout } from './holdout/index.ts';
 import { addInit } from './init.ts';
 import { labellingCommands } from './labelling/index.ts';
@@ -18,6 +19,7 @@ const program = new Command('mihenk')
 const GROUPS = {
   'Start:': [addInit],
   'Measure:': measureCommands,
+  'Find out why:': diagnoseCommands,
   'Build a set:': [...tableCommands, ...labellingCommands],
   'Protect the holdout:': [addHoldout],
 };

@@ -1,0 +1,4 @@
+import { addAudit } from './audit.ts';
+import { addHistory } from './history.ts';
+
+export const diagnoseCommands = [addAudit, addHistory];

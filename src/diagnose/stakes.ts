@@ -1,0 +1,118 @@
+import type { Case } from '../golden/schema.ts';
+import { sum } from '../stats/descriptive.ts';
+import { type Evidence, scoreStages } from '../verdict/evidence.ts';
+import { judge } from '../verdict/judge.ts';
+import type { Stage, Trial } from '../verdict/trial.ts';
+import type { Verdict } from '../verdict/verdict.ts';
+import { opposite, type Product, type Suspicion } from './finding.ts';
+import { votesOf } from './votes.ts';
+
+/** Each costs one judging of the whole trial. */
+const MOST_RESCORED = 12;
+
+/** A verdict's answer without its figures. */
+export type Outcome = Pick<Verdict, 'verdict' | 'reason' | 'noHarm' | 'unchecked'>;
+
+export function outcomeOf({ verdict, reason, noHarm, unchecked }: Verdict): Outcome {
+  return { verdict, reason, noHarm, unchecked };
+}
+
+/** Under the no-harm gate, the gate's answer is the one that was asked for. */
+export function sameOutcome(a: Outcome, b: Outcome): boolean {
+  return a.noHarm === undefined ? a.verdict === b.verdict : a.noHarm === b.noHarm;
+}
+
+/** What the verdict would be if the labels that these findings doubt were turned over. */
+export interface Dependence extends Outcome {
+  findings: string[];
+}
+
+export interface Stakes {
+  today: Outcome;
+  /** By finding id: the errors a repeat by which its labels set the two variants apart. */
+  byFinding: Map<string, number>;
+  /** The same for all unlabelled candidates. */
+  unlabelled: number;
+  restsOn: Dependence[];
+}
+
+/** Weighs findings against a verdict's evidence. `cases` are as `relabelled` gives them. */
+export function weighFindings(suspicions: Suspicion[], evidence: Evidence, cases: Map<string, Case>): Stakes {
+  const { gaps, unlabelled } = disagreements(evidence, cases);
+  const stakeOf = ({ suspects }: Suspicion) =>
+    sum(suspects.map((one) => gaps.get(one.case)?.get(one.id) ?? 0));
+  const byFinding = new Map(suspicions.map((one) => [one.id, stakeOf(one)]));
+  const moving = suspicions
+    .filter(({ id }) => byFinding.get(id))
+    .sort((a, b) => (byFinding.get(b.id) ?? 0) - (byFinding.get(a.id) ?? 0));
+
+  const trial = scoreStages(evidence.stages, cases);
+  const today = outcomeOf(judge(evidence.plan, trial));
+  const dependence = (some: Suspicion[]): Dependence[] => {
+    const changed = turnedOver(
+      cases,
+      some.flatMap(({ suspects }) => suspects),
+    );
+    const outcome = outcomeOf(judge(evidence.plan, patched(trial, scoreStages(evidence.stages, changed))));
+    return sameOutcome(today, outcome) ? [] : [{ ...outcome, findings: some.map(({ id }) => id) }];
+  };
+  const heaviest = moving.slice(0, MOST_RESCORED);
+  const alone = heaviest.flatMap((one) => dependence([one]));
+  // A facet's findings have one cause, so the verdict may rest on them together and on none alone.
+  const together = [...new Set(heaviest.flatMap(({ facet }) => facet ?? []))]
+    .map((facet) => moving.filter((one) => one.facet === facet))
+    .filter((some) => some.length > 1)
+    .flatMap(dependence)
+    .filter(
+      (all) => !alone.some((one) => all.findings.includes(one.findings[0] ?? '') && sameOutcome(one, all)),
+    );
+  return { today, byFinding, unlabelled, restsOn: [...alone, ...together] };
+}
+
+/** By case and candidate id: the share of repeats by which the two variants' decisions differ. */
+function disagreements({ stages }: Evidence, cases: Map<string, Case>) {
+  const gaps = new Map<string, Map<string, number>>();
+  let unlabelled = 0;
+  for (const { id, baseline, candidate } of stages.main ?? []) {
+    const found = cases.get(id);
+    if (found?.kind !== 'select') continue;
+    const [a, b] = [baseline, candidate].map(
+      (side) =>
+        votesOf(
+          found,
+          side.map(({ decision }) => decision),
+        ).shares,
+    );
+    const own = new Map<string, number>();
+    for (const [position, one] of found.candidates.entries()) {
+      const gap = Math.abs((a?.[position] ?? 0) - (b?.[position] ?? 0));
+      if (gap > 0 && one.label) own.set(one.id, gap);
+      else if (gap > 0) unlabelled += gap;
+    }
+    gaps.set(id, own);
+  }
+  return { gaps, unlabelled };
+}
+
+/** Copies of the cases that hold these products, with their labels turned over. */
+function turnedOver(cases: Map<string, Case>, products: Product[]): Map<string, Case> {
+  const changed = new Map<string, Case>();
+  for (const { case: id, id: product, label } of products) {
+    const found = changed.get(id) ?? cases.get(id);
+    if (found?.kind !== 'select' || !label) continue;
+    const candidates = found.candidates.map((one) =>
+      one.id === product ? { ...one, label: opposite(label) } : one,
+    );
+    changed.set(id, { ...found, candidates });
+  }
+  return changed;
+}
+
+function patched(trial: Trial, patch: Trial): Trial {
+  return Object.fromEntries(
+    Object.entries(trial).map(([stage, pairs]) => {
+      const rescored = new Map(patch[stage as Stage]?.map((pair) => [pair.id, pair]));
+      return [stage, pairs.map((pair) => rescored.get(pair.id) ?? pair)];
+    }),
+  );
+}

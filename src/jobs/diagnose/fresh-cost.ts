@@ -1,0 +1,131 @@
+import { InputError } from '../../errors.ts';
+import { caseId, openCases } from '../../golden/cases.ts';
+import { makePolicies, type Policies, stalePolicies } from '../../golden/policies.ts';
+import type { Case, GoldenSet } from '../../golden/schema.ts';
+import type { Project } from '../../project/project.ts';
+import { variantFiles } from '../../project/variants.ts';
+import { type Call, guessUsage } from '../../run/call.ts';
+import { createReplies } from '../../run/replies.ts';
+import { type Evidence, type Side, scoreStages } from '../../verdict/evidence.ts';
+import { nextNeed } from '../../verdict/next-need.ts';
+import type { Need } from '../../verdict/trial.ts';
+import { variantFrom } from '../load-variant.ts';
+import { fromStore } from '../past-verdicts.ts';
+import { callsFor, createSampler, type Sampler } from '../sampler.ts';
+
+const SIDES = ['baseline', 'candidate'] as const;
+
+/** The calls that would bring a past verdict up to date, short of any that their answers lead to. */
+export interface FreshCost {
+  /** Cases that were asked with a policy that the labels no longer give. */
+  changedPolicies: string[];
+  /** What today's labels make worth measuring, and the old ones did not. */
+  need?: Need['stage'];
+  /** The policies file has yet to be written again. */
+  policiesStale: boolean;
+  /** Null when a variant has since been changed or removed. */
+  calls: number | null;
+  /** US dollars; null when a price is unknown. */
+  cost: number | null;
+}
+
+export type FreshCosts = (evidence: Evidence, cases: Map<string, Case>) => Promise<FreshCost | undefined>;
+
+interface Today {
+  shipped: Sampler;
+  general: Sampler;
+  stale: boolean;
+}
+
+export function createFreshCosts(project: Project, set: GoldenSet): FreshCosts {
+  const open = new Map(openCases(set).map((found) => [caseId(found), found]));
+  const loaded = new Map<string, Promise<Today | undefined>>();
+  let due: Policies | undefined;
+
+  const load = async (name: string): Promise<Today | undefined> => {
+    try {
+      const variant = await variantFrom(project, set, variantFiles(project, name));
+      const written = variant.policies;
+      if (written) due ??= makePolicies(set);
+      const policies = written && due;
+      const stale = written !== undefined && stalePolicies(written, set).length > 0;
+      return {
+        shipped: createSampler({ ...variant, policies }),
+        general: createSampler(variant, false),
+        stale,
+      };
+    } catch (error) {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    }
+  };
+  const todayOf = async ({ name, fingerprint }: Side) => {
+    if (!loaded.has(name)) loaded.set(name, load(name));
+    const today = await loaded.get(name);
+    return today?.shipped.variant.fingerprint === fingerprint ? today : undefined;
+  };
+
+  return async (evidence, cases) => {
+    const need = nextNeed(evidence.plan, scoreStages(evidence.stages, cases));
+    const baseline = await todayOf(evidence.baseline);
+    const candidate = await todayOf(evidence.candidate);
+    if (!baseline || !candidate) {
+      return need && { changedPolicies: [], need: need.stage, policiesStale: false, calls: null, cost: null };
+    }
+    const sides = { baseline, candidate };
+    const outdated = outdatedCalls(evidence, sides, open);
+    if (!need && outdated.cases.length === 0) return undefined;
+    const wanted = outdated.calls.concat(need ? neededCalls(evidence, need, sides, open) : []);
+    const missing = fromStore(project, (store) => createReplies(store).missing(wanted)) ?? wanted;
+    return {
+      changedPolicies: outdated.cases,
+      need: need?.stage,
+      policiesStale: baseline.stale || candidate.stale,
+      calls: missing.length,
+      cost: await priceOf(missing),
+    };
+  };
+}
+
+type Sides = Record<(typeof SIDES)[number], Today>;
+
+/** The repeats that were asked with a policy, and whose request is another today. */
+function outdatedCalls({ plan, stages }: Evidence, sides: Sides, open: Map<string, Case>) {
+  const cases = new Set<string>();
+  const calls: Call[] = [];
+  for (const pair of (plan.policiesLeftOut ? stages.shipped : stages.main) ?? []) {
+    const found = open.get(pair.id);
+    for (const side of SIDES) {
+      const { shipped } = sides[side];
+      if (!found || !shipped.variant.policies) continue;
+      if (shipped.parts(found, 0)[0]?.digest === pair[side][0]?.replies[0]?.[0]) continue;
+      cases.add(pair.id);
+      for (const repeat of pair[side].keys()) calls.push(...callsFor(shipped, found, '', repeat));
+    }
+  }
+  return { cases: [...cases], calls };
+}
+
+function neededCalls({ plan, cases }: Evidence, need: Need, sides: Sides, open: Map<string, Case>): Call[] {
+  const which = plan.policiesLeftOut && need.stage !== 'shipped' ? 'general' : 'shipped';
+  const asked = (need.cases ?? cases.map(({ id }) => id)).flatMap((id) => open.get(id) ?? []);
+  // A re-check asks the baseline alone, in a series of its own.
+  const [names, series] = need.stage === 'recheck' ? [SIDES.slice(0, 1), 'recheck'] : [SIDES, ''];
+  const repeats = Array.from({ length: need.repeats }, (_, repeat) => repeat);
+  return names.flatMap((side) =>
+    asked.flatMap((found) =>
+      repeats.flatMap((repeat) => callsFor(sides[side][which], found, series, repeat)),
+    ),
+  );
+}
+
+/** Unlike a session's estimate, this opens no model, so it needs no key. */
+async function priceOf(calls: Call[]): Promise<number | null> {
+  let cost = 0;
+  for (const responder of new Set(calls.map((call) => call.responder))) {
+    const price = await responder.price();
+    if (!price) return null;
+    for (const call of calls) if (call.responder === responder) cost += price(guessUsage(call.body));
+  }
+  return cost;
+}

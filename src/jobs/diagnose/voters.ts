@@ -1,0 +1,140 @@
+import { type Voter, type Votes, votesOf } from '../../diagnose/votes.ts';
+import { InputError } from '../../errors.ts';
+import { caseId } from '../../golden/cases.ts';
+import type { Case, GoldenSet } from '../../golden/schema.ts';
+import type { Project } from '../../project/project.ts';
+import { variantFiles } from '../../project/variants.ts';
+import { createReplies } from '../../run/replies.ts';
+import type { StoredReply } from '../../run/store.ts';
+import { type Decision, joinDecisions } from '../../variants/decision.ts';
+import { readReply } from '../../variants/read-reply.ts';
+import type { AskingVariant, RecordedVariant } from '../../variants/variant.ts';
+import type { Evidence } from '../../verdict/evidence.ts';
+import { variantFrom } from '../load-variant.ts';
+import { fromStore, type VerdictEntry } from '../past-verdicts.ts';
+import { createSampler } from '../sampler.ts';
+import { storedReplies, storedShare } from './stored.ts';
+
+/** Older verdicts add little once this many have been read. */
+const MOST_VERDICTS = 20;
+
+/** Voters by fingerprint, and by whether the policies were left out. */
+type Roll = Map<string, Voter>;
+
+export interface Voters {
+  voters: Voter[];
+  /** Why a variant could not be read. */
+  unread: string[];
+}
+
+/** Every decision that is at hand on these cases, which must be open ones. It calls no model. */
+export async function gatherVoters(
+  project: Project,
+  set: GoldenSet,
+  cases: Case[],
+  verdicts: { entry: VerdictEntry; evidence(): Evidence | undefined }[],
+): Promise<Voters> {
+  const roll: Roll = new Map();
+  const byId = new Map(cases.map((found) => [caseId(found), found]));
+  for (const { entry, evidence } of verdicts.slice(-MOST_VERDICTS).reverse()) {
+    const known = [entry.baseline, entry.candidate].every(
+      ({ fingerprint }) =>
+        (roll.get(keyOf(fingerprint, entry.plan.policiesLeftOut))?.votes.size ?? 0) >= entry.cases,
+    );
+    const found = known ? undefined : evidence();
+    if (found) addEvidence(roll, found, byId);
+  }
+  const unread: string[] = [];
+  for (const name of Object.keys(project.settings.variants)) {
+    try {
+      // Nothing is sent, so the holdout guard has nothing to stop.
+      const variant = await variantFrom(project, set, variantFiles(project, name));
+      if (variant.kind === 'recorded') addRecorded(roll, variant, cases);
+      else await addStored(roll, project, variant, cases);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      unread.push(`${name}: ${error.message}`);
+    }
+  }
+  return { voters: [...roll.values()].filter(({ votes }) => votes.size > 0), unread };
+}
+
+function keyOf(fingerprint: string, policiesLeftOut: boolean): string {
+  return `${fingerprint} ${policiesLeftOut}`;
+}
+
+function voterFor(
+  roll: Roll,
+  { name, fingerprint }: { name: string; fingerprint: string },
+  general: boolean,
+) {
+  const key = keyOf(fingerprint, general);
+  const voter = roll.get(key) ?? { name: general ? `${name} (general rules)` : name, votes: new Map() };
+  roll.set(key, voter);
+  return voter;
+}
+
+/** The same replies may be reached twice, so the fuller account replaces the other. */
+function cast({ votes }: Voter, found: Case, own: Votes): void {
+  if (own.repeats > (votes.get(caseId(found))?.repeats ?? 0)) votes.set(caseId(found), own);
+}
+
+function addEvidence(roll: Roll, evidence: Evidence, cases: Map<string, Case>): void {
+  const seen = new Map(evidence.cases.map(({ id, candidates }) => [id, candidates]));
+  for (const stage of ['main', 'shipped'] as const) {
+    for (const side of ['baseline', 'candidate'] as const) {
+      const voter = voterFor(roll, evidence[side], stage === 'main' && evidence.plan.policiesLeftOut);
+      for (const pair of evidence.stages[stage] ?? []) {
+        const found = cases.get(pair.id);
+        const decisions = pair[side].map(({ decision }) => decision);
+        if (found) cast(voter, found, votesOf(found, decisions, seen.get(pair.id)));
+      }
+    }
+  }
+}
+
+function addRecorded(roll: Roll, variant: RecordedVariant, cases: Case[]): void {
+  const selects = cases.filter(({ kind }) => kind === 'select');
+  const byRepeat = variant.recordings.map((recording) => recording.decide(selects));
+  const voter = voterFor(roll, variant, false);
+  for (const [index, found] of selects.entries()) {
+    cast(
+      voter,
+      found,
+      votesOf(
+        found,
+        byRepeat.map((decisions) => decisions[index] as Decision),
+      ),
+    );
+  }
+}
+
+async function addStored(roll: Roll, project: Project, variant: AskingVariant, all: Case[]): Promise<void> {
+  for (const general of variant.policies ? [false, true] : [false]) {
+    const voter = voterFor(roll, variant, general);
+    const sampler = createSampler(variant, !general);
+    // On general rules, a verdict's evidence has the same replies already.
+    const cases = general ? all.filter((found) => !voter.votes.has(caseId(found))) : all;
+    // A case without a policy sends the same request either way, and must not count for two.
+    const telling = variant.policies ? cases.filter(({ standing }) => standing === 'train') : cases;
+    const rows = fromStore(project, (store) => {
+      const replies = createReplies(store);
+      const wanted = storedShare(replies, sampler, telling) > 0 ? (general ? telling : cases) : [];
+      return storedReplies(replies, sampler, wanted).map((repeats, index) => ({
+        found: wanted[index] as Case,
+        repeats,
+      }));
+    });
+    for (const { found, repeats } of rows ?? []) {
+      const decisions: Decision[] = [];
+      for (const [repeat, chunks] of repeats.entries()) {
+        const parts = sampler.parts(found, repeat);
+        const read = parts.map((part, chunk) =>
+          readReply((chunks[chunk] as StoredReply).reply, part, variant.parser),
+        );
+        decisions.push(joinDecisions(await Promise.all(read)));
+      }
+      cast(voter, found, votesOf(found, decisions));
+    }
+  }
+}
