@@ -1,9 +1,14 @@
-/**
- * Pieces that tokenizers rarely join: up to three characters of a script without spaces, eight letters
- * of another, three digits, or a run of punctuation that no letter follows.
- */
-const PIECE =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]{1,3}|[\p{L}\p{M}]{1,8}|\p{N}{1,3}|[^\s\p{L}\p{M}\p{N}]+[\p{L}\p{M}]{0,8}/gu;
+const LETTER = '[\\p{L}\\p{M}]';
+
+/** Pieces that tokenizers rarely join, so that a text has about this many tokens at the least. */
+const PIECES = [
+  '[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}]{1,3}',
+  '[\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}]{1,6}',
+  `${LETTER}{1,20}(?!${LETTER})`, // a word
+  `${LETTER}{8}`, // part of a run too long to be one
+  '\\p{N}{1,3}',
+  `[^\\s\\p{L}\\p{M}\\p{N}]+${LETTER}{0,8}`, // punctuation, which may join the letters after it
+].join('|');
 
 // No context window is smaller. A lower count means that the server counts something else.
 const SMALLEST_WINDOW = 250;
@@ -11,5 +16,5 @@ const SMALLEST_WINDOW = 250;
 /** Whether the server counted so few tokens that it cannot have read the whole prompt. */
 export function wasCut(prompt: string, reportedTokens: number): boolean {
   if (reportedTokens < SMALLEST_WINDOW || Buffer.byteLength(prompt) < 6 * reportedTokens) return false;
-  return reportedTokens < 0.7 * (prompt.match(PIECE)?.length ?? 0);
+  return reportedTokens < 0.8 * (prompt.match(new RegExp(PIECES, 'gu'))?.length ?? 0);
 }
