@@ -6,6 +6,8 @@ export interface FreezePlan {
   searches: Search[];
   /** Terms whose case is already in the set, and is left as it is. */
   alreadyThere: number;
+  /** Cases that a refresh leaves, because another source froze them. */
+  otherSource: number;
 }
 
 /** The set's select cases by query. A case that has an id as well is one of several, and no term names it. */
@@ -15,15 +17,23 @@ export function casesByTerm(set: GoldenSet): Map<string, SelectCase> {
   );
 }
 
-/** What to search for. Without `terms`, a refresh takes every case. A case keeps the context that it was frozen in. */
-export function planFreeze(
-  set: GoldenSet,
-  terms: string[] | undefined,
-  refresh: boolean,
-  context: Fields = {},
-): FreezePlan {
+export interface FreezeRequest {
+  /** Without them, a refresh takes the set's cases. */
+  terms: string[] | undefined;
+  refresh: boolean;
+  /** The source's name. */
+  source: string;
+  context?: Fields;
+}
+
+/** What to search for. A case keeps the context that it was frozen in. */
+export function planFreeze(set: GoldenSet, { terms, refresh, source, context }: FreezeRequest): FreezePlan {
   const cases = casesByTerm(set);
-  const known = [...cases.keys()];
+  // A source that froze no case is the old one under a new name, such as this week's catalogue.
+  const renamed = ![...cases.values()].some(({ frozen }) => frozen?.source === source);
+  const known = [...cases].flatMap(([query, { frozen }]) =>
+    renamed || !frozen || frozen.source === source ? query : [],
+  );
   const spelling = firstSpellings(
     terms ?? [],
     set.cases.map(({ query }) => query),
@@ -37,5 +47,6 @@ export function planFreeze(
       context: { ...cases.get(query)?.frozen?.context, ...context },
     })),
     alreadyThere: queries.length - wanted.length,
+    otherSource: terms ? 0 : cases.size - known.length,
   };
 }

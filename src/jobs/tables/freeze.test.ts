@@ -164,6 +164,14 @@ test('a refresh that finds none of many products changes nothing', async () => {
   expect((await run(undefined, { refresh: true })).refreshed).toMatchObject([{ kept: 19 }]);
 });
 
+test('a refresh leaves the cases of another source', async () => {
+  const { run } = await shop(() => products(1));
+  await run(['a'], { path: '/food?q={{query}}' });
+  await run(['b'], { path: '/toys?q={{query}}' });
+  const result = await run(undefined, { path: '/food?q={{query}}', refresh: true });
+  expect(result).toMatchObject({ refreshed: [{ query: 'a' }], otherSource: 1 });
+});
+
 test("a source from flags does not get the saved source's key", async () => {
   const source = { url: 'http://127.0.0.1:1/?q={{query}}', headers: { 'x-key': '$SHOP_KEY' } };
   const { run, requests } = await shop(() => [], { 'mihenk.yaml': { source } });

@@ -41,6 +41,8 @@ export interface FreezeResult extends SetTotals {
   resumed: number;
   /** Terms that the set already had, and that were left as they are. */
   alreadyThere: number;
+  /** Cases that a refresh left as they are, because another source froze them. */
+  otherSource: number;
   added: { cases: number; candidates: number };
   /** One entry for each case that was refreshed. */
   refreshed: PoolChange[];
@@ -66,12 +68,17 @@ export async function freeze(options: FreezeOptions): Promise<FreezeResult> {
       ? await readTerms(resolve(dir, options.terms), options.encoding)
       : options.terms?.map((term) => term.trim()).filter(Boolean);
   const before = terms && !existsSync(project.setPath) ? emptySet() : readGolden(project.setPath);
-  const { searches, alreadyThere } = planFreeze(before, terms, refresh, settings.context);
+  const source = await openSource(settings, project);
+  const { searches, ...left } = planFreeze(before, {
+    terms,
+    refresh,
+    source: source.name,
+    context: settings.context,
+  });
 
   const journal = openJournal(journalPath(project, settings, refresh));
   const fetched = new Map(journal.earlier.map((pool) => [pool.query, pool]));
   const open = searches.filter(({ query }) => !fetched.has(query));
-  const source = await openSource(settings, project);
   let done = searches.length - open.length;
   const { failures, fatal } = await searchAll(source, open, settings, (pool) => {
     // A catalogue is searched again in no time, and may have been edited.
@@ -103,7 +110,7 @@ export async function freeze(options: FreezeOptions): Promise<FreezeResult> {
     ...totals,
     searched: open.length,
     resumed: searches.length - open.length,
-    alreadyThere,
+    ...left,
     added: { cases: added.length, candidates: added.reduce((sum, { products }) => sum + products.length, 0) },
     refreshed: changes,
     empty: queriesOf(pools.filter(({ products }) => products.length === 0)),

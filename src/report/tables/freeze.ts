@@ -17,6 +17,7 @@ export function describeFreeze(result: FreezeResult): Document {
     resumed > 0 && `${count(resumed, 'term')} came from an unfinished command.`,
     alreadyThere > 0 &&
       `Left ${count(alreadyThere, 'term')} that the set already has; --refresh searches again.`,
+    result.otherSource > 0 && `Left ${count(result.otherSource, 'case')} that another source froze.`,
     cut.length > 0 && `Kept the first ${grouped(limit)} products of ${examples(cut)}; --limit keeps more.`,
     `${result.set} has ${describeTotals(result)}.`,
   ].filter((text) => text !== false);
