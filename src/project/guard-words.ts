@@ -36,9 +36,12 @@ function tidy(text: string): string {
 }
 
 function* wordsIn(text: string): Generator<Word> {
-  let end = 0;
-  for (const match of text.matchAll(WORD)) {
-    const parted = PARTING.test(text.slice(end, match.index));
+  // `matchAll` would copy the pattern for each of a large set's product names.
+  for (let end = 0; ; ) {
+    WORD.lastIndex = end;
+    const match = WORD.exec(text);
+    if (!match) return;
+    const parted = end > 0 && PARTING.test(text.slice(end, match.index));
     end = match.index + match[0].length;
     yield { text: match[1] ?? match[2] ?? '', start: match.index, end, parted };
   }
@@ -47,6 +50,7 @@ function* wordsIn(text: string): Generator<Word> {
 function remembered(forms: (word: string, key: string) => string[]): (word: string) => string[] {
   const known = new Map<string, string[]>();
   return (word) => {
+    if (/^\d+$/.test(word)) return [word];
     let found = known.get(word);
     if (!found) {
       const key = termKey(word).replaceAll('ß', 'ss').replaceAll('ς', 'σ');

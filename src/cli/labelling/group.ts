@@ -6,7 +6,7 @@ export function groupCommand(program: Command): void {
   const command = defineCommand(
     program,
     'group [queries...]',
-    "split each case's products into lettered groups",
+    "Split each case's products into lettered groups",
     ['group', 'group yoğurt --redo --groups 12', 'group --model openai:gpt-5-mini --dry-run'],
   )
     .option('--groups <n>', 'the most kinds in a case; facets add to it (default: 8)', numberFlag)

@@ -3,7 +3,7 @@ import { defineCommand, numberFlag } from '../define.ts';
 import { present } from '../present.ts';
 
 export function labelCommand(program: Command): void {
-  defineCommand(program, 'label [queries...]', 'answer, for each case, which groups belong', [
+  defineCommand(program, 'label [queries...]', 'Answer, for each case, which groups belong', [
     'label',
     'label noodle --answer "A B" --reason "single packs only"',
     'label --ask multipack',

@@ -3,7 +3,7 @@ import { defineCommand } from '../define.ts';
 import { present } from '../present.ts';
 
 export function policiesCommand(program: Command): void {
-  defineCommand(program, 'policies', "write the train cases' decisions as lines for the prompt", [
+  defineCommand(program, 'policies', "Write the train cases' decisions as lines for the prompt", [
     'policies',
   ]).action(async (_flags, command: Command) => {
     const { writePolicies } = await import('../../jobs/labelling/policies.ts');

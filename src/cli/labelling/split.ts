@@ -6,7 +6,7 @@ const sizeFlag = (text: string) =>
   text.endsWith('%') ? numberFlag(text.slice(0, -1)) / 100 : numberFlag(text);
 
 export function splitCommand(program: Command): void {
-  defineCommand(program, 'split', 'give each new case a side, train or holdout, for good', [
+  defineCommand(program, 'split', 'Give each new case a side, train or holdout, for good', [
     'split',
     'split --holdout 0.3 --seed 7',
     'split --holdout 22',

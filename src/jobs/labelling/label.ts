@@ -44,12 +44,15 @@ export async function label(options: LabelOptions): Promise<LabelResult> {
     const answered = round.cases.map((found) => {
       const posed = round.pose(found);
       const typed = parseTyped(options.answer, questionOf(posed));
-      if (typed.type !== 'edit') throw new InputError(`"${options.answer}" is not an answer.`);
+      // A second answer is kept whole, so a single correction would replace all of it.
+      if (typed.type !== 'edit' || (options.second && typed.edits[0]?.type !== 'answer')) {
+        throw new InputError(`"${options.answer}" is not an answer. Give letters, all or none.`);
+      }
       const stamp = stampOf(project.dir, { by, reason: typed.reason || options.reason });
       for (const edit of typed.edits) applyEdit(posed, withScope(edit, round.asked(posed)), stamp);
       const outcome = outcomeOf(found, posed, options);
-      if (!options.second) Object.assign(found, posed);
-      else if (typed.edits[0]?.type !== 'skip') putSecond(found, by, secondOf(posed, stamp));
+      if (options.second) putSecond(found, by, secondOf(posed, stamp));
+      else Object.assign(found, posed);
       return outcome;
     });
     return { answered, ...progressOf(set, options) };

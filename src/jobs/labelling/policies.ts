@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { InputError } from '../../errors.ts';
 import { readText, shownPath } from '../../files/read-text.ts';
 import { hasAssertions } from '../../golden/cases.ts';
 import { formatPolicies, makePolicies, type Policies, parsePolicies } from '../../golden/policies.ts';
@@ -31,6 +32,7 @@ export async function writePolicies(options: ProjectOptions = {}): Promise<Polic
   const changed = new Set<string>();
   for (const path of paths) {
     const before = new Map(Object.entries(readable(path)?.policies ?? {}));
+    if (before.size === 0) refuseOtherFile(path);
     for (const term of [...lines.keys(), ...before.keys()]) {
       if (before.get(term) !== lines.get(term)) changed.add(term);
     }
@@ -76,4 +78,12 @@ function readable(path: string): Policies | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** A slip in the settings must not cost the user their set, or policies that they wrote by hand. */
+function refuseOtherFile(path: string): void {
+  if (!existsSync(path) || /"policies"\s*:|^[\s{}]*$/.test(readText(path))) return;
+  throw new InputError('this file is not one that `mihenk policies` wrote. Move it away, or name another.', {
+    file: shownPath(path),
+  });
 }
