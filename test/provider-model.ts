@@ -59,7 +59,8 @@ export async function modelGiving(provider, reply, settings = {}) {
 
     const whole = { text: '', stop: 'complete', usage: USAGE, ...reply };
     const streams = (body.stream || request.url.includes('alt=sse')) && !reply.unstreamed;
-    if (!streams) return response.writeHead(200, type).end(JSON.stringify(format.whole(whole)));
+    if (!streams)
+      return response.writeHead(200, reply.unstreamed ? {} : type).end(JSON.stringify(format.whole(whole)));
     const { output, ending } = format.stream(whole);
     response.writeHead(200, { 'content-type': format.streamType ?? 'text/event-stream' });
     response.write(output.join(''), () =>

@@ -1,7 +1,10 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { describe, expect, test } from 'vitest';
 import { fromLanguageModel } from '../src/models/language-model.ts';
 import { listen, modelServer } from './model-server.ts';
+import { makeProject, makeSet } from './project.ts';
 import { ask, failureOf, KEY, modelAt, modelGiving, REQUEST, USAGE } from './provider-model.ts';
 import { WIRE_FORMATS } from './wire-formats.ts';
 
@@ -172,6 +175,33 @@ describe('keys', () => {
   test.each(['compatible', 'ollama'])("%s never gets another provider's key", async (provider) => {
     const { headers } = await sent(provider, {}, { env: { OPENAI_API_KEY: KEY, OLLAMA_API_KEY: KEY } });
     expect(JSON.stringify(headers)).not.toContain(KEY);
+  });
+
+  test('a key that the server echoes reaches no file and no output', async () => {
+    let refusing = false;
+    const server = await modelServer(({ headers: { authorization }, serial }) => {
+      if (refusing) return error(401, `Bad key: ${authorization}`);
+      if (serial === 0) return error(400, `prompt is too long for ${authorization}`);
+      return { text: `{"accept": [1]} for ${authorization}`, model: authorization };
+    });
+    const a = { prompt: 'a.md', model: 'openai:gpt-4.1', baseUrl: server.baseUrl };
+    const project = makeProject({
+      'mihenk.yaml': { variants: { a, b: { ...a, temperature: 0 } } },
+      'golden.json': makeSet(12),
+      'a.md': '{{ query }} {% for c in candidates %}{{ c.n }}. {{ c.name }} {% endfor %}',
+    });
+    const run = (...args) => project.start(args, { OPENAI_API_KEY: KEY }).done;
+    const compared = await run('compare', 'a', 'b', '--repeats', '2', '--json');
+    refusing = true;
+    const refused = await run('run', 'a', '--repeats', '9');
+    expect([compared.code, refused.code]).toEqual([0, 2]);
+
+    const files = readdirSync(project.dir, { recursive: true, withFileTypes: true }).filter((file) =>
+      file.isFile(),
+    );
+    const written = files.map((file) => readFileSync(join(file.parentPath, file.name), 'latin1')).join('');
+    expect(written).toContain('for Bearer [hidden]');
+    expect(written + JSON.stringify([compared, refused])).not.toContain(KEY);
   });
 
   test('a redirect is not followed', async () => {

@@ -67,7 +67,8 @@ export interface Callee {
 /** A prompt that is too long or is filtered gets a reply; every other rejection is thrown as its kind of error. */
 export function replyToRejection(rejection: Rejection, request: ModelRequest, callee: Callee): Reply {
   const { status, body, message } = rejection;
-  if (status !== 429 && status !== 401 && status !== 402) {
+  // Some servers answer 413 to a request that is over a limit of tokens a minute.
+  if (![401, 402, 429].includes(status) && !body.includes('rate_limit')) {
     const stopReason = message || `HTTP ${status}`;
     if (status === 413 || TOO_LONG.test(body)) return { status: 'overflow', text: '', stopReason };
     if (FILTERED.test(body)) return { status: 'refused', text: '', stopReason };

@@ -6,15 +6,21 @@ import { createRedactor } from './secrets.ts';
 import type { Environment } from './settings.ts';
 import { settle } from './settle.ts';
 
-/**
- * Any language model of AI SDK 6, as a model that mihenk can measure. A setting that it drops is
- * found at its first reply.
- */
-export function fromLanguageModel(model: LanguageModelV3, env: Environment = process.env): Model {
-  if (model?.specificationVersion !== 'v3') {
-    throw new InputError('The model must be an AI SDK language model of specification v3, as in AI SDK 6.');
+/** An AI SDK language model. Specifications v3 and v4 agree in all that mihenk sends and reads. */
+export interface LanguageModel {
+  readonly specificationVersion: 'v3' | 'v4';
+  readonly provider: string;
+  readonly modelId: string;
+  doGenerate(options: never): PromiseLike<unknown>;
+  doStream(options: never): PromiseLike<unknown>;
+}
+
+/** A program's own language model, as one that mihenk can measure. A dropped setting shows at its first reply. */
+export function fromLanguageModel(model: LanguageModel, env: Environment = process.env): Model {
+  if (!['v3', 'v4'].includes(model.specificationVersion)) {
+    throw new InputError('The model must be an AI SDK language model of specification v3 or v4.');
   }
-  const ask = askLanguageModel(model, model.provider.replace(/\..*/, ''));
+  const ask = askLanguageModel(model as LanguageModelV3, model.provider.replace(/\..*/, ''));
   const callee = { model: `${model.provider}:${model.modelId}` };
   const redact = createRedactor({ env });
   return {

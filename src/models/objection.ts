@@ -44,7 +44,7 @@ async function findDropped(adapter: Adapter, model: string, request: ModelReques
   }
   const sampling = (['temperature', 'topP', 'topK'] as const).filter((key) => request[key] !== undefined);
   if (sampling.length > 0 && ignoresSampling(model))
-    return [`it accepts but ignores ${sampling.join(' and ')}`];
+    return [`the provider accepts but ignores ${sampling.join(' and ')}`];
   const objection = adapter.objection?.(request);
   if (objection) return [objection];
 

@@ -47,8 +47,10 @@ export function remoteModel(
   );
   const askStreamed = adapter.connect(async (url, request) => {
     const response = await send(url, { ...request, maxBytes: STREAM_BYTES });
-    if (!/^application\/json\b/i.test(response.headers['content-type'] ?? '')) return response;
-    throw new Unstreamed(await wholeReply(response));
+    if (response.headers['content-type']?.includes('ndjson')) return response;
+    const { start, whole } = await peek(response);
+    if (start.trimStart().startsWith('{')) throw new Unstreamed(await wholeReply(whole));
+    return whole;
   });
 
   return {
@@ -75,4 +77,10 @@ async function wholeReply(response: HttpResponse): Promise<Buffer> {
   const error = body.includes('"error"') && errorInside(parseJson(body.toString()));
   if (error) throw innerRejection(error, response.headers);
   return body;
+}
+
+async function peek(response: HttpResponse): Promise<{ start: string; whole: HttpResponse }> {
+  const held = [await response.read()];
+  const read = async () => (held.length > 0 ? held.pop() : response.read());
+  return { start: held[0]?.toString('utf8', 0, 100) ?? '', whole: { ...response, read } };
 }

@@ -48,5 +48,5 @@ export function toReply(answer: Answer, request: ModelRequest, model: string): R
 }
 
 export function describeDropped(model: string, dropped: string[]): string {
-  return `${model} would not run as written: ${dropped.join('; ')}. Change or remove the setting.`;
+  return `With ${model}, ${dropped.join('; ')}. Change or remove the setting.`;
 }

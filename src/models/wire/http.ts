@@ -153,8 +153,12 @@ function connectionFailure(error: Error & { code?: string }, url: string): Error
   if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
     return new InputError(`${message} If the certificate is your own, set NODE_EXTRA_CA_CERTS.`);
   }
-  if (code === 'ERR_SSL_WRONG_VERSION_NUMBER')
-    return new InputError(`${message} Try http:// in the address.`);
+  if (message.includes('wrong version number')) {
+    return new InputError(`${shownUrl(url)} does not speak HTTPS. Try http:// in the address.`);
+  }
   if (code === 'UND_ERR_INVALID_ARG') return new InputError(message);
-  return new CallError(code === 'ECONNREFUSED' ? `${message} Is the server running?` : message, 'passing');
+  return new CallError(
+    code === 'ECONNREFUSED' ? `No server is listening at ${shownUrl(url)}.` : message,
+    'passing',
+  );
 }
