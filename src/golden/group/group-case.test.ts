@@ -38,6 +38,17 @@ test('kinds are told apart across brands and sizes, facets stand alone and stray
   });
 });
 
+test('a first word is a kind where the names have no brands', () => {
+  const names = ['Greek', 'Peach', 'Plain'].flatMap((kind) =>
+    [1, 2].map((kg) => `${kind} Yoğurt Tub ${kg} kg`),
+  );
+  expect(Object.values(kinds(grouped(caseOf(names))))).toEqual([
+    [0, 1],
+    [2, 3],
+    [4, 5],
+  ]);
+});
+
 test('a later run places only new products, unlabelled, and no letter changes', () => {
   const found = grouped(caseOf(branded('Sade Yoğurt', 'Süzme Yoğurt')));
   applyEdit(found, { type: 'answer', accept: ['A'] }, stamp);

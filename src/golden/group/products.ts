@@ -1,6 +1,6 @@
 import { mean } from '../../stats/descriptive.ts';
 import type { Candidate } from '../schema.ts';
-import type { Lexicon } from './lexicon.ts';
+import { brandsIn, type Lexicon } from './lexicon.ts';
 import { deniesAny, presence, type Query } from './query-match.ts';
 import type { Vector } from './vectors.ts';
 import { spreadOf, type Word, wordsOfName } from './words.ts';
@@ -43,8 +43,9 @@ const WEIGHT = {
 const BRAND_FIELD = /brand|marka|marke|marque|manufacturer|vendor/i;
 const CATEGORY_FIELD = /categor|kategori|type|aisle|department|reyon/i;
 
-export function productsOf(pool: Candidate[], query: Query, { brands, asides }: Lexicon): Product[] {
+export function productsOf(pool: Candidate[], query: Query, lexicon: Lexicon): Product[] {
   const names = pool.map(({ name = '' }) => wordsOfName(name));
+  const isBrandWord = brandsIn(names, lexicon);
   const spread = spreadOf(names);
   const asked = new Set([...query.wanted, ...query.unwanted]);
 
@@ -52,11 +53,11 @@ export function productsOf(pool: Candidate[], query: Query, { brands, asides }: 
     const name = names[index] ?? [];
     const maker = fieldWords(candidate, BRAND_FIELD);
     const category = fieldWords(candidate, CATEGORY_FIELD);
-    const isAside = ({ key }: Word) => asides.has(key) && !asked.has(key);
+    const isAside = ({ key }: Word) => lexicon.asides.has(key) && !asked.has(key);
     const content = name.filter((word) => !word.filler && !isAside(word));
     const isBrand = ({ key }: Word, place: number) =>
       !asked.has(key) &&
-      (maker.length > 0 ? maker.some((word) => word.key === key) : place < 2 && brands.has(key));
+      (maker.length > 0 ? maker.some((word) => word.key === key) : place < 2 && isBrandWord(key));
     const words = content.filter((word, place) => !isBrand(word, place));
     const others = words.filter(({ key }) => !asked.has(key));
     const head = words.findLast(({ leading }) => leading);

@@ -89,7 +89,9 @@ export async function group(options: GroupOptions = {}): Promise<GroupResult> {
 
   const named = new Set(options.cases?.map((typed) => findSelectCase(latest, typed)));
   const all = selectCases(latest);
-  const left = all.flatMap(({ candidates }) => candidates.filter((one) => one.group === undefined));
+  const left = (named.size > 0 ? [...named] : all).flatMap(({ candidates }) =>
+    candidates.filter((one) => one.group === undefined),
+  );
   return {
     cases: all.filter((found) => grouped.has(found.serial) || named.has(found)).map(summaryOf),
     placed: [...grouped.values()].reduce((total, found) => total + placedIn(found), 0),

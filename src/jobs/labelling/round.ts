@@ -75,8 +75,11 @@ export function planRound(project: Project, set: GoldenSet, options: RoundOption
     const due = (found: SelectCase) =>
       hasAssertions(found) &&
       (buried(found) || asked(found).some((letter) => all || openLetters(found).includes(letter)));
+    // An answer can change most where such products are accepted, so those cases come first.
+    const accepts = ({ candidates }: SelectCase) =>
+      Number(candidates.some((one) => one.label === 'accept' && facetsOf(one).includes(facet)));
     return {
-      cases: named ?? selects.filter(due),
+      cases: named ?? selects.filter(due).sort((a, b) => accepts(b) - accepts(a)),
       pose(found) {
         const posed = structuredClone(found);
         if (buried(posed)) setApart(posed, facet, facetsOf);
