@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { InputError } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
 import { caseId } from '../../golden/cases.ts';
@@ -32,8 +33,9 @@ export interface QuestionsExported {
 /** Writes the questions as a spreadsheet with one row a group, for someone without a terminal. */
 export async function exportQuestions(options: ExportQuestionsOptions): Promise<QuestionsExported> {
   const { second = false } = options;
-  const file = shownPath(options.file);
-  if (existsSync(options.file) && !options.overwrite) {
+  const path = resolve(options.dir ?? '.', options.file);
+  const file = shownPath(path);
+  if (existsSync(path) && !options.overwrite) {
     throw new InputError('this file may hold answers. Choose another name, or add --overwrite.', { file });
   }
   const project = openProject(options);
@@ -50,7 +52,7 @@ export async function exportQuestions(options: ExportQuestionsOptions): Promise<
   };
   // A facet's new groups need their letters saved before the sheet goes out.
   const rows = options.ask === undefined ? questions(readSet(project)) : await changeSet(project, questions);
-  await writeTable(options.file, SHEET_HEAD, rows.flat());
+  await writeTable(path, SHEET_HEAD, rows.flat());
   return { file, cases: rows.length, rows: rows.flat().length, second };
 }
 
@@ -74,7 +76,11 @@ export async function importAnswers(options: ImportAnswersOptions): Promise<Answ
   const { second = false, overwrite } = options;
   const project = openProject(options);
   const { by } = stampOf(project.dir, options);
-  const { rows, blank } = await readSheet(options.file, options.encoding, second);
+  const { rows, blank } = await readSheet(
+    resolve(options.dir ?? '.', options.file),
+    options.encoding,
+    second,
+  );
 
   return changeSet(project, (set) => {
     const { pose } = planRound(project, set, { by, second });
