@@ -2,7 +2,7 @@ import { type Random, seededRandom } from '../../src/stats/random.ts';
 import { drawVariant, NOISES, type Noise, type Variant } from './sets.ts';
 
 /** Seeds from here on played no part in choosing the rule. */
-const FIRST_SEED = 1_000_000;
+const FIRST_SEED = 2_000_000;
 
 export interface Setting {
   label: string;

@@ -14,7 +14,7 @@ export function repeatsNeeded(plan: Plan, cases: readonly PairedCase[]): number 
   const clearance = deviationsToSettle(plan);
   for (let repeats = done + 1; repeats <= MOST_REPEATS_ADVISED; repeats++) {
     const settled = harms.every(({ difference, variance, collapse, margin }) => {
-      const total = (variance * done) / repeats + unseenVariance(collapse, repeats);
+      const total = (variance * done) / repeats + unseenVariance(plan, collapse, repeats);
       return difference + clearance * Math.sqrt(total) <= margin;
     });
     if (settled) return repeats;

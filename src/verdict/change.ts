@@ -47,7 +47,7 @@ function measureChange(plan: Plan, cases: readonly PairedCase[], scale: Scale): 
   const { chance, ceilingChance } = lookAt(plan, lookReached(plan, cases));
   const harm = estimateHarm(plan, cases, scale);
   const half = halfWidth(harm, chance);
-  const reach = halfWidth(harm, ceilingChance, unseenVariance(harm.collapse, rounds(cases)));
+  const reach = halfWidth(harm, ceilingChance, unseenVariance(plan, harm.collapse, rounds(cases)));
   const tests = looksSoFar(plan, cases).map((look) => ({
     ...look,
     ...signFlip(caseDifferences(cases, scale, look.repeats)),

@@ -40,7 +40,10 @@ export function roomForHarm(
   };
 }
 
-/** Allows for a whole-case failure too rare to have shown in so few repeats. */
-export function unseenVariance(collapse: number, repeats: number): number {
-  return 2 * (collapse / Math.max(1, repeats)) ** 2;
+/**
+ * Allows for whole-case failures too rare to have shown in so few repeats: two of them, and more
+ * among several candidates, where one is likely to have been lucky.
+ */
+export function unseenVariance(plan: Plan, collapse: number, repeats: number): number {
+  return (2 + Math.log(Math.max(1, plan.candidates))) * (collapse / Math.max(1, repeats)) ** 2;
 }

@@ -26,7 +26,7 @@ export function leastRepeatsToAdopt(
   if (scales.length < 2) return 1;
   const needs = scales.map((scale) => {
     const { collapse, margin } = roomForHarm(plan, cases, scale);
-    const ceilingAtOne = leastHalfWidth(chance) * Math.sqrt(unseenVariance(collapse, 1));
+    const ceilingAtOne = leastHalfWidth(chance) * Math.sqrt(unseenVariance(plan, collapse, 1));
     return collapse === 0 ? 1 : Math.ceil(ceilingAtOne / margin);
   });
   const least = Math.min(Math.max(...needs), plan.deterministic ? 2 : Number.POSITIVE_INFINITY);

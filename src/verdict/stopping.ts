@@ -9,7 +9,7 @@ export function earnsAnotherRound(plan: Plan, cases: readonly PairedCase[]): boo
   const bar = Math.min(1.5, 0.5 * rounds(cases));
   const leads = caseSigns(plan, cases).map(lead);
   if (plan.question === 'either') return leads.some((each) => Math.abs(each) >= bar);
-  return leads.some((each) => each >= bar + strictness(plan) / 2);
+  return leads.some((each) => each >= bar + strictness(plan));
 }
 
 /** After them: whether a gain that isn't shown yet may only be hidden by a few noisy replies. */
