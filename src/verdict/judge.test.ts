@@ -88,8 +88,8 @@ describe('one look', () => {
   });
 
   test('ten candidates need nine better cases', () => {
-    expect(judged(padded(fixed(8)), { candidates: 10 }).reason).toBe('may-not-carry-over');
-    expect(judged(padded(fixed(9)), { candidates: 10 }).verdict).toBe('adopt');
+    expect(judged(padded(fixed(8)), { candidates: 10 }, 6).reason).toBe('may-not-carry-over');
+    expect(judged(padded(fixed(9)), { candidates: 10 }, 6).verdict).toBe('adopt');
   });
 });
 

@@ -50,6 +50,12 @@ describe('is it better?', () => {
     expect(result.changes.falseAccepts.p).toBe(14 / 8192);
   });
 
+  test('at an exchange rate, a better case outweighs a worse one', () => {
+    const main = padded(fixed(20), broken(20));
+    expect(runTrial({ exchangeRate: 3 }, { main })).toMatchObject({ needs: ROUNDS, verdict: 'adopt' });
+    expect(runTrial({ exchangeRate: 1 }, { main }).needs).toBe('main 1');
+  });
+
   test('fixed repeats are neither cut short nor extended', () => {
     expect(runTrial({ fixed: true }, { main: padded() }).needs).toBe('main 4');
     expect(runTrial({ fixed: true, margin: 0 }, { main: padded(fixed(10)) }).needs).toBe('main 4');

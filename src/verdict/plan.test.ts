@@ -13,7 +13,7 @@ test.each([
   [82, {}, 4],
   [500, {}, 1],
   [22, { deterministic: true }, 2],
-  [82, { candidates: 10 }, 5],
+  [82, { candidates: 10 }, 8],
 ])('%i cases with %j can first be adopted at %i repeats', (count, settings, least) => {
   const cases = [...fixed(10), ...like(count - 10)];
   const rule = plan({ fixed: true, ...settings });

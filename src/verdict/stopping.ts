@@ -1,7 +1,8 @@
+import { byKind } from '../score/errors.ts';
 import { signFlipScore } from '../stats/sign-flip.ts';
 import { type Look, strictness } from './looks.ts';
-import { caseDifferences, informative, rounds } from './pairs.ts';
-import { decidingScales } from './scale.ts';
+import { caseDifference, informative, rounds } from './pairs.ts';
+import { decidingScales, KIND_SCALES, weigh } from './scale.ts';
 import type { PairedCase, Plan } from './trial.ts';
 
 /** Before the planned repeats: whether enough more cases are better than worse to pay for another round. */
@@ -21,8 +22,12 @@ export function earnsAnotherLook(plan: Plan, cases: readonly PairedCase[], look:
   });
 }
 
+/** Which way each case moved. An exchange rate weights the two kinds' directions. */
 function caseSigns(plan: Plan, cases: readonly PairedCase[]): number[][] {
-  return decidingScales(plan, cases).map((scale) => caseDifferences(cases, scale).map(Math.sign));
+  const signs = informative(cases).map((paired) =>
+    byKind((kind) => Math.sign(caseDifference(paired, KIND_SCALES[kind]))),
+  );
+  return decidingScales(plan, cases).map((scale) => signs.map((sign) => weigh(sign, scale)));
 }
 
 /** (cases better − cases worse) / √(cases changed). One wild reply can't move it far, as it can a total. */
