@@ -13,14 +13,17 @@ import {
   relabelling,
   type Suspicion,
 } from './finding.ts';
-import { labelOdds } from './label-odds.ts';
+import { LABEL_NOISE, labelOdds } from './label-odds.ts';
+import { sigmoid } from './logistic.ts';
 import type { Voter, Votes } from './votes.ts';
 
 /** Short of unanimity, the votes must give the opposite label these log-odds (3 to 1), from this many voters. */
 const LEAST_ODDS = Math.log(3);
 const LEAST_VOTERS = 3;
-/** The log-odds that a label is right before any vote is counted: 97 to 3. */
-const TRUST = Math.log(97 / 3);
+/** The log-odds that a label is right before any vote is counted. */
+const TRUST = Math.log((1 - LABEL_NOISE) / LABEL_NOISE);
+
+const OUTWEIGH = ', and going by the other labels of this case they are likely right';
 
 /** What the votes say against one label. */
 interface Objection {
@@ -70,7 +73,7 @@ function objectionTo(label: Label, position: number, votes: (Votes | undefined)[
   const lean = label === 'accept' ? -odds : odds;
   const outweighed = voters >= LEAST_VOTERS && against > 0 && lean >= LEAST_ODDS;
   if (!outweighed && !(unanimous && repeats > 1)) return undefined;
-  return { voters, against, repeats, unanimous, doubt: 1 / (1 + Math.exp(TRUST - lean)) };
+  return { voters, against, repeats, unanimous, doubt: sigmoid(lean - TRUST) };
 }
 
 /** A group is one finding when all its members are objected to, since one decision labelled them. */
@@ -87,7 +90,7 @@ function findingsIn(found: Case, objections: Map<Candidate | Check, Objection>):
     const what = `${verb} ${items.length > 1 ? 'them' : 'it'}`;
     const objection = own.every(({ unanimous }) => unanimous)
       ? `every variant and repeat ${what} (${count(voters, 'variant')}, ${count(repeats, 'repeat')})`
-      : `${grouped(against)} of ${count(voters, 'variant')} ${what}`;
+      : `${against === voters ? 'in most repeats ' : ''}${grouped(against)} of ${count(voters, 'variant')} ${what}${2 * against > voters ? '' : OUTWEIGH}`;
     return [
       { ...finding, text: `${finding.text}, but ${objection}.`, doubt: mean(own.map(({ doubt }) => doubt)) },
     ];

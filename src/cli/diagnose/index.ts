@@ -1,4 +1,6 @@
+import { addAblate } from './ablate.ts';
 import { addAudit } from './audit.ts';
+import { addExplain } from './explain.ts';
 import { addHistory } from './history.ts';
 
-export const diagnoseCommands = [addAudit, addHistory];
+export const diagnoseCommands = [addExplain, addAudit, addHistory, addAblate];

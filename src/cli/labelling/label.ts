@@ -7,12 +7,22 @@ export function labelCommand(program: Command): void {
     'label',
     'label noodle --answer "A B" --reason "single packs only"',
     'label --ask multipack',
+    'label --review',
     'label --export questions.xlsx',
     'label --import questions.xlsx --by Deniz',
     'label --second --by Deniz',
   ])
     .option('--answer <text>', 'answer without a terminal: letters, all, none, keep or skip')
     .option('--ask <facet>', 'ask about one facet in each case where it was buried')
+    .addOption(
+      new Option('--review', "settle the audit's findings one by one").conflicts([
+        'answer',
+        'ask',
+        'second',
+        'export',
+        'import',
+      ]),
+    )
     .option('--second', 'let a second person answer a sample blind, and report the agreement')
     .option('--sample <n>', 'the cases in that sample (default: 20)', numberFlag)
     .option('--all', 'also go through the answered cases')
@@ -24,6 +34,7 @@ export function labelCommand(program: Command): void {
     .option('--overwrite', 'let --export replace a file, or --import replace newer answers')
     .action(async (cases: string[], _flags, command: Command) => {
       const { answer, export: outgoing, import: incoming, ...flags } = command.optsWithGlobals();
+      if (flags.review) return (await import('../diagnose/review.ts')).review(command, cases);
       const options = { ...flags, cases };
       const report = await import('../../report/labelling/label.ts');
       if (outgoing !== undefined) {
