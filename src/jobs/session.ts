@@ -1,26 +1,26 @@
-import { randomUUID } from 'node:crypto';
 import type { LanguageModelV3 } from '@ai-sdk/provider';
-import { InputError } from '../errors.ts';
+import { IncompleteError, InputError, messageOf } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import type { Responder } from '../models/responder.ts';
+import { languageModelResponder, type Responder } from '../models/responder.ts';
 import type { Project, ProjectOptions } from '../project/project.ts';
 import { type ConfirmCost, createBudget } from '../run/budget.ts';
-import { type Call, guessUsage } from '../run/call.ts';
-import { fetchCalls } from '../run/fetch-calls.ts';
+import type { Call } from '../run/call.ts';
+import { checkLimits } from '../run/check-limits.ts';
+import { createCosts } from '../run/costs.ts';
+import { isFullDisk } from '../run/database.ts';
+import { createDiscretion } from '../run/discretion.ts';
+import { createKeeper } from '../run/keeper.ts';
+import { createPassingSeries, PASSING } from '../run/passing-series.ts';
 import { createReplies, type Replies } from '../run/replies.ts';
-import { createScheduler } from '../run/scheduler.ts';
+import { createScheduler, type Scheduler } from '../run/scheduler.ts';
 import { openStore, type Store } from '../run/store.ts';
-import { costOf, type Price } from '../score/reply-facts.ts';
+import { createSupply, type Estimate } from '../run/supply.ts';
+import { createTally, type Progress } from '../run/tally.ts';
+import type { Price } from '../score/reply-facts.ts';
+import { count } from '../text/phrases.ts';
 import { wholeNumber } from './whole-number.ts';
 
-export interface Progress {
-  /** Replies fetched so far. */
-  done: number;
-  /** Calls known to be needed so far. A comparison adds to it round by round. */
-  total: number;
-  /** US dollars so far, where the price is known. */
-  spent: number;
-}
+export type { Estimate, Progress };
 
 /** Every job that may call a model takes these. */
 export interface CallOptions extends ProjectOptions {
@@ -30,6 +30,11 @@ export interface CallOptions extends ProjectOptions {
   maxCost?: number;
   /** Asked before going over `maxCost`. Without it, the job stops there with an `IncompleteError`. */
   confirmCost?: ConfirmCost;
+  /**
+   * True sends calls through the provider's batch API at half price: the job submits them and rejects with an
+   * `IncompleteError`, and the same job collects them later. False buys live even what a pending batch holds.
+   */
+  batch?: boolean;
   /** Stops the job. Replies so far stay stored, and it rejects with an `IncompleteError`. */
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
@@ -37,14 +42,6 @@ export interface CallOptions extends ProjectOptions {
   onWarning?(message: string): void;
   /** AI SDK language models to call in place of the variants' own, by variant name. */
   models?: Record<string, LanguageModelV3>;
-}
-
-/** What the calls that are not stored yet would take. Tokens are guessed from the text's length. */
-export interface Estimate {
-  calls: number;
-  tokens: { input: number; output: number };
-  /** US dollars; null when a price is unknown. */
-  cost: number | null;
 }
 
 /** One command's store, scheduler and budget. */
@@ -76,110 +73,88 @@ export async function withSession<Result>(
   options: CallOptions,
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
-  const { settings } = project;
+  const { retries, limits, ...settings } = project.settings;
   const concurrency = wholeNumber(
     'concurrency',
     options.concurrency ?? settings.concurrency,
     LIMITS.concurrency,
   );
-  const maxCost = options.maxCost ?? settings.maxCost;
-  if (!(maxCost >= 0)) throw new InputError('The cost limit must be zero or more US dollars.');
+  if (!((options.maxCost ?? 0) >= 0)) throw new InputError('The cost limit must be zero or more US dollars.');
+  checkLimits(
+    project,
+    Object.values(options.models ?? {}).map((model) => languageModelResponder(model, {}).name),
+  );
 
   const store = openStore(project.storePath);
-  const replies = createReplies(store);
-  const scheduler = createScheduler({ concurrency, retries: settings.retries, limits: settings.limits });
-  const budget = createBudget(maxCost, options.confirmCost);
-  const prices = new Map<Responder, Promise<Price | undefined>>();
-  const vetted = new Set<string>();
-  const warned = new Set<string>();
-  const callsBy = new Map<string, number>();
-  const passing = new Map<string, string>();
-  const progress = { done: 0, total: 0 };
-  let unpriced = false;
-
-  const priceOf: Session['priceOf'] = (responder) => {
-    const price = prices.get(responder) ?? responder.price();
-    prices.set(responder, price);
-    return price;
-  };
-
-  const vet = async (missing: Call[]): Promise<void> => {
-    for (const { responder, variant, body } of missing) {
-      if (vetted.size === vetted.add(variant).size) continue;
-      const objection = await (await scheduler.model(responder)).objection?.(body);
-      if (objection) throw new InputError(`The variant "${variant}" cannot run as written: ${objection}`);
-      if (!/^(openai|anthropic|google|azure):/.test(responder.name) || (await priceOf(responder))) continue;
-      const unknown = `The price of ${responder.name} is unknown, so no cost limit can hold. Give it a "price".`;
-      if (options.maxCost !== undefined) throw new InputError(unknown);
-      session.warn(unknown);
-    }
-  };
-
-  const fetch = async (missing: Call[]): Promise<void> => {
-    await vet(missing);
-    const priced = new Map<Responder, Price | undefined>();
-    for (const { responder } of missing)
-      if (!priced.has(responder)) priced.set(responder, await priceOf(responder));
-    progress.total += missing.length;
-    await fetchCalls(missing, {
-      ...{ store, scheduler, budget, concurrency, priceOf },
-      origin: session.origin,
-      signal: options.signal,
-      arrived(call, stored) {
-        replies.add(call, stored);
-        callsBy.set(call.variant, session.calls(call.variant) + 1);
-        unpriced ||= costOf(stored.reply, priced.get(call.responder)) === undefined;
-        progress.done++;
-        options.onProgress?.({ ...progress, spent: budget.spent() });
-      },
-    });
-  };
-
-  const session: Session = {
-    ...{ project, options, concurrency, store, replies, priceOf },
-    origin: '',
-    async estimate(calls) {
-      const missing = replies.missing(calls);
-      await vet(missing);
-      const estimate: Estimate = { calls: missing.length, tokens: { input: 0, output: 0 }, cost: 0 };
-      for (const { responder, body } of missing) {
-        const usage = guessUsage(body);
-        const price = await priceOf(responder);
-        estimate.tokens.input += usage.input;
-        estimate.tokens.output += usage.output;
-        estimate.cost = price && estimate.cost !== null ? estimate.cost + price(usage) : null;
-      }
-      return estimate;
-    },
-    async prepare(calls) {
-      if (options.confirmCost) await budget.foresee((await session.estimate(calls)).cost ?? 0);
-      else await vet(replies.missing(calls));
-    },
-    obtain: (calls) => replies.obtain(calls, fetch),
-    passingSeries() {
-      const id = `series:${session.origin}`;
-      if (!passing.has(id)) {
-        store.unfinished.put(id, `passing:${randomUUID()}`);
-        passing.set(id, store.unfinished.get(id) as string);
-      }
-      return passing.get(id) as string;
-    },
-    calls: (variant) => (variant === undefined ? progress.done : (callsBy.get(variant) ?? 0)),
-    spent: () => (unpriced ? null : budget.spent()),
-    warn(message) {
-      if (warned.size < warned.add(message).size) options.onWarning?.(message);
-    },
-  };
-
+  const scheduler = createScheduler({ concurrency, retries, limits });
+  const passing = createPassingSeries(store);
   try {
+    const session = createSession({ project, options, concurrency, store }, scheduler, passing.of);
     const result = await work(session);
     // A dry run finishes nothing, so it leaves an interrupted command's series in place.
-    if (!(result as { dryRun?: boolean } | undefined)?.dryRun) {
-      for (const id of passing.keys()) store.unfinished.remove(id);
-    }
+    if (!(result as { dryRun?: boolean } | undefined)?.dryRun) passing.finish();
     return result;
+  } catch (error) {
+    if (!isFullDisk(error)) throw error;
+    throw new IncompleteError(`${messageOf(error)}. Free some space and run the same command again.`);
   } finally {
     await scheduler.close();
+    try {
+      store.flush();
+    } catch {
+      options.onWarning?.(
+        "The last replies are in the store's -wal file: copy the store only together with it.",
+      );
+    }
     store.close();
   }
+}
+
+function createSession(
+  base: Pick<Session, 'project' | 'options' | 'concurrency' | 'store'>,
+  scheduler: Scheduler,
+  seriesOf: (origin: string) => string,
+): Session {
+  const { project, options, concurrency, store } = base;
+  const { maxCost: givenLimit, batch, signal, confirmCost } = options;
+  const warned = new Set<string>();
+  const warn = (message: string) => {
+    if (warned.size < warned.add(message).size) options.onWarning?.(message);
+  };
+  const replies = createReplies(store);
+  const budget = createBudget(givenLimit ?? project.settings.maxCost, confirmCost);
+  const costs = createCosts(givenLimit !== undefined);
+  const tally = createTally(costs, options.onProgress, givenLimit === undefined ? undefined : warn);
+  const { note, shown } = createDiscretion(project);
+  const supply = createSupply({
+    ...{ store, replies, scheduler, budget, costs, concurrency, givenLimit, batch, signal, shown, warn },
+    keep: createKeeper(store, project.storePath, warn),
+    retries: project.settings.retries,
+    origin: () => session.origin,
+    expect: tally.expect,
+    arrived: tally.arrived,
+  });
+
+  const session: Session = {
+    ...base,
+    ...{ replies, warn, priceOf: costs.priceOf, estimate: supply.estimate },
+    ...{ calls: tally.calls, spent: tally.spent },
+    origin: '',
+    async prepare(calls) {
+      if (confirmCost) await budget.foresee((await supply.estimate(calls)).cost ?? 0);
+      else await supply.vet(calls);
+      const resumed = calls.filter((call) => call.series.startsWith(PASSING) && replies.get(call));
+      if (resumed.length === 0) return;
+      warn(
+        `Going on with ${count(resumed.length, 'result')} that "${resumed[0]?.variant}" gave an unfinished ` +
+          'command. If your system has changed since, run the command once more when it has finished.',
+      );
+    },
+    obtain(calls) {
+      note(calls);
+      return supply.obtain(calls);
+    },
+    passingSeries: () => seriesOf(session.origin),
+  };
+  return session;
 }

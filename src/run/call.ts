@@ -17,6 +17,13 @@ export interface Call extends Slot {
 export interface SentRequest {
   system?: string;
   prompt: string;
+  /** It belongs to no case, as a grader's request does. */
+  caseless?: true;
+}
+
+/** Undefined for the user's own system, which is sent no prompt. */
+export function sentRequest({ system, prompt, input }: ModelRequest): SentRequest | undefined {
+  return prompt === '' ? undefined : { system, prompt, caseless: input.query === '' || undefined };
 }
 
 /** The digest under which a case's replies to a request are stored. */

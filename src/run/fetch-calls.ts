@@ -1,34 +1,23 @@
 import { setMaxListeners } from 'node:events';
-import { IncompleteError } from '../errors.ts';
+import { setImmediate } from 'node:timers/promises';
+import { IncompleteError, InputError } from '../errors.ts';
 import { CallError, type Reply } from '../models/model.ts';
-import type { Responder } from '../models/responder.ts';
-import { costOf, type Price } from '../score/reply-facts.ts';
 import { count, grouped } from '../text/phrases.ts';
-import type { Budget } from './budget.ts';
-import { type Call, guessUsage, type SentRequest, sent } from './call.ts';
-import type { Scheduler } from './scheduler.ts';
-import type { Store, StoredReply } from './store.ts';
+import { type Call, sent } from './call.ts';
+import type { Fetching } from './fetching.ts';
+import { watchOutages } from './outage.ts';
 
 /** After a stop, calls in flight are paid for, so they get this long to arrive. */
 const GRACE_MS = 3000;
-/** This many calls failing all their retries, with no success between, means that the server is down. */
-const GIVE_UP_AFTER = 12;
+/** Code that answers without any input or output would otherwise keep Ctrl-C and timers waiting. */
+const BREATHE_EVERY_MS = 50;
 
-export interface Fetching {
-  store: Store;
-  scheduler: Scheduler;
-  budget: Budget;
-  concurrency: number;
-  origin: string;
-  signal?: AbortSignal;
-  priceOf(responder: Responder): Promise<Price | undefined>;
-  /** Told of each reply once it is stored. */
-  arrived(call: Call, stored: StoredReply): void;
-}
+const INTERRUPTED = new CallError('Stopped on request', 'exhausted');
 
 /** Makes the calls in order and stores each reply as it arrives. If any is missing at the end, it fails. */
 export async function fetchCalls(calls: Call[], fetching: Fetching): Promise<void> {
-  const { store, scheduler, budget, origin, signal } = fetching;
+  const { scheduler, budget, costs, signal } = fetching;
+  const origin = fetching.origin();
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   let grace: NodeJS.Timeout | undefined;
@@ -36,40 +25,38 @@ export async function fetchCalls(calls: Call[], fetching: Fetching): Promise<voi
     grace ??= setTimeout(scheduler.abort, GRACE_MS);
     stopping.abort(reason);
   };
-
-  const dearest = new Map<Responder, number>();
-  const described = new Set<string>();
+  const outages = watchOutages(fetching.retries);
+  const breathe = breather();
+  const left = new Set(calls);
+  const rest = () => [...left].reduce((sum, call) => sum + costs.likely(call), 0);
   const failures: CallError[] = [];
-  let failedInARow = 0;
-  let done = 0;
 
-  const fetchOne = async (call: Call): Promise<void> => {
+  const fetchOne = (call: Call): Promise<unknown> => {
     const { responder, body, request, series, repeat, stream } = call;
-    const price = await fetching.priceOf(responder);
-    const usage = price && !responder.builtin ? guessUsage(body) : undefined;
-    const likely = usage && price ? price(usage) : 0;
-    // Until a reply has shown what this model's calls cost, allow for a long one.
-    const most = usage && price ? price({ ...usage, output: body.maxTokens ?? 4000 }) : 0;
-    const settle = await budget.reserve(
-      () => Math.max(likely, dearest.get(responder) ?? most),
-      () => (calls.length - done) * (done > 0 ? budget.spent() / done : likely),
-    );
-    let cost = 0;
-    const after = (reply: Reply) => {
-      cost = costOf(reply, price) ?? likely;
-      dearest.set(responder, Math.max(cost, dearest.get(responder) ?? 0));
-      const stored = store.save({ request, series, repeat, at: Date.now(), origin, reply });
-      if (body.prompt !== '' && described.size < described.add(request).size) {
-        store.requests.put(request, { system: body.system, prompt: body.prompt } satisfies SentRequest);
-      }
-      done++;
-      failedInARow = 0;
-      settle(cost);
-      fetching.arrived(call, stored);
+    let settle: ((cost: number) => void) | undefined;
+    const pay = (cost: number) => {
+      settle?.(cost);
+      settle = undefined;
     };
-    await scheduler.send(responder, sent(call), { stream, stop: stopping.signal, after }).catch((error) => {
-      settle(cost);
-      throw error;
+    return scheduler.send(responder, sent(call), {
+      stream,
+      stop: stopping.signal,
+      async before() {
+        await breathe();
+        settle = await budget.reserve(() => costs.outlay(call), rest);
+      },
+      after(reply: Reply) {
+        const stored = fetching.keep({ request, series, repeat, at: Date.now(), origin, reply }, body);
+        fetching.replies.add(call, stored);
+        left.delete(call);
+        outages.answered(responder);
+        pay(fetching.arrived(call, reply) ?? costs.likely(call));
+      },
+      failed(error) {
+        if (!(error instanceof CallError) || error.failure === 'exhausted') stop(error);
+        else if (outages.unreachable(responder, error)) stop(new CallError(error.message, 'exhausted'));
+        pay(0);
+      },
     });
   };
 
@@ -78,27 +65,45 @@ export async function fetchCalls(calls: Call[], fetching: Fetching): Promise<voi
     for (const call of next) {
       if (stopping.signal.aborted) return;
       await fetchOne(call).catch((error: unknown) => {
-        if (!(error instanceof CallError) || error.failure === 'exhausted') return stop(error);
+        if (!(error instanceof CallError) || stopping.signal.aborted) return stop(error);
         failures.push(error);
-        if (++failedInARow >= GIVE_UP_AFTER) stop(error);
+        if (outages.down(call.responder)) stop(error);
       });
     }
   };
 
-  const interrupt = () => stop(new CallError('Stopped on request', 'exhausted'));
+  const interrupt = () => stop(INTERRUPTED);
   if (signal?.aborted) interrupt();
   signal?.addEventListener('abort', interrupt);
+  fetching.expect(calls.length);
   // More workers than places, so that calls waiting to retry leave no place idle.
   await Promise.all(Array.from({ length: Math.min(4 * fetching.concurrency, calls.length) }, work));
   signal?.removeEventListener('abort', interrupt);
   clearTimeout(grace);
 
-  if (done === calls.length && !signal?.aborted) return;
+  if (left.size === 0) return;
   const cause: unknown = stopping.signal.aborted ? stopping.signal.reason : failures.at(-1);
+  if (cause instanceof InputError) throw new InputError(fetching.shown(cause));
   if (!(cause instanceof CallError)) throw cause;
   const what = cause.failure === 'exhausted' ? '' : `${count(failures.length, 'call')} failed. The last: `;
+  const why = cause === INTERRUPTED ? cause.message : fetching.shown(cause);
   throw new IncompleteError(
-    `${what}${cause.message.replace(/\.$/, '')}.\nIncomplete, so there are no totals: ${grouped(done)} of ` +
-      `${count(calls.length, 'call')} arrived and are stored. Run the same command to go on from there.`,
+    `${what}${why.replace(/(?<![.?!])$/, '.')}\nIncomplete, so there are no totals: ` +
+      `${grouped(calls.length - left.size)} of ${count(calls.length, 'call')} arrived and are stored. ` +
+      'Run the same command to go on from there.',
   );
+}
+
+/** Gives a promise for all callers to wait on whenever the event loop is due a turn. */
+function breather(): () => Promise<void> | undefined {
+  let due = 0;
+  let breath: Promise<void> | undefined;
+  return () => {
+    if (performance.now() < due) return undefined;
+    breath ??= setImmediate().then(() => {
+      due = performance.now() + BREATHE_EVERY_MS;
+      breath = undefined;
+    });
+    return breath;
+  };
 }

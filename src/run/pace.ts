@@ -29,3 +29,9 @@ export function createPace({ requestsPerMinute, tokensPerMinute }: RateLimit): P
     },
   };
 }
+
+/** The keys of `limits` that apply to a model or system: its own name, and its provider's. */
+export function limitNames(name: string): string[] {
+  const [provider = name] = name.split(':');
+  return provider === name ? [name] : [name, provider];
+}

@@ -1,7 +1,7 @@
 import { IncompleteError } from '../errors.ts';
 import { examples } from '../text/phrases.ts';
 import type { Call } from './call.ts';
-import type { Store, StoredReply } from './store.ts';
+import { type Store, type StoredReply, slotKey } from './store.ts';
 
 /** How often one command follows a model to a new version before it gives up. */
 const MOST_PASSES = 3;
@@ -10,6 +10,8 @@ const MOST_PASSES = 3;
 export interface Replies {
   /** The calls that have no usable reply yet, each once. */
   missing(calls: Call[]): Call[];
+  /** Like `missing`, after reading what has been stored for these calls by other means than `add`. */
+  reread(calls: Call[]): Call[];
   /** The stored reply to a call that `missing` or `obtain` has seen. */
   get(call: Call): StoredReply | undefined;
   add(call: Call, stored: StoredReply): void;
@@ -25,19 +27,23 @@ export function createReplies(store: Store): Replies {
   let epoch = 0;
 
   const add: Replies['add'] = ({ responder, series, request }, stored) => {
-    bySeries.get(series)?.get(request)?.push(stored);
+    const list = bySeries.get(series)?.get(request);
+    const same = ({ repeat, reply }: StoredReply) =>
+      repeat === stored.repeat && reply.version === stored.reply.version;
+    if (!list?.some(same)) list?.push(stored);
     const known = newest.get(responder.identity);
     if (stored.reply.version === undefined || (known && known.at > stored.at)) return;
     if (known && known.reply.version !== stored.reply.version) epoch++;
     newest.set(responder.identity, stored);
   };
 
-  const load = (calls: Call[]): void => {
+  const load = (calls: Call[], again = false): void => {
     const unread = new Map<string, Map<string, Call>>();
     for (const call of calls) {
       const { series, request } = call;
-      if (bySeries.get(series)?.has(request)) continue;
-      bySeries.set(series, (bySeries.get(series) ?? new Map()).set(request, []));
+      const known = bySeries.get(series)?.has(request);
+      if (known && !again) continue;
+      if (!known) bySeries.set(series, (bySeries.get(series) ?? new Map()).set(request, []));
       unread.set(series, (unread.get(series) ?? new Map()).set(request, call));
     }
     for (const [series, byRequest] of unread) {
@@ -58,13 +64,15 @@ export function createReplies(store: Store): Replies {
   const missing: Replies['missing'] = (calls) => {
     load(calls);
     const slots = new Set<string>();
-    return calls.filter(
-      (call) => !get(call) && slots.size < slots.add(`${call.request} ${call.series} ${call.repeat}`).size,
-    );
+    return calls.filter((call) => !get(call) && slots.size < slots.add(slotKey(call)).size);
   };
 
   return {
     missing,
+    reread(calls) {
+      load(calls, true);
+      return missing(calls);
+    },
     get,
     add,
     epoch: () => epoch,

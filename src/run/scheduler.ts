@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { CallError, type Model, type ModelRequest, type Reply } from '../models/model.ts';
 import type { Responder } from '../models/responder.ts';
+import { count } from '../text/phrases.ts';
 import { guessUsage } from './call.ts';
-import { createPace, type Pace, type RateLimit } from './pace.ts';
+import { createPace, limitNames, type Pace, type RateLimit } from './pace.ts';
 
 const DEFAULT_TIMEOUT_S = 300;
 const FIRST_BACKOFF_MS = 250;
@@ -24,8 +25,11 @@ export interface SendOptions {
   stream?: boolean;
   /** Once aborted, no further attempt starts. One in flight goes on, since it is paid for. */
   stop?: AbortSignal;
-  /** Runs before the reply's place goes to another call, so that a crash loses only calls in flight. */
+  /** Runs once an attempt has its place, and may hold it back. */
+  before?(): Promise<void>;
+  /** One of these ends each attempt before its place goes to another, so a crash loses only calls in flight. */
   after?(reply: Reply): void;
+  failed?(error: unknown): void;
 }
 
 /** Every call of a command goes through one of these, whichever variant it is for. */
@@ -65,43 +69,47 @@ export function createScheduler({ concurrency, retries, limits }: SchedulerOptio
     queue.concurrency++;
   };
 
-  const attempt = async (
-    responder: Responder,
-    request: ModelRequest,
-    options: SendOptions,
-  ): Promise<Reply> => {
-    const opened = await model(responder);
-    const applying = pacesFor(responder, paces);
+  const waitForTurn = async (applying: Pace[], tokens: number, stop?: AbortSignal): Promise<void> => {
     for (;;) {
-      options.stop?.throwIfAborted();
+      stop?.throwIfAborted();
       const now = performance.now();
       const wait = Math.max(pausedUntil - now, ...applying.map((pace) => pace.wait(now)));
       if (wait <= 0) break;
-      await sleep(wait, undefined, { signal: options.stop });
+      await sleep(Math.min(wait, LONGEST_WAIT_MS), undefined, { signal: stop });
     }
-    const guess = applying.length > 0 ? tokensOf(guessUsage(request)) : 0;
-    for (const pace of applying) pace.start(guess, performance.now());
+    for (const pace of applying) pace.start(tokens, performance.now());
+  };
 
+  const attempt = async (responder: Responder, request: ModelRequest, options: SendOptions) => {
+    const { stop, stream = false } = options;
     const controller = new AbortController();
-    const seconds = responder.timeout ?? DEFAULT_TIMEOUT_S;
-    const late = () =>
-      controller.abort(new CallError(`no reply within ${seconds} s (the timeout)`, 'passing'));
-    const timer = setTimeout(late, seconds * 1000);
-    inFlight.add(controller);
+    let timer: NodeJS.Timeout | undefined;
     try {
-      const reply = await opened.call(request, {
-        signal: controller.signal,
-        stream: options.stream ?? false,
-      });
+      const opened = await model(responder);
+      stop?.throwIfAborted();
+      await options.before?.();
+      const applying =
+        paces.size > 0 ? limitNames(responder.name).flatMap((name) => paces.get(name) ?? []) : [];
+      const guess = applying.length > 0 ? tokensOf(guessUsage(request)) : 0;
+      await waitForTurn(applying, guess, stop);
+
+      const seconds = responder.timeout ?? DEFAULT_TIMEOUT_S;
+      const late = () =>
+        controller.abort(new CallError(`no reply within ${seconds} s (the timeout)`, 'passing'));
+      timer = setTimeout(late, seconds * 1000);
+      inFlight.add(controller);
+      const reply = await opened.call(request, { signal: controller.signal, stream });
       options.after?.(reply);
       for (const pace of applying) pace.correct(reply.usage ? tokensOf(reply.usage) - guess : 0);
       speedUp();
       return reply;
-    } catch (error) {
+    } catch (thrown) {
+      const error = controller.signal.aborted ? controller.signal.reason : exhaustedIfLong(thrown);
       if (error instanceof CallError && error.failure === 'throttled') {
-        slowDown(Math.min(error.retryAfterMs ?? FIRST_BACKOFF_MS, LONGEST_WAIT_MS));
+        slowDown(error.retryAfterMs || FIRST_BACKOFF_MS);
       }
-      throw controller.signal.aborted ? controller.signal.reason : error;
+      options.failed?.(error);
+      throw error;
     } finally {
       clearTimeout(timer);
       inFlight.delete(controller);
@@ -116,16 +124,11 @@ export function createScheduler({ concurrency, retries, limits }: SchedulerOptio
           return await queue.add(() => attempt(responder, request, options), { priority: tries });
         } catch (error) {
           if (!(error instanceof CallError) || ['final', 'exhausted'].includes(error.failure)) throw error;
-          const { failure, retryAfterMs, message } = error;
-          if (retryAfterMs !== undefined && retryAfterMs > LONGEST_WAIT_MS) {
-            const asked = `The server asks for a wait of ${Math.ceil(retryAfterMs / 60_000)} minutes`;
-            throw new CallError(`${asked}: ${message}`, 'exhausted');
-          }
-          strikes += failure === 'throttled' ? 1 : THROTTLE_PATIENCE;
+          strikes += error.failure === 'throttled' ? 1 : THROTTLE_PATIENCE;
           if (strikes > retries * THROTTLE_PATIENCE) throw error;
           const backoff =
             Math.min(FIRST_BACKOFF_MS * 2 ** tries, LONGEST_BACKOFF_MS) * (1 - Math.random() / 2);
-          await sleep(retryAfterMs ?? backoff, undefined, { signal: options.stop });
+          await sleep(error.retryAfterMs || backoff, undefined, { signal: options.stop });
         }
       }
     },
@@ -138,8 +141,10 @@ export function createScheduler({ concurrency, retries, limits }: SchedulerOptio
   };
 }
 
-function pacesFor({ name }: Responder, paces: Map<string, Pace>): Pace[] {
-  return [...new Set([name, name.split(':')[0] ?? name])].flatMap((key) => paces.get(key) ?? []);
+function exhaustedIfLong(error: unknown): unknown {
+  if (!(error instanceof CallError) || (error.retryAfterMs ?? 0) <= LONGEST_WAIT_MS) return error;
+  const minutes = count(Math.ceil((error.retryAfterMs ?? 0) / 60_000), 'minute');
+  return new CallError(`The server asks for a wait of ${minutes}: ${error.message}`, 'exhausted');
 }
 
 function tokensOf(usage: { input: number; output: number }): number {

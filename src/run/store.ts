@@ -1,23 +1,6 @@
-import { dirname } from 'node:path';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import Database from 'libsql';
-import { IncompleteError, InputError, messageOf } from '../errors.ts';
-import { makePrivateFolder } from '../files/private-folder.ts';
-import { shownPath } from '../files/read-text.ts';
 import type { Reply } from '../models/model.ts';
-
-const STORE_FORMAT = 1;
-
-const TABLES = `
-  CREATE TABLE IF NOT EXISTS replies (
-    request TEXT NOT NULL, series TEXT NOT NULL, repeat INTEGER NOT NULL, version TEXT NOT NULL,
-    at INTEGER NOT NULL, origin TEXT NOT NULL, reply TEXT NOT NULL,
-    PRIMARY KEY (request, series, repeat, version)
-  ) WITHOUT ROWID;
-  CREATE TABLE IF NOT EXISTS requests (id TEXT PRIMARY KEY, body BLOB NOT NULL);
-  CREATE TABLE IF NOT EXISTS records (id TEXT PRIMARY KEY, body BLOB NOT NULL);
-  CREATE TABLE IF NOT EXISTS unfinished (id TEXT PRIMARY KEY, body BLOB NOT NULL);
-  PRAGMA user_version = ${STORE_FORMAT};`;
+import { atomically, type Connection, checkpoint, openDatabase, selectOne, unwritable } from './database.ts';
 
 /** Where a reply belongs. */
 export interface Slot {
@@ -36,17 +19,20 @@ export interface StoredReply extends Slot {
   reply: Reply;
 }
 
-/** JSON values by id. The first value saved under an id stays. */
+/** JSON values by id. */
 export interface Shelf {
   get<T>(id: string): T | undefined;
+  /** The first value saved under an id stays. */
   put(id: string, value: unknown): void;
+  replace(id: string, value: unknown): void;
   remove(id: string): void;
+  ids(prefix?: string): string[];
 }
 
 export interface Store {
   /** The replies to these requests in a series, in every repeat and model version. */
   find(requests: string[], series: string): StoredReply[];
-  /** Saves a reply at once. If another command filled the slot first, that reply stays and is returned. */
+  /** Saves a reply at once. If the slot is filled, that reply stays, takes the new time and is returned. */
   save(stored: StoredReply): StoredReply;
   /** What was sent, by the request's digest. */
   requests: Shelf;
@@ -54,51 +40,61 @@ export interface Store {
   records: Shelf;
   /** What an unfinished command needs in order to resume. */
   unfinished: Shelf;
+  atomically<T>(work: () => T): T;
+  /** Changes whenever another command writes. */
+  revision(): number;
+  /** Makes what was written survive a power cut, and leaves all of it in the one file. */
+  flush(): void;
+  /** For work on the store as a whole. */
+  database: Connection;
   close(): void;
 }
 
-export function openDatabase(path: string): Database.Database {
-  const file = shownPath(path);
-  try {
-    makePrivateFolder(dirname(path));
-    const database = new Database(path);
-    database.exec('PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;');
-    const [format] = database.prepare('PRAGMA user_version').raw().get() as [number];
-    if (format > STORE_FORMAT) throw new Error('it was written by a newer mihenk. Upgrade to open it.');
-    if (format === 0) database.exec(`BEGIN IMMEDIATE; ${TABLES} COMMIT;`);
-    return database;
-  } catch (error) {
-    throw new InputError(`the reply store cannot be opened: ${messageOf(error)}`, { file });
-  }
+export function slotKey({ request, series, repeat }: Slot): string {
+  return `${request} ${series} ${repeat}`;
 }
 
 type Row = [request: string, repeat: number, at: number, origin: string, reply: Reply];
 
 export function openStore(path: string): Store {
   const database = openDatabase(path);
+  const writing = <T>(work: () => T): T => {
+    try {
+      return work();
+    } catch (error) {
+      throw unwritable(path, error);
+    }
+  };
   const writer = (sql: string) => {
-    const statement = database.prepare(sql);
-    return (...values: unknown[]): boolean => {
-      try {
-        return statement.run(values).changes > 0;
-      } catch (error) {
-        throw new IncompleteError(
-          `${shownPath(path)} cannot be written: ${messageOf(error)}. What it holds is safe. ` +
-            'Free some space and run the same command again.',
-        );
-      }
-    };
+    let statement: ReturnType<Connection['prepare']> | undefined;
+    return (...values: unknown[]): boolean =>
+      writing(() => {
+        // The driver cannot run a statement again once it has failed, so only one that worked is kept.
+        const prepared = statement ?? database.prepare(sql);
+        statement = undefined;
+        const { changes } = prepared.run(values);
+        statement = prepared;
+        return changes > 0;
+      });
   };
   const shelf = (table: string): Shelf => {
     const select = database.prepare(`SELECT body FROM ${table} WHERE id = ?`).raw();
-    const insert = writer(`INSERT OR IGNORE INTO ${table} VALUES (?, ?)`);
+    const putter = (conflict: string) => {
+      const write = writer(`INSERT OR ${conflict} INTO ${table} VALUES (?, ?)`);
+      return (id: string, value: unknown) => write(id, deflateRawSync(JSON.stringify(value), { level: 1 }));
+    };
     return {
       get(id) {
         const row = select.get([id]) as [Uint8Array] | undefined;
         return row && JSON.parse(inflateRawSync(row[0]).toString());
       },
-      put: (id, value) => insert(id, deflateRawSync(JSON.stringify(value), { level: 1 })),
+      put: putter('IGNORE'),
+      replace: putter('REPLACE'),
       remove: writer(`DELETE FROM ${table} WHERE id = ?`),
+      ids: (prefix = '') =>
+        JSON.parse(
+          selectOne(database, `SELECT json_group_array(id) FROM ${table} WHERE id GLOB ?`, `${prefix}*`),
+        ),
     };
   };
 
@@ -120,19 +116,28 @@ export function openStore(path: string): Store {
     return found;
   };
   const insert = writer('INSERT OR IGNORE INTO replies VALUES (?, ?, ?, ?, ?, ?, ?)');
+  // The newest reply tells which version a model is at, also when it has gone back to an earlier one.
+  const touch = writer(
+    'UPDATE replies SET at = max(at, ?) WHERE request = ? AND series = ? AND repeat = ? AND version = ?',
+  );
 
   return {
     find,
     save(stored) {
       const { request, series, repeat, at, origin, reply } = stored;
-      if (insert(request, series, repeat, reply.version ?? '', at, origin, JSON.stringify(reply)))
-        return stored;
+      const version = reply.version ?? '';
+      if (insert(request, series, repeat, version, at, origin, JSON.stringify(reply))) return stored;
+      touch(at, request, series, repeat, version);
       const same = (other: StoredReply) => other.repeat === repeat && other.reply.version === reply.version;
       return find([request], series).find(same) ?? stored;
     },
     requests: shelf('requests'),
     records: shelf('records'),
     unfinished: shelf('unfinished'),
+    atomically: (work) => writing(() => atomically(database, work)),
+    revision: () => selectOne(database, 'PRAGMA data_version'),
+    flush: () => writing(() => checkpoint(database)),
+    database,
     close: () => database.close(),
   };
 }

@@ -1,0 +1,35 @@
+import { randomUUID } from 'node:crypto';
+import type { Store } from './store.ts';
+
+/** Starts the name of a series that serves one command, for code that can change unseen. */
+export const PASSING = 'passing:';
+
+export interface PassingSeries {
+  /** The same until a command with this origin has finished. */
+  of(origin: string): string;
+  finish(): void;
+}
+
+export function createPassingSeries({ unfinished }: Store): PassingSeries {
+  const names = new Map<string, string>();
+  return {
+    of(origin) {
+      if (!names.has(origin)) {
+        const fresh = PASSING + randomUUID();
+        unfinished.put(`series:${origin}`, fresh);
+        names.set(origin, unfinished.get(`series:${origin}`) ?? fresh);
+      }
+      return names.get(origin) as string;
+    },
+    finish() {
+      for (const [origin, name] of names) {
+        if (unfinished.get(`series:${origin}`) === name) unfinished.remove(`series:${origin}`);
+      }
+    },
+  };
+}
+
+/** The series that unfinished commands would resume. */
+export function unfinishedSeries({ unfinished }: Store): string[] {
+  return unfinished.ids('series:').flatMap((id) => unfinished.get<string>(id) ?? []);
+}
