@@ -1,0 +1,97 @@
+import { holdoutCases, itemsOf } from '../../golden/cases.ts';
+import type { Candidate, Case, Check, GoldenSet } from '../../golden/schema.ts';
+import { describeCheck } from '../../score/checks.ts';
+import { type ByKind, byKind } from '../../score/errors.ts';
+import { scoreCase } from '../../score/score-case.ts';
+import { type Assessment, assess } from '../../verdict/assess.ts';
+import { type Evidence, type Pair, relabelled, type Used } from '../../verdict/evidence.ts';
+import type { Sides } from '../compare/contest.ts';
+import { labelsDigest } from '../compare/record.ts';
+import type { VerdictEntry } from '../past-verdicts.ts';
+
+/** One case in a verdict's list. Errors are means per repeat. */
+export interface CaseRow extends Sides<ByKind<number>> {
+  id: string;
+  query: string;
+  shift: 'worse' | 'better' | 'same';
+  /** The candidate's errors less the baseline's, with a false accept weighed at the exchange rate. */
+  change: number;
+  /** How many products or checks went wrong more or less often, and the one that moved most. */
+  moved: number;
+  example?: string;
+}
+
+/** A recorded verdict under today's labels. */
+export interface VerdictView {
+  id: string;
+  at: string;
+  assessment: Assessment;
+  /** What the ledger says, when the labels have changed since. */
+  recorded?: VerdictEntry['verdict'];
+  holdoutCases: number;
+  /** The worst regression first. */
+  cases: CaseRow[];
+}
+
+export interface ScoredVerdict {
+  view: VerdictView;
+  cases: Map<string, Case>;
+  pairs: Map<string, Pair>;
+}
+
+/** Scores a recorded verdict on today's labels. It calls no model. */
+export function scoreVerdict(
+  past: { entry: VerdictEntry; evidence: Evidence },
+  set: GoldenSet,
+): ScoredVerdict {
+  const { entry, evidence } = past;
+  const cases = relabelled(evidence, set);
+  const pairs = (evidence.stages.main ?? []).filter(({ id }) => cases.has(id));
+  const rate = evidence.plan.exchangeRate ?? 1;
+  const left = ({ candidate }: CaseRow) => candidate.falseAccepts + candidate.misses;
+  const rows = pairs
+    .map((pair) => caseRow(cases.get(pair.id) as Case, pair, rate))
+    .sort((a, b) => b.change - a.change || left(b) - left(a));
+  const view = {
+    id: entry.id,
+    at: entry.at,
+    assessment: assess(evidence, cases),
+    recorded: labelsDigest(cases.values()) === entry.labels ? undefined : entry.verdict,
+    holdoutCases: holdoutCases(set).length,
+    cases: rows,
+  };
+  return { view, cases, pairs: new Map(pairs.map((pair) => [pair.id, pair])) };
+}
+
+function caseRow(found: Case, pair: Pair, rate: number): CaseRow {
+  const [a, b] = [tally(found, pair.baseline), tally(found, pair.candidate)];
+  const weight = (errors: ByKind<number>) => rate * errors.falseAccepts + errors.misses;
+  const change = Math.round((weight(b.errors) - weight(a.errors)) * 1e6) / 1e6;
+  const moves = itemsOf(found)
+    .map((item, at) => ({ item, by: (b.wrong[at] ?? 0) / b.repeats - (a.wrong[at] ?? 0) / a.repeats }))
+    .filter(({ by }) => by !== 0)
+    .sort((x, y) => (change < 0 ? x.by - y.by : y.by - x.by));
+  return {
+    id: pair.id,
+    query: found.query,
+    shift: change > 0 ? 'worse' : change < 0 ? 'better' : 'same',
+    change,
+    baseline: a.errors,
+    candidate: b.errors,
+    moved: moves.length,
+    example: moves[0] && nameOf(moves[0].item),
+  };
+}
+
+/** One side's mean errors on a case, and in how many repeats each position was wrong. */
+export function tally(found: Case, used: Used[]) {
+  const wrong = itemsOf(found).map(() => 0);
+  const scores = used.map(({ decision }) => scoreCase(found, decision));
+  for (const score of scores) for (const at of score.wrong) wrong[at] = (wrong[at] ?? 0) + 1;
+  const errors = byKind((kind) => scores.reduce((total, score) => total + score[kind], 0) / used.length);
+  return { errors, wrong, repeats: used.length };
+}
+
+export function nameOf(item: Candidate | Check): string {
+  return 'type' in item ? describeCheck(item) : (item.name ?? item.id);
+}

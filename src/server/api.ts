@@ -1,0 +1,107 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import * as z from 'zod';
+import { InputError } from '../errors.ts';
+import { caseId } from '../golden/cases.ts';
+import { editSchema } from '../golden/label/edit.ts';
+import { questionOf, statusOf } from '../golden/label/question.ts';
+import { estimateCompare } from '../jobs/compare/compare.ts';
+import { history } from '../jobs/diagnose/history.ts';
+import { settleFinding, unsettleFinding } from '../jobs/diagnose/settle.ts';
+import { holdoutStatus } from '../jobs/holdout/status.ts';
+import { writePolicies } from '../jobs/labelling/policies.ts';
+import { findSelectCase, saveEdit, type Undo, undoEdit } from '../jobs/labelling/questions.ts';
+import { fromStore, pastVerdicts } from '../jobs/past-verdicts.ts';
+import { pastSweeps } from '../jobs/sweep/past-sweeps.ts';
+import { answerFacet, auditView } from '../jobs/workbench/audit-view.ts';
+import { caseView } from '../jobs/workbench/case-view.ts';
+import type { Reader } from '../jobs/workbench/reader.ts';
+import type { Runner } from '../jobs/workbench/running.ts';
+import { sweepView } from '../jobs/workbench/sweeps-view.ts';
+import { difference } from '../jobs/workbench/variants-view.ts';
+
+const asRead = { case: z.string(), digest: z.string() };
+// The job checks a snapshot as it does a file.
+const undo = { ...asRead, snapshot: z.custom<Undo['snapshot']>() };
+const sides = { baseline: z.string(), candidate: z.string() };
+const comparison = {
+  ...sides,
+  repeats: z.number().optional(),
+  require: z.literal('no-harm').optional(),
+  maxCost: z.number().optional(),
+};
+
+/** A call whose input is checked first. Unknown keys are refused, so the page cannot name another folder. */
+function call<Shape extends z.ZodRawShape, Result>(
+  shape: Shape,
+  answer: (input: z.infer<z.ZodObject<Shape>>) => Result | Promise<Result>,
+) {
+  return async (input: z.infer<z.ZodObject<Shape>>): Promise<Result> => {
+    const parsed = z.strictObject(shape).safeParse(input);
+    if (!parsed.success) throw new InputError(`The request is malformed: ${z.prettifyError(parsed.error)}`);
+    return answer(parsed.data);
+  };
+}
+
+/** All that the page can ask. It imports this object's type, so the two cannot drift apart. */
+export function createApi(reader: Reader, runner: Runner, by: string | undefined) {
+  const { dir } = reader.project();
+  const hasSet = () => existsSync(reader.project().setPath);
+  const selectCases = () => (hasSet() ? reader.set().cases.filter((found) => found.kind === 'select') : []);
+
+  return {
+    project: call({}, () => {
+      const project = reader.project();
+      const { variants, maxCost } = project.settings;
+      const latest = pastVerdicts(project).at(-1);
+      const compared = latest && { baseline: latest.baseline.name, candidate: latest.candidate.name };
+      const hasPolicies = Object.values(variants).some(({ policies }) => policies);
+      return { name: basename(dir), variants: Object.keys(variants), maxCost, compared, hasPolicies };
+    }),
+
+    verdict: call({ id: z.string().optional() }, ({ id }) => reader.verdict(id)?.view ?? null),
+    case: call({ verdict: z.string(), id: z.string() }, ({ verdict, id }) => {
+      const scored = reader.verdict(verdict);
+      const view = scored && fromStore(reader.project(), (store) => caseView(scored, id, store));
+      if (!view) throw new InputError('The replies behind this verdict are no longer in the store.');
+      return view;
+    }),
+
+    terms: call({}, () =>
+      selectCases().map((found) => ({ case: caseId(found), query: found.query, status: statusOf(found) })),
+    ),
+    questions: call({ cases: z.array(z.string()).max(100) }, ({ cases }) => {
+      const set = reader.set();
+      return cases.map((id) => questionOf(findSelectCase(set, id)));
+    }),
+    edit: call({ ...asRead, edit: editSchema }, (input) => saveEdit({ ...input, dir, by })),
+    undo: call(undo, (input) => undoEdit({ ...input, dir })),
+    policies: call({}, () => writePolicies({ dir })),
+
+    audit: call({}, () => (hasSet() ? auditView(reader) : null)),
+    settle: call({ id: z.string(), choice: z.string() }, (input) => settleFinding({ ...input, dir, by })),
+    unsettle: call({ id: z.string(), cases: z.array(z.strictObject(undo)) }, (input) =>
+      unsettleFinding({ ...input, dir }),
+    ),
+    answerFacet: call({ ...asRead, facet: z.string(), label: z.enum(['accept', 'reject']) }, (input) =>
+      answerFacet(reader, { ...input, by }),
+    ),
+
+    difference: call(sides, (names) => difference(reader.project(), names)),
+    estimate: call(comparison, async (options) => {
+      const warnings = new Set<string>();
+      const estimate = await estimateCompare({ ...options, dir, onWarning: (text) => warnings.add(text) });
+      return { ...estimate, warnings: [...warnings] };
+    }),
+    start: call(comparison, (options) => runner.start({ ...options, dir })),
+    running: call({}, runner.status),
+    stop: call({}, () => runner.stop().then(runner.status)),
+
+    sweeps: call({}, () => pastSweeps(reader.project())),
+    sweep: call({ id: z.string() }, ({ id }) => sweepView(reader.project(), reader.set(), id)),
+    history: call({}, () => history({ dir })),
+    holdout: call({}, () => (hasSet() ? holdoutStatus({ dir }) : null)),
+  };
+}
+
+export type Api = ReturnType<typeof createApi>;

@@ -1,0 +1,141 @@
+import { useState } from 'react';
+import type { Choice, FindingKind, Product } from '../../src/diagnose/finding.ts';
+import type { Label } from '../../src/golden/schema.ts';
+import type { FindingView } from '../../src/jobs/workbench/audit-view.ts';
+import { stakeWords } from '../../src/report/diagnose/audit.ts';
+import { count, examples, grouped } from '../../src/text/phrases.ts';
+import { call } from '../shell/server.ts';
+import { Icon } from '../ui/icon.tsx';
+import { LabelMark } from '../ui/label-mark.tsx';
+import { link } from '../ui/route.ts';
+
+export interface Settlement {
+  saved: boolean;
+  undo?(): Promise<Settlement>;
+}
+
+/** Does the work, and says `text` once it is saved. */
+export type Settle = (text: string, work: () => Promise<Settlement>) => void;
+
+const KINDS: Record<FindingKind, string> = {
+  dissent: 'Against the other cases',
+  blanket: 'Blanket answer',
+  buried: 'Never asked',
+  twins: 'Alike, labelled apart',
+  duplicates: 'Near-duplicate cases',
+  contradicted: 'The variants disagree with it',
+};
+
+const PRODUCTS_SHOWN = 5;
+
+export function FindingCard({
+  rank,
+  finding,
+  settle,
+}: {
+  rank: number;
+  finding: FindingView;
+  settle: Settle;
+}) {
+  const { id, kind, text, cases, products, choices, decisive, ask, facet = '' } = finding;
+  const choose = (choice: Choice) =>
+    settle(`Saved for ${examples(cases, 2)}: ${choice.text.toLowerCase()}.`, async () => {
+      const { saved, undo } = await call('settle', { id, choice: choice.id });
+      return { saved, undo: undo && (async () => ({ saved: (await call('unsettle', undo)).saved })) };
+    });
+  const answer = (asked: FindingView['ask'][number], label: Label) =>
+    settle(`Saved: "${asked.case}" ${label}s ${facet} products.`, async () => {
+      const result = await call('answerFacet', { ...asked, facet, label });
+      if (!result.saved) return result;
+      return { saved: true, undo: async () => ({ saved: (await call('undo', result.undo)).saved }) };
+    });
+
+  return (
+    <li className="card finding-card" tabIndex={-1}>
+      <p className="kicker">
+        <span className="letter">{rank}</span>
+        <span className="quiet">{KINDS[kind]}</span>
+        {decisive && (
+          <span className="tag warning">
+            <Icon name="verdict" /> The verdict rests on this
+          </span>
+        )}
+      </p>
+      <h2>{text}</h2>
+      {ask.length === 0 && <Products products={products} withCase={cases.length > 1} />}
+      {ask.map((asked) => (
+        <div className="ask" key={asked.case}>
+          <div>
+            <p>
+              Do these belong under{' '}
+              <a href={link('label', { case: asked.case })}>
+                <b>{asked.case}</b>
+              </a>
+              ?
+            </p>
+            <p className="quiet small">
+              {products.flatMap((product) => (product.case === asked.case ? product.name : [])).join(' · ')}
+            </p>
+          </div>
+          <div className="actions">
+            {(['accept', 'reject'] as const).map((label) => (
+              <button type="button" key={label} onClick={() => answer(asked, label)}>
+                <Icon name={label === 'accept' ? 'check' : 'cross'} />
+                <span className="sentence-case">{label}</span>
+                <span className="unseen"> under {asked.case}</span>
+              </button>
+            ))}
+          </div>
+        </div>
+      ))}
+      {ask.length > 0 && cases.length > ask.length && (
+        <p className="quiet small">
+          {count(cases.length - ask.length, 'more case follows', 'more cases follow')}.
+        </p>
+      )}
+      <div className="actions">
+        {choices.map((choice) => (
+          <button
+            type="button"
+            key={choice.id}
+            className={choice.id === 'leave' ? undefined : 'strong'}
+            onClick={() => choose(choice)}
+          >
+            {choice.text}
+          </button>
+        ))}
+        {cases.length === 1 && (
+          <a className="button plain" href={link('label', { case: cases[0] })}>
+            Open the term
+          </a>
+        )}
+        <span className="quiet small stake">{stakeWords(finding)}</span>
+      </div>
+    </li>
+  );
+}
+
+function Products({ products, withCase }: { products: Product[]; withCase: boolean }) {
+  const [most, setMost] = useState(products.length > PRODUCTS_SHOWN + 1 ? PRODUCTS_SHOWN : products.length);
+  if (products.length === 0) return null;
+  return (
+    <ul className="products">
+      {products.slice(0, most).map(({ case: id, id: product, name, price, label }) => (
+        <li key={`${id} ${product}`}>
+          <span>
+            {name} {withCase && <span className="tag">{id}</span>}
+          </span>
+          <span className="number quiet">{price !== undefined && grouped(price, 2)}</span>
+          <LabelMark label={label} />
+        </li>
+      ))}
+      {products.length > most && (
+        <li>
+          <button type="button" className="plain small" onClick={() => setMost(most + 100)}>
+            and {grouped(products.length - most)} more
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}

@@ -1,0 +1,86 @@
+import type { PastVerdict } from '../../src/jobs/diagnose/history.ts';
+import { historyNotes } from '../../src/report/diagnose/history.ts';
+import { outcomeWords } from '../../src/report/diagnose/outcome.ts';
+import { amount, ERROR_NAMES } from '../../src/report/numbers.ts';
+import { ERROR_KINDS } from '../../src/score/errors.ts';
+import { count, grouped } from '../../src/text/phrases.ts';
+import { Loaded, useCall } from '../shell/use-call.tsx';
+import { Badge } from '../ui/badge.tsx';
+import { Empty, Prose } from '../ui/notice.tsx';
+import { link } from '../ui/route.ts';
+import { when } from '../ui/when.ts';
+import { FromTo } from '../verdict/from-to.tsx';
+import { HistoryCharts } from './history-charts.tsx';
+
+export function HistoryView() {
+  return (
+    <Loaded answer={useCall('history', {})}>
+      {({ verdicts }) =>
+        verdicts.length > 0 ? (
+          <History verdicts={verdicts} />
+        ) : (
+          <Empty
+            icon="history"
+            title="No history yet"
+            text="Every verdict is recorded here, and scored again whenever a label changes."
+          >
+            <a className="button primary" href={link('variants')}>
+              Compare two variants
+            </a>
+          </Empty>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function History({ verdicts }: { verdicts: PastVerdict[] }) {
+  const changed = verdicts.filter((past) => past.changed).length;
+  return (
+    <>
+      <header className="headline">
+        <h1>
+          {count(verdicts.length, 'verdict')}, {changed > 0 ? grouped(changed) : 'none'} changed by today's
+          labels
+        </h1>
+        <p className="lead">Each is scored again from the very replies that it used. No model is called.</p>
+      </header>
+      <HistoryCharts verdicts={verdicts} />
+      <ol className="card history" reversed>
+        {verdicts.map((past, index) => <Entry key={past.id} past={past} number={index + 1} />).reverse()}
+      </ol>
+    </>
+  );
+}
+
+function Entry({ past, number }: { past: PastVerdict; number: number }) {
+  const now = past.today ?? past;
+  const title = `${past.candidate.name} against ${past.baseline.name}`;
+  const notes = historyNotes(past);
+  return (
+    <li>
+      <span className="letter">{number}</span>
+      <div>
+        <b>{past.today ? <a href={link('verdict', { id: past.id })}>{title}</a> : title}</b>
+        <p className="quiet small">
+          {when(past.at)} · {count(now.cases, 'case')} × {count(past.candidate.repeats, 'repeat')}
+        </p>
+      </div>
+      {ERROR_KINDS.map((kind) => (
+        <span className="live-figure" key={kind}>
+          <span className="quiet small sentence-case">{ERROR_NAMES[kind]}</span>
+          <FromTo from={amount(now.baseline[kind])} to={amount(now.candidate[kind])} />
+        </span>
+      ))}
+      <div className="history-verdict">
+        <Badge outcome={now} />
+        {past.changed && <p className="small">was {outcomeWords(past)}</p>}
+      </div>
+      {notes.length > 0 && (
+        <p className="quiet small history-notes">
+          <Prose text={notes.join(' ')} />
+        </p>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,42 @@
+import type { Edit } from '../../src/golden/label/edit.ts';
+import type { GroupView, Member, Question } from '../../src/golden/label/question.ts';
+import type { Label } from '../../src/golden/schema.ts';
+
+/** The edits that the page makes. */
+export type PageEdit = Edit & ({ type: 'skip' | 'move' | 'overrule' } | { type: 'answer'; among: string[] });
+
+const SOON = { by: '', at: '' };
+
+/** How a question will look once an edit is saved. It is shown until the server's own answer replaces it. */
+export function foresee(question: Question, edit: PageEdit): Question {
+  const next = structuredClone(question);
+  const groupOf = (letter: string | null) => next.groups.find((group) => group.letter === letter);
+  if (edit.type === 'skip') return next.status === 'open' ? { ...next, status: 'skipped' } : next;
+  if (edit.type === 'answer') {
+    for (const group of edit.among.flatMap((letter) => groupOf(letter) ?? [])) {
+      const accepted =
+        edit.accept === 'all' || (edit.accept !== 'none' && edit.accept.includes(group.letter));
+      decide(group, accepted ? 'accept' : 'reject');
+    }
+    return { ...next, status: 'answered' };
+  }
+  const from = next.groups.find(({ members }) => members.some(({ id }) => id === edit.id));
+  const list = from?.members ?? next.ungrouped;
+  const member = list.find(({ id }) => id === edit.id) as Member;
+  if (edit.type === 'overrule') {
+    Object.assign(member, {
+      label: edit.label ?? from?.decision?.label,
+      overruled: edit.label ? SOON : undefined,
+    });
+    return next;
+  }
+  const to = groupOf(edit.to);
+  list.splice(list.indexOf(member), 1);
+  (to?.members ?? next.ungrouped).push({ ...member, label: to?.label, overruled: to ? undefined : SOON });
+  return { ...next, groups: next.groups.filter(({ members }) => members.length > 0) };
+}
+
+function decide(group: GroupView, label: Label): void {
+  Object.assign(group, { label, decision: { ...SOON, label } });
+  for (const member of group.members) if (!member.overruled) member.label = label;
+}

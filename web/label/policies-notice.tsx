@@ -1,0 +1,36 @@
+import { useState } from 'react';
+import { messageOf } from '../../src/errors.ts';
+import { call } from '../shell/server.ts';
+import { useCall } from '../shell/use-call.tsx';
+import { Prose } from '../ui/notice.tsx';
+import { dismiss, useDesk } from './desk.ts';
+
+/** Production reads the policies, so they follow the labels only when someone says so. */
+export function PoliciesNotice() {
+  const { relabelled, queue } = useDesk();
+  const hasPolicies = useCall('project', {}).data?.hasPolicies;
+  const [outcome, setOutcome] = useState('');
+  const write = () =>
+    call('policies', {}).then(
+      ({ files }) => {
+        setOutcome(`Wrote ${files.join(' and ')}.`);
+        dismiss({ relabelled: false });
+      },
+      (error: unknown) => setOutcome(messageOf(error)),
+    );
+  if (!hasPolicies) return null;
+  return (
+    <>
+      {relabelled && (
+        <button type="button" disabled={queue.length > 0} onClick={write}>
+          Write the policies from these labels
+        </button>
+      )}
+      {outcome && (
+        <p className="quiet small" role="status">
+          <Prose text={outcome} />
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,167 @@
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { GroupView, Question } from '../../src/golden/label/question.ts';
+import type { Label } from '../../src/golden/schema.ts';
+import { count } from '../../src/text/phrases.ts';
+import { Icon } from '../ui/icon.tsx';
+import { isChord, useKeys } from '../ui/keys.ts';
+import { edit } from './desk.ts';
+import { Group } from './group.tsx';
+import { Members } from './members.tsx';
+
+/** What has been chosen but not saved: each toggled group, over an "all" or "none". */
+interface Draft {
+  blanket?: 'all' | 'none';
+  toggled: Record<string, boolean>;
+}
+
+/** One term's question. Only digits and signs are commands, since every letter may be a group. */
+export function Term(props: { question: Question; moveOn(): void; children: ReactNode }) {
+  const { question, moveOn, children } = props;
+  const { groups, ungrouped, status } = question;
+  const [draft, setDraft] = useState<Draft>({ toggled: {} });
+  const [opened, setOpened] = useState<string[]>([]);
+  const [doubted, setDoubted] = useState(false);
+  const root = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    scrollTo(0, 0);
+    root.current?.querySelector('h1')?.focus({ preventScroll: true });
+  }, []);
+
+  const isAsked = (group: GroupView) => group.asked && status !== 'answered';
+  const chosen = (group: GroupView): Label | undefined => {
+    const inBlanket = draft.blanket && (isAsked(group) || status === 'answered');
+    const accepted = draft.toggled[group.letter] ?? (inBlanket ? draft.blanket === 'all' : undefined);
+    return accepted === undefined ? group.label : accepted ? 'accept' : 'reject';
+  };
+  const among = groups.filter((group) => isAsked(group) || chosen(group) !== group.label);
+  const accepted = groups.filter((group) => chosen(group) === 'accept');
+  const untouched = !draft.blanket && Object.keys(draft.toggled).length === 0;
+
+  const choose = (next: Draft) => {
+    setDraft(next);
+    setDoubted(false);
+  };
+  const toggle = (group: GroupView) =>
+    choose({ ...draft, toggled: { ...draft.toggled, [group.letter]: chosen(group) !== 'accept' } });
+  const open = (letter: string) =>
+    setOpened(opened.includes(letter) ? opened.filter((one) => one !== letter) : [...opened, letter]);
+  const save = () => {
+    // One Enter too many must not reject a whole term unseen.
+    if (among.length > 0 && untouched && accepted.length === 0 && !doubted) return setDoubted(true);
+    const letters = (some: GroupView[]) => some.map(({ letter }) => letter);
+    const blanket = Object.keys(draft.toggled).length === 0 ? draft.blanket : undefined;
+    const accept = blanket ?? letters(accepted.filter((group) => among.includes(group)));
+    if (among.length > 0) edit(question, { type: 'answer', accept, among: letters(among) });
+    moveOn();
+  };
+  const skip = () => {
+    if (status === 'open') edit(question, { type: 'skip' });
+    moveOn();
+  };
+  const walk = (by: number) => {
+    const stops = [...(root.current?.querySelectorAll<HTMLElement>('[data-row] [data-stop]') ?? [])];
+    const here = document.activeElement?.closest('[data-row]')?.querySelector<HTMLElement>('[data-stop]');
+    stops[here ? stops.indexOf(here) + by : 0]?.focus();
+  };
+
+  const commands: Record<string, () => void> = {
+    Enter: save,
+    '.': skip,
+    1: () => choose({ blanket: 'all', toggled: {} }),
+    0: () => choose({ blanket: 'none', toggled: {} }),
+    ArrowDown: () => walk(1),
+    ArrowUp: () => walk(-1),
+  };
+  useKeys((event) => {
+    const { key, shiftKey, repeat, target } = event;
+    if (
+      isChord(event) ||
+      (key === 'Enter' && (target as Element).matches('a, summary, button:not([data-stop])'))
+    )
+      return false;
+    const group = groups.find(({ letter }) => letter === letterOf(event));
+    const command = group ? () => (shiftKey ? open(group.letter) : toggle(group)) : commands[key];
+    if (!repeat || key.startsWith('Arrow')) command?.();
+    return command !== undefined;
+  });
+
+  const products = groups.reduce((total, { members }) => total + members.length, ungrouped.length);
+  return (
+    <div ref={root} className="term">
+      <header className="headline">
+        <p className="kicker quiet">When someone types just this, which groups belong?</p>
+        <h1 tabIndex={-1}>{question.query}</h1>
+        <p className="kicker quiet">
+          {count(products, 'product')} in {count(groups.length, 'group')}
+          {question.case !== question.query && ` · ${question.case}`}
+          {status !== 'open' && <span className="tag">{status}</span>}
+          {question.standing === 'holdout' && (
+            <span className="tag">
+              <Icon name="holdout" /> holdout
+            </span>
+          )}
+        </p>
+      </header>
+      <ul className="groups">
+        {groups.map((group) => (
+          <Group
+            key={group.letter}
+            {...{ question, group }}
+            chosen={chosen(group) ?? (isAsked(group) && (doubted || !untouched) ? 'reject' : undefined)}
+            isOpen={opened.includes(group.letter)}
+            onToggle={() => toggle(group)}
+            onOpen={() => open(group.letter)}
+          />
+        ))}
+        {ungrouped.length > 0 && (
+          <li className="card group">
+            <details open={groups.length === 0}>
+              <summary>{count(ungrouped.length, 'product')} in no group</summary>
+              <Members question={question} members={ungrouped} />
+            </details>
+          </li>
+        )}
+      </ul>
+      <div className="save-bar">
+        <button type="button" className="primary" onClick={save}>
+          {among.length > 0 ? 'Save and go on' : 'Go on'} <kbd>Enter</kbd>
+        </button>
+        <button type="button" onClick={skip}>
+          Skip <kbd>.</kbd>
+        </button>
+        <button type="button" className="plain" onClick={commands[1]}>
+          All <kbd>1</kbd>
+        </button>
+        <button type="button" className="plain" onClick={commands[0]}>
+          None <kbd>0</kbd>
+        </button>
+        {children}
+        <p className={doubted ? 'mark warning' : 'unseen'} role="status">
+          {doubted
+            ? 'Nothing is chosen. Save again to reject every group.'
+            : `Accepted: ${accepted.map(({ name }) => name).join(', ') || 'none'}`}
+        </p>
+      </div>
+      <p className="legend keys">
+        <span>
+          <kbd>A</kbd> toggle a group
+        </span>
+        <span>
+          <kbd>Shift</kbd> <kbd>A</kbd> open it
+        </span>
+        <span>
+          <kbd>↑</kbd> <kbd>↓</kbd> <kbd>Space</kbd> toggle a row
+        </span>
+        <span>
+          <kbd>←</kbd> <kbd>→</kbd> other terms
+        </span>
+      </p>
+    </div>
+  );
+}
+
+/** The letter typed or, on a layout without Latin letters, the one at that key's place. */
+function letterOf({ key, code }: KeyboardEvent): string | undefined {
+  if (/^[a-zıİ]$/i.test(key)) return key === 'İ' ? 'I' : key.toUpperCase();
+  return /^\p{L}$/u.test(key) ? /^Key(.)$/.exec(code)?.[1] : undefined;
+}

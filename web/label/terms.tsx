@@ -1,0 +1,69 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { grouped } from '../../src/text/phrases.ts';
+import { termKey } from '../../src/text/term.ts';
+import { Search } from '../ui/controls.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { link } from '../ui/route.ts';
+import { type TermRow, useDesk } from './desk.ts';
+
+const ICONS = { answered: 'check', open: 'circle', skipped: 'dash', ungrouped: 'alert' } as const;
+
+/** How far the labelling has come, and every term. */
+export function Terms(props: { rows: TermRow[]; current: string | undefined; children: ReactNode }) {
+  const { rows, current, children } = props;
+  const { queue, failure, steps } = useDesk();
+  const [typed, setTyped] = useState('');
+  const found = useMemo(() => {
+    const key = termKey(typed);
+    return key ? rows.filter((row) => termKey(`${row.case} ${row.query}`).includes(key)) : rows;
+  }, [rows, typed]);
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtual = useVirtualizer({
+    count: found.length,
+    estimateSize: () => 32,
+    getScrollElement: () => scroller.current,
+    overscan: 6,
+    useFlushSync: false,
+  });
+  const place = found.findIndex((row) => row.case === current);
+  useEffect(() => {
+    if (place >= 0) virtual.scrollToIndex(place);
+  }, [virtual, place]);
+  const answered = rows.filter(({ status }) => status === 'answered').length;
+
+  return (
+    <aside className="terms" aria-label="Terms">
+      <p className="progress-text">
+        <span>
+          <b>{grouped(answered)}</b> of {grouped(rows.length)} labelled
+        </span>
+        <span className="quiet small" role="status">
+          {failure !== undefined ? 'Not saved' : queue.length > 0 ? 'Saving…' : steps.length > 0 && 'Saved'}
+        </span>
+      </p>
+      <progress value={answered} max={rows.length} aria-label="Terms labelled" />
+      {children}
+      <Search label="Find a term" value={typed} onChange={setTyped} />
+      <div className="term-list" ref={scroller}>
+        {found.length === 0 && <p className="nothing">No term matches.</p>}
+        <ul className="long-list" style={{ height: virtual.getTotalSize() }}>
+          {virtual.getVirtualItems().map(({ index, start }) => {
+            const { case: id, status } = found[index] as TermRow;
+            return (
+              <li key={id} style={{ transform: `translateY(${start}px)` }}>
+                <a className={status} href={link('label', { case: id })} aria-current={id === current}>
+                  <Icon name={ICONS[status]} />
+                  <span>{id}</span>
+                  <span className={status === 'answered' || status === 'open' ? 'unseen' : 'quiet small'}>
+                    {status}
+                  </span>
+                </a>
+              </li>
+            );
+          })}
+        </ul>
+      </div>
+    </aside>
+  );
+}

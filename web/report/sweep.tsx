@@ -1,0 +1,10 @@
+import type { SweepView } from '../../src/jobs/workbench/sweeps-view.ts';
+import { Sweep } from '../sweeps/sweep.tsx';
+import { mount } from '../ui/mount.tsx';
+import { Frame, reportData } from './frame.tsx';
+
+mount(
+  <Frame>
+    <Sweep view={reportData<SweepView>()} />
+  </Frame>,
+);

@@ -1,0 +1,31 @@
+import type { VerdictReport } from '../../src/jobs/workbench/html-report.ts';
+import { count } from '../../src/text/phrases.ts';
+import { mount } from '../ui/mount.tsx';
+import { Command, Empty } from '../ui/notice.tsx';
+import { useRoute } from '../ui/route.ts';
+import { CaseDetail } from '../verdict/case-detail.tsx';
+import { Verdict } from '../verdict/verdict.tsx';
+import { Frame, reportData } from './frame.tsx';
+
+const { view, details } = reportData<VerdictReport>();
+
+function detail(id: string) {
+  const found = details.find((each) => each.id === id);
+  if (found) return <CaseDetail found={found} assessment={view.assessment} />;
+  const text = `To stay small, this file has the ${count(details.length, 'case')} that changed most. The workbench has them all.`;
+  return (
+    <Empty icon="info" title="This case is not in the report" text={text}>
+      <Command line="mihenk view" />
+    </Empty>
+  );
+}
+
+function Report() {
+  return (
+    <Frame>
+      <Verdict view={view} params={useRoute().params} detail={detail} />
+    </Frame>
+  );
+}
+
+mount(<Report />);

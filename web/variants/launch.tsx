@@ -1,0 +1,115 @@
+import { type SubmitEvent, useEffect, useState } from 'react';
+import { messageOf } from '../../src/errors.ts';
+import type { Sides } from '../../src/jobs/compare/contest.ts';
+import { price } from '../../src/report/numbers.ts';
+import { count, dollars, grouped } from '../../src/text/phrases.ts';
+import { call, type Input, type Output } from '../shell/server.ts';
+import { Notice, Prose } from '../ui/notice.tsx';
+import { isBusy, RunningCard, useRunning } from './running.tsx';
+
+/** Starts a comparison in two steps: its price, and only then the calls. */
+export function Launch({ names, limit }: { names: Sides<string>; limit: number }) {
+  const [running, setRunning] = useRunning();
+  const [form, setForm] = useState({ require: '', repeats: '', maxCost: '' });
+  const [quote, setQuote] = useState<{ key: string; estimate?: Output<'estimate'>; error?: string }>();
+  const [waiting, setWaiting] = useState(false);
+  const options: Input<'start'> = {
+    ...names,
+    require: form.require ? 'no-harm' : undefined,
+    repeats: form.repeats ? Number(form.repeats) : undefined,
+    maxCost: form.maxCost ? Number(form.maxCost) : undefined,
+  };
+  const key = JSON.stringify(options);
+  const { estimate, error } = quote?.key === key ? quote : {};
+  useEffect(() => {
+    // Coming back from elsewhere, the prompts or the model may have been edited.
+    const expire = () => setQuote(undefined);
+    addEventListener('focus', expire);
+    return () => removeEventListener('focus', expire);
+  }, []);
+
+  const submit = async (event: SubmitEvent) => {
+    event.preventDefault();
+    if (waiting) return;
+    setWaiting(true);
+    try {
+      if (estimate) setRunning(await call('start', options));
+      setQuote(estimate ? undefined : { key, estimate: await call('estimate', options) });
+    } catch (failure) {
+      setQuote({ key, error: messageOf(failure) });
+    }
+    setWaiting(false);
+  };
+  const bound = (name: keyof typeof form) => ({
+    value: form[name],
+    onChange: ({ target }: { target: { value: string } }) => setForm({ ...form, [name]: target.value }),
+  });
+
+  return (
+    <div className="stack launch">
+      {running && <RunningCard running={running} onChange={setRunning} />}
+      {!isBusy(running) && (
+        <form className="card panel" onSubmit={submit}>
+          <h2>Compare them</h2>
+          <label className="field">
+            Question
+            <select {...bound('require')}>
+              <option value="">Is it better?</option>
+              <option value="no-harm">Did it break anything?</option>
+            </select>
+          </label>
+          <div className="fields">
+            <label className="field">
+              Repeats
+              <input type="number" min="1" placeholder="as needed" {...bound('repeats')} />
+            </label>
+            <label className="field">
+              Stop at, in US$
+              <input type="number" min="0" step="any" placeholder={String(limit)} {...bound('maxCost')} />
+            </label>
+          </div>
+          <div aria-live="polite" className="stack">
+            {estimate && <Quote estimate={estimate} limit={options.maxCost ?? limit} />}
+            {error !== undefined && (
+              <Notice tone="bad">
+                <Prose text={error} />
+              </Notice>
+            )}
+          </div>
+          <button type="submit" className="primary" aria-disabled={waiting}>
+            {waiting ? 'Working…' : estimate ? 'Start the comparison' : 'Show the price'}
+          </button>
+        </form>
+      )}
+    </div>
+  );
+}
+
+function Quote({ estimate, limit }: { estimate: Output<'estimate'>; limit: number }) {
+  const { cost, calls, cases, repeats, tokens, notes, warnings } = estimate;
+  const cautions = [
+    ...warnings,
+    ...(cost !== null && cost > limit
+      ? [`That is over the limit of ${dollars(limit)}, at which it will stop.`]
+      : []),
+  ];
+  return (
+    <>
+      <div className="quote">
+        <p className="price">
+          {cost === 0 ? 'Free' : cost === null ? 'Price unknown' : `About ${price(cost)}`}
+        </p>
+        <p className="small">
+          {count(calls, 'new call')} for {count(cases, 'case')} × {count(repeats, 'repeat')}, with about{' '}
+          {grouped(tokens.input + tokens.output)} tokens.
+        </p>
+        <p className="quiet small">{notes.join(' ')}</p>
+      </div>
+      {cautions.map((text) => (
+        <Notice tone="warning" key={text}>
+          <Prose text={text} />
+        </Notice>
+      ))}
+    </>
+  );
+}

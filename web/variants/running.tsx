@@ -1,0 +1,105 @@
+import { useEffect, useRef, useState } from 'react';
+import { messageOf } from '../../src/errors.ts';
+import type { Running } from '../../src/jobs/workbench/running.ts';
+import { describeCalls } from '../../src/report/measure/summary.ts';
+import { verdictSentences } from '../../src/report/measure/verdict-words.ts';
+import { count, dollars, grouped } from '../../src/text/phrases.ts';
+import { call } from '../shell/server.ts';
+import { Badge } from '../ui/badge.tsx';
+import { Notice, Prose } from '../ui/notice.tsx';
+import { link } from '../ui/route.ts';
+
+const POLL_MS = 300;
+
+export function isBusy(running: Running | null | undefined): boolean {
+  return running?.state === 'running' || running?.state === 'stopping';
+}
+
+/** The server's comparison, followed for as long as it runs. */
+export function useRunning() {
+  const [running, setRunning] = useState<Running | null>();
+  useEffect(() => {
+    if (running !== undefined && !isBusy(running)) return;
+    let wanted = true;
+    const poll = async () => {
+      const now = await call('running', {}).catch((error: unknown): Running | null =>
+        running ? { ...running, state: 'failed', message: messageOf(error) } : null,
+      );
+      if (wanted) setRunning(now);
+    };
+    const timer = setTimeout(poll, running ? POLL_MS : 0);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [running]);
+  return [running, setRunning] as const;
+}
+
+export function RunningCard({
+  running,
+  onChange,
+}: {
+  running: Running;
+  onChange(now: Running | null): void;
+}) {
+  const { baseline, candidate, state, progress, warnings, message, result } = running;
+  const card = useRef<HTMLElement>(null);
+  // The button that was pressed has gone, so the keyboard goes on from here.
+  useEffect(() => {
+    if (state && document.activeElement === document.body) card.current?.focus();
+  }, [state]);
+  const stop = () => {
+    onChange({ ...running, state: 'stopping' });
+    // Polling reports the outcome, and a failure too.
+    call('stop', {}).catch(() => {});
+  };
+  const spent = progress.spent > 0 ? `, ${dollars(progress.spent)}` : '';
+  return (
+    <section className="card panel" ref={card} tabIndex={-1} aria-label="The comparison">
+      <h2>
+        {candidate} against {baseline}
+      </h2>
+      {isBusy(running) && (
+        <>
+          <progress value={progress.done} max={progress.total || 1} aria-label="Calls made" />
+          <p className="small">
+            {grouped(progress.done)} of {count(progress.total, 'call')}
+            {spent}. <span className="quiet">It adds rounds until the verdict is clear.</span>
+          </p>
+          {warnings.map((text) => (
+            <Notice tone="warning" key={text}>
+              <Prose text={text} />
+            </Notice>
+          ))}
+          <button type="button" aria-disabled={state === 'stopping'} onClick={stop}>
+            {state === 'stopping' ? 'Stopping…' : 'Stop'}
+          </button>
+        </>
+      )}
+      {state === 'stopped' && (
+        <Notice>
+          Stopped after {count(progress.done, 'call')}
+          {spent}. The replies are stored, so starting again goes on from there.
+        </Notice>
+      )}
+      {state === 'failed' && (
+        <Notice tone="bad">
+          <Prose text={message ?? ''} />
+        </Notice>
+      )}
+      {result && (
+        <>
+          <div className="outcome" role="status">
+            <Badge outcome={result} />
+            <p>{verdictSentences(result)[0]}</p>
+            <p className="quiet small">{describeCalls(result)}.</p>
+          </div>
+          <a className="button primary" href={link('verdict', { id: result.id })}>
+            See the verdict
+          </a>
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,77 @@
+import type { Sides } from '../../src/jobs/compare/contest.ts';
+import type { Output } from '../shell/server.ts';
+import { Loaded, useCall } from '../shell/use-call.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { Command, Empty } from '../ui/notice.tsx';
+import { link, type Params, replaceRoute } from '../ui/route.ts';
+import { DifferenceView } from './difference.tsx';
+import { Launch } from './launch.tsx';
+
+export function VariantsView({ params }: { params: Params }) {
+  return (
+    <Loaded answer={useCall('project', {})}>{(project) => <Variants {...{ project, params }} />}</Loaded>
+  );
+}
+
+function Variants({ project, params }: { project: Output<'project'>; params: Params }) {
+  const { variants, compared, maxCost } = project;
+  const known = (...names: (string | undefined)[]) => names.find((name) => variants.includes(name as string));
+  const baseline = known(params.baseline, compared?.baseline, 'baseline', ...variants);
+  const others = [compared?.candidate, ...variants].filter((name) => name !== baseline);
+  const candidate = known(params.candidate, ...others);
+  if (baseline === undefined) {
+    return (
+      <Empty
+        icon="variants"
+        title="No variants yet"
+        text="A variant is a prompt with its model and settings, named in `mihenk.yaml`."
+      >
+        <Command line="mihenk init" />
+      </Empty>
+    );
+  }
+  if (candidate === undefined) {
+    const text = `Add a second variant to \`mihenk.yaml\`, with \`extends: ${baseline}\` and the one thing that you want to change.`;
+    return <Empty icon="variants" title="It takes two to compare" text={text} />;
+  }
+  const names = { baseline, candidate };
+  const choose = (next: Partial<Sides<string>>) => replaceRoute(link('variants', { ...names, ...next }));
+  const picker = (side: keyof Sides<string>) => (
+    <label className="field">
+      <span className="sentence-case">{side}</span>
+      <select value={names[side]} onChange={({ target }) => choose({ [side]: target.value })}>
+        {variants.map((name) => (
+          <option key={name} value={name}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+  return (
+    <>
+      <header className="headline">
+        <h1>Variants</h1>
+        <p className="lead">See what a change is, and what it costs to find out whether it is better.</p>
+      </header>
+      <div className="pickers">
+        {picker('baseline')}
+        <button
+          type="button"
+          className="plain"
+          aria-label="Swap the two"
+          onClick={() => choose({ baseline: candidate, candidate: baseline })}
+        >
+          <Icon name="swap" />
+        </button>
+        {picker('candidate')}
+      </div>
+      <div className="variants">
+        <Launch names={names} limit={maxCost} />
+        <div className="stack">
+          <DifferenceView names={names} />
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,75 @@
+import type { ReactNode } from 'react';
+import type { CaseView, ItemView, SideView } from '../../src/jobs/workbench/case-view.ts';
+import { count, grouped } from '../../src/text/phrases.ts';
+import type { Assessment } from '../../src/verdict/assess.ts';
+import { Icon } from '../ui/icon.tsx';
+import { Items, SIDES } from './items.tsx';
+import { Replies } from './replies.tsx';
+
+export function CaseDetail(props: { found: CaseView; assessment: Assessment; children?: ReactNode }) {
+  const { found, assessment, children } = props;
+  const names = { baseline: assessment.baseline.variant, candidate: assessment.candidate.variant };
+  return (
+    <>
+      <div className="section-head">
+        <div>
+          <h2 className="title">{found.query}</h2>
+          <p className="quiet">
+            {count(found.items.length, found.kind === 'select' ? 'product' : 'check')}
+            {found.id !== found.query && ` · ${found.id}`}
+          </p>
+        </div>
+        {children}
+      </div>
+      {found.baseline.baskets.length > 0 && (
+        <div className="pair">
+          {SIDES.map((side) => (
+            <Baskets key={side} name={names[side]} side={found[side]} items={found.items} />
+          ))}
+        </div>
+      )}
+      <Items found={found} names={names} />
+      <div className="pair">
+        {SIDES.map((side) => (
+          <Replies key={side} name={names[side]} side={found[side]} />
+        ))}
+      </div>
+    </>
+  );
+}
+
+function Baskets({ name, side, items }: { name: string; side: SideView; items: ItemView[] }) {
+  return (
+    <section className="card basket">
+      <h3>
+        <Icon name="basket" /> The basket with {name}
+      </h3>
+      {side.baskets.map((basket, index) => {
+        const item = items[basket.pick ?? -1];
+        const faults = [
+          basket.wrong && 'wrong pick',
+          basket.overpaid && `overpaid by ${grouped(basket.amount, 2)}`,
+          basket.empty && 'left empty',
+        ].filter(Boolean);
+        return (
+          <div key={index}>
+            <p className="pick">
+              <b>{item?.name ?? (basket.unusable ? 'An unusable reply' : 'Nothing')}</b>
+              {item?.price !== undefined && <span className="number">{grouped(item.price, 2)}</span>}
+            </p>
+            <p className="small">
+              <span className={`mark ${faults.length > 0 ? 'bad' : 'good'}`}>
+                <Icon name={faults.length > 0 ? 'cross' : 'check'} />
+                {faults.join(', ') || (item ? 'the cheapest that belongs' : 'rightly')}
+              </span>
+              <span className="quiet">
+                {' '}
+                in {basket.times} of {count(side.replies.length, 'repeat')}
+              </span>
+            </p>
+          </div>
+        );
+      })}
+    </section>
+  );
+}

@@ -1,0 +1,94 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import type { CaseRow, VerdictView } from '../../src/jobs/workbench/verdict-view.ts';
+import { amount, ERROR_NAMES, signed } from '../../src/report/numbers.ts';
+import { ERROR_KINDS } from '../../src/score/errors.ts';
+import { grouped } from '../../src/text/phrases.ts';
+import { termKey } from '../../src/text/term.ts';
+import { Search, Segments } from '../ui/controls.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { LongList } from '../ui/long-list.tsx';
+import { link, type Params } from '../ui/route.ts';
+import { CaseSheet } from './case-sheet.tsx';
+import { FromTo } from './from-to.tsx';
+
+const SHIFTS = {
+  worse: { text: 'Worse', icon: 'up', tone: 'bad' },
+  better: { text: 'Better', icon: 'down', tone: 'good' },
+  same: { text: 'Level', icon: 'level', tone: 'level' },
+} as const;
+
+export function Cases(props: { view: VerdictView; params: Params; detail(id: string): ReactNode }) {
+  const { view, params, detail } = props;
+  const [shift, setShift] = useState<CaseRow['shift'] | 'all'>('all');
+  const [typed, setTyped] = useState('');
+  const found = useMemo(() => {
+    const key = termKey(typed);
+    return key ? view.cases.filter(({ id, query }) => termKey(`${id} ${query}`).includes(key)) : view.cases;
+  }, [view, typed]);
+  const having = (wanted: string) => found.filter((row) => wanted === 'all' || row.shift === wanted);
+  const rows = shift === 'better' ? having(shift).reverse() : having(shift);
+  const choices = (['all', 'worse', 'better', 'same'] as const).map((value) => ({
+    value,
+    text: value === 'all' ? 'All' : SHIFTS[value].text,
+    count: having(value).length,
+  }));
+  const linkTo = (id?: string) => link('verdict', { ...params, case: id });
+
+  return (
+    <section className="cases">
+      <div className="section-head">
+        <div>
+          <h2>Cases</h2>
+          <p className="quiet small">{shift === 'better' ? 'Largest gain' : 'Worst regression'} first</p>
+        </div>
+        <Segments label="Cases to show" choices={choices} value={shift} onChange={setShift} />
+        <Search label="Find a case" value={typed} onChange={setTyped} />
+      </div>
+      <div className="card">
+        <div className="case-row column-heads" aria-hidden="true">
+          <span>Case, and what moved most</span>
+          {ERROR_KINDS.map((kind) => (
+            <span className="number sentence-case" key={kind}>
+              {ERROR_NAMES[kind]}
+            </span>
+          ))}
+          <span className="number">Change</span>
+        </div>
+        {rows.length === 0 && <p className="nothing">No case matches.</p>}
+        <LongList rows={rows} height={57}>
+          {(row) => <Row row={row} href={linkTo(row.id)} />}
+        </LongList>
+      </div>
+      {params.case !== undefined && (
+        <CaseSheet id={params.case} ids={rows.map(({ id }) => id)} linkTo={linkTo}>
+          {detail(params.case)}
+        </CaseSheet>
+      )}
+    </section>
+  );
+}
+
+function Row({ row, href }: { row: CaseRow; href: string }) {
+  const { text, icon, tone } = SHIFTS[row.shift];
+  return (
+    <a className="case-row" href={href}>
+      <span className="case-name">
+        <b>{row.id === row.query ? row.id : `${row.query} · ${row.id}`}</b>
+        <span className="quiet small">
+          {row.example ?? 'Nothing moved'}
+          {row.moved > 1 && ` and ${grouped(row.moved - 1)} more`}
+        </span>
+      </span>
+      {ERROR_KINDS.map((kind) => (
+        <span className="number" key={kind}>
+          <span className="cell-name">{ERROR_NAMES[kind]} </span>
+          <FromTo from={amount(row.baseline[kind])} to={amount(row.candidate[kind])} />
+        </span>
+      ))}
+      <span className={`shift ${tone}`}>
+        <Icon name={icon} />
+        <span className="unseen">{text}</span> {signed(row.change)}
+      </span>
+    </a>
+  );
+}

@@ -1,0 +1,126 @@
+import { useState } from 'react';
+import type { Sides } from '../../src/jobs/compare/contest.ts';
+import type { CaseView, ItemView } from '../../src/jobs/workbench/case-view.ts';
+import { grouped } from '../../src/text/phrases.ts';
+import { Segments } from '../ui/controls.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { LabelMark } from '../ui/label-mark.tsx';
+
+export const SIDES = ['baseline', 'candidate'] as const;
+
+/** A case's products by group, or its checks, with how often each variant accepted each. */
+export function Items({ found, names }: { found: CaseView; names: Sides<string> }) {
+  const share = (item: ItemView, side: (typeof SIDES)[number]) =>
+    item[side].accepted / found[side].replies.length;
+  const lists = {
+    changed: found.items.filter((item) => share(item, 'baseline') !== share(item, 'candidate')),
+    wrong: found.items.filter((item) => item.baseline.wrong + item.candidate.wrong > 0),
+    all: found.items,
+  };
+  const isSelect = found.kind === 'select';
+  const [shown, setShown] = useState<keyof typeof lists>(
+    isSelect && lists.changed.length > 0 ? 'changed' : 'all',
+  );
+  const letters = new Set(found.groups.map(({ letter }) => letter));
+  const sections = [...found.groups, { letter: undefined, name: 'In no group' }]
+    .map((group) => ({
+      ...group,
+      items: lists[shown]
+        .filter((item) => (group.letter ? item.group === group.letter : !letters.has(item.group ?? '')))
+        .sort((a, b) => (a.price ?? 0) - (b.price ?? 0)),
+    }))
+    .filter(({ items }) => items.length > 0);
+  const priced = found.items.some(({ price }) => price !== undefined);
+  const choices = (['changed', 'wrong', 'all'] as const).map((value) => ({
+    value,
+    text: { changed: 'Changed', wrong: 'Wrong', all: 'All' }[value],
+    count: lists[value].length,
+  }));
+
+  return (
+    <section>
+      <div className="section-head">
+        <div>
+          <h3>{isSelect ? 'Products' : 'Checks'}</h3>
+          <p className="quiet small">The repeats in which each {isSelect ? 'was accepted' : 'was met'}</p>
+        </div>
+        <Segments label="Rows to show" choices={choices} value={shown} onChange={setShown} />
+      </div>
+      <div className="card">
+        <table className="items">
+          <thead>
+            <tr>
+              <th scope="col">{isSelect ? 'Product' : 'Check'}</th>
+              {priced && (
+                <th scope="col" className="number">
+                  Price
+                </th>
+              )}
+              {isSelect && <th scope="col">Label</th>}
+              {SIDES.map((side) => (
+                <th scope="col" key={side}>
+                  {names[side]}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          {sections.map(({ letter, name, items }) => (
+            <tbody key={letter ?? ''}>
+              {letters.size > 0 && (
+                <tr className="group-head">
+                  <th scope="rowgroup" colSpan={priced ? 5 : 4}>
+                    {letter && <span className="letter">{letter}</span>} {name}
+                  </th>
+                </tr>
+              )}
+              {items.map((item) => (
+                <tr key={item.n}>
+                  <td className="item-name">
+                    {item.name} {isSelect && <span className="quiet small">#{item.n}</span>}
+                  </td>
+                  {priced && <td className="number">{item.price !== undefined && grouped(item.price, 2)}</td>}
+                  {isSelect && (
+                    <td className="item-label">
+                      <LabelMark label={item.label} />
+                    </td>
+                  )}
+                  {SIDES.map((side) => (
+                    <td key={side} data-name={names[side]}>
+                      <Rate found={found} item={item} side={side} />
+                    </td>
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          ))}
+        </table>
+        {sections.length === 0 && <p className="nothing">None in this case.</p>}
+      </div>
+    </section>
+  );
+}
+
+function Rate({ found, item, side }: { found: CaseView; item: ItemView; side: (typeof SIDES)[number] }) {
+  const { accepted, wrong } = item[side];
+  const repeats = found[side].replies.length;
+  // A forbidden text is avoided, so such a check is met exactly when it is not wrong.
+  const times = found.kind === 'select' ? accepted : repeats - wrong;
+  const picked = found[side].baskets.some(({ pick }) => pick === item.n - 1);
+  return (
+    <span className={wrong > 0 ? 'rate bad' : 'rate'}>
+      <i className="meter">
+        <i style={{ width: `${(100 * times) / repeats}%` }} />
+      </i>
+      <span>
+        {times}/{repeats}
+      </span>
+      {wrong > 0 && <span className="small">{item.label === 'accept' ? 'miss' : 'false accept'}</span>}
+      {picked && (
+        <span className="picked" title="The basket's pick">
+          <Icon name="basket" />
+          <span className="unseen">the basket's pick</span>
+        </span>
+      )}
+    </span>
+  );
+}
