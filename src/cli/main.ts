@@ -8,6 +8,7 @@ import { addInit } from './init.ts';
 import { labellingCommands } from './labelling/index.ts';
 import { measureCommands } from './measure/index.ts';
 import { tableCommands } from './tables/index.ts';
+import { addView } from './view.ts';
 
 const program = new Command('mihenk')
   .description(manifest.description)
@@ -17,7 +18,7 @@ const program = new Command('mihenk')
   .exitOverride();
 
 const GROUPS = {
-  'Start:': [addInit],
+  'Start:': [addInit, addView],
   'Measure:': measureCommands,
   'Find out why:': diagnoseCommands,
   'Build a set:': [...tableCommands, ...labellingCommands],
