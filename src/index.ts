@@ -10,6 +10,7 @@ export {
   estimateCompare,
 } from './jobs/compare/compare.ts';
 export type { CompareManyOptions } from './jobs/compare/setup.ts';
+export { compareShard } from './jobs/compare/shard.ts';
 export * from './jobs/diagnose/index.ts';
 export type { CheckFunction } from './jobs/grade.ts';
 export { type Burned, type BurnOptions, burnHoldout } from './jobs/holdout/burn.ts';
@@ -18,8 +19,10 @@ export { type Gap, type GapOptions, holdoutGap } from './jobs/holdout/gap.ts';
 export { type HoldoutStatus, holdoutStatus } from './jobs/holdout/status.ts';
 export { type InitOptions, type InitResult, init } from './jobs/init.ts';
 export * from './jobs/labelling/index.ts';
-export { type DryRun, estimateRun, type RunOptions, type RunResult, run } from './jobs/run.ts';
+export { type DryRun, estimateRun, type RunOptions, type RunResult, run, runShard } from './jobs/run.ts';
 export type { CallOptions, Progress } from './jobs/session.ts';
+export type { ShardOptions, ShardResult } from './jobs/shard.ts';
+export * from './jobs/store/index.ts';
 export { type Sweep, type SweepOptions, sweep } from './jobs/sweep/sweep.ts';
 export * from './jobs/tables/index.ts';
 export type { CaseInput, ShownCandidate, Usage } from './models/model.ts';

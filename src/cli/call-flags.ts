@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { DryRun } from '../jobs/run.ts';
 import type { CallOptions, Progress } from '../jobs/session.ts';
+import type { ShardResult } from '../jobs/shard.ts';
 import type { Document } from '../report/document.ts';
 import { dollars, grouped } from '../text/phrases.ts';
 import { numberFlag } from './define.ts';
@@ -10,6 +11,8 @@ export interface CallFlags extends CommonFlags {
   concurrency?: number;
   maxCost?: number;
   dryRun?: boolean;
+  batch?: boolean;
+  shard?: string;
 }
 
 /** Adds the flags of a command that calls a model. */
@@ -18,6 +21,14 @@ export function addCallFlags(command: Command): Command {
     .option('--concurrency <n>', 'calls in flight at once (default: 8)', numberFlag)
     .option('--max-cost <dollars>', 'stop before spending more than this (default: 5)', numberFlag)
     .option('--dry-run', 'show the calls, tokens and price, and send nothing');
+}
+
+/** Adds those flags, and the ones for a command that may be large. */
+export function addScaleFlags(command: Command): Command {
+  return addCallFlags(command)
+    .option('--batch', "use the provider's batch API at half price; the same command collects it later")
+    .option('--no-batch', 'call live even what a pending batch has bought')
+    .option('--shard <i/n>', 'fetch one share of the replies, such as 2/4, for `store merge`');
 }
 
 export function isInteractive(): boolean {
@@ -35,12 +46,14 @@ export async function withCalls<Result>(
   command: Command,
   job: (options: CallOptions) => Promise<Result>,
 ): Promise<Result> {
-  const { dir, concurrency, maxCost } = command.optsWithGlobals<CallFlags>();
+  const { dir, concurrency, maxCost, batch } = command.optsWithGlobals<CallFlags>();
   const progress = progressLine();
   const stopping = new AbortController();
   const interrupt = () => {
-    if (stopping.signal.aborted) process.exit(3);
-    stopping.abort();
+    if (!stopping.signal.aborted) return stopping.abort();
+    progress.clear();
+    process.stderr.write('mihenk: Stopped. The replies so far are stored: run the same command to go on.\n');
+    process.exit(3);
   };
   const confirmCost: CallOptions['confirmCost'] = ({ limit, spent, wanted }) => {
     progress.clear();
@@ -53,7 +66,7 @@ export async function withCalls<Result>(
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
   try {
     return await job({
-      ...{ dir, concurrency, maxCost },
+      ...{ dir, concurrency, maxCost, batch },
       signal: stopping.signal,
       // A limit given as a flag is a hard stop.
       confirmCost: isInteractive() && maxCost === undefined ? confirmCost : undefined,
@@ -74,12 +87,16 @@ export async function withCalls<Result>(
   }
 }
 
-/** Like `present`, for a job that may have been a dry run. */
+/** Like `present`, for a job that may have been a dry run or a shard. */
 export async function presentOrDryRun<Result extends object>(
   command: Command,
-  result: Result | DryRun,
+  result: Result | DryRun | ShardResult,
   describe: (result: Result) => Document,
 ): Promise<void> {
+  if ('shard' in result) {
+    const { describeShard } = await import('../report/store/shard.ts');
+    return present(command, result, (shard) => describeShard(shard, process.argv.slice(2)));
+  }
   if (!('dryRun' in result)) return present(command, result, describe);
   const { describeDryRun } = await import('../report/measure/summary.ts');
   return present(command, result, describeDryRun);

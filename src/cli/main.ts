@@ -7,6 +7,7 @@ import { addHoldout } from './holdout/index.ts';
 import { addInit } from './init.ts';
 import { labellingCommands } from './labelling/index.ts';
 import { measureCommands } from './measure/index.ts';
+import { addStore } from './store/index.ts';
 import { tableCommands } from './tables/index.ts';
 import { addView } from './view.ts';
 
@@ -23,6 +24,7 @@ const GROUPS = {
   'Find out why:': diagnoseCommands,
   'Build a set:': [...tableCommands, ...labellingCommands],
   'Protect the holdout:': [addHoldout],
+  'Share replies:': [addStore],
 };
 for (const [heading, commands] of Object.entries(GROUPS)) {
   program.commandsGroup(heading);

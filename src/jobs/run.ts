@@ -10,6 +10,7 @@ import { loadVariant, measurableCases } from './load-variant.ts';
 import { callsOf, measure, type Order, summarise } from './measure.ts';
 import { createSampler } from './sampler.ts';
 import { type CallOptions, type Estimate, type Session, withSession } from './session.ts';
+import { fetchShard, type ShardOptions, type ShardResult } from './shard.ts';
 import { wholeNumber } from './whole-number.ts';
 
 export const DEFAULT_REPEATS = 3;
@@ -60,6 +61,11 @@ export function estimateRun(options: RunOptions): Promise<DryRun> {
     ...(await session.estimate(callsOf(session, [order]))),
     notes: [],
   }));
+}
+
+/** Fetches one shard of a run's replies. After `mergeStores`, `run` gives the totals. */
+export function runShard(options: RunOptions & ShardOptions): Promise<ShardResult | DryRun> {
+  return withRun(options, (session, order) => fetchShard(session, options, order.cases, [order]));
 }
 
 async function withRun<Result>(

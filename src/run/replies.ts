@@ -12,9 +12,12 @@ export interface Replies {
   missing(calls: Call[]): Call[];
   /** Like `missing`, after reading what has been stored for these calls by other means than `add`. */
   reread(calls: Call[]): Call[];
-  /** The stored reply to a call that `missing` or `obtain` has seen. */
+  /** Reads these calls' replies from the store, once. `missing` and `obtain` do so too. */
+  load(calls: Call[]): void;
+  /** The stored reply to a call that has been loaded. */
   get(call: Call): StoredReply | undefined;
   add(call: Call, stored: StoredReply): void;
+  forget(stored: StoredReply): void;
   /** Fetches what is missing, and again what an older model version answered. */
   obtain(calls: Call[], fetch: (missing: Call[]) => Promise<void>): Promise<void>;
   /** Changes whenever a model is found to have moved to another version. */
@@ -73,8 +76,16 @@ export function createReplies(store: Store): Replies {
       load(calls, true);
       return missing(calls);
     },
+    load,
     get,
     add,
+    forget(stored) {
+      const byRequest = bySeries.get(stored.series);
+      byRequest?.set(
+        stored.request,
+        byRequest.get(stored.request)?.filter((other) => other !== stored) ?? [],
+      );
+    },
     epoch: () => epoch,
     async obtain(calls, fetch) {
       for (let pass = 0; ; pass++) {

@@ -1,6 +1,14 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Reply } from '../models/model.ts';
-import { atomically, type Connection, checkpoint, openDatabase, selectOne, unwritable } from './database.ts';
+import {
+  atomically,
+  type Connection,
+  checkpoint,
+  isFullDisk,
+  openDatabase,
+  selectOne,
+  unwritable,
+} from './database.ts';
 
 /** Where a reply belongs. */
 export interface Slot {
@@ -34,6 +42,7 @@ export interface Store {
   find(requests: string[], series: string): StoredReply[];
   /** Saves a reply at once. If the slot is filled, that reply stays, takes the new time and is returned. */
   save(stored: StoredReply): StoredReply;
+  remove(stored: StoredReply): void;
   /** What was sent, by the request's digest. */
   requests: Shelf;
   /** The evidence behind the ledger's entries. */
@@ -53,6 +62,8 @@ export interface Store {
 export function slotKey({ request, series, repeat }: Slot): string {
   return `${request} ${series} ${repeat}`;
 }
+
+const ONE_REPLY = 'request = ? AND series = ? AND repeat = ? AND version = ?';
 
 type Row = [request: string, repeat: number, at: number, origin: string, reply: Reply];
 
@@ -117,9 +128,8 @@ export function openStore(path: string): Store {
   };
   const insert = writer('INSERT OR IGNORE INTO replies VALUES (?, ?, ?, ?, ?, ?, ?)');
   // The newest reply tells which version a model is at, also when it has gone back to an earlier one.
-  const touch = writer(
-    'UPDATE replies SET at = max(at, ?) WHERE request = ? AND series = ? AND repeat = ? AND version = ?',
-  );
+  const touch = writer(`UPDATE replies SET at = max(at, ?) WHERE ${ONE_REPLY}`);
+  const remove = writer(`DELETE FROM replies WHERE ${ONE_REPLY}`);
 
   return {
     find,
@@ -131,6 +141,7 @@ export function openStore(path: string): Store {
       const same = (other: StoredReply) => other.repeat === repeat && other.reply.version === reply.version;
       return find([request], series).find(same) ?? stored;
     },
+    remove: ({ request, series, repeat, reply }) => remove(request, series, repeat, reply.version ?? ''),
     requests: shelf('requests'),
     records: shelf('records'),
     unfinished: shelf('unfinished'),
@@ -140,4 +151,18 @@ export function openStore(path: string): Store {
     database,
     close: () => database.close(),
   };
+}
+
+/** Opens a store for one piece of work, and leaves all of it in the one file. */
+export function withStore<T>(path: string, work: (store: Store) => T): T {
+  const store = openStore(path);
+  try {
+    const result = work(store);
+    store.flush();
+    return result;
+  } catch (error) {
+    throw isFullDisk(error) ? unwritable(path, error) : error;
+  } finally {
+    store.close();
+  }
 }

@@ -5,6 +5,7 @@ import { unbought } from './batch/pending.ts';
 import { BATCH_SHARE } from './batch/submit.ts';
 import { type Call, guessUsage } from './call.ts';
 import { claimCalls } from './claims.ts';
+import { createContextCheck } from './cramped.ts';
 import { fetchCalls } from './fetch-calls.ts';
 import type { Fetching } from './fetching.ts';
 
@@ -31,6 +32,7 @@ export interface Supply {
 export function createSupply(fetching: Fetching): Supply {
   const { store, replies, scheduler, costs, givenLimit, signal, warn } = fetching;
   const vetted = new Map<string, Call['responder']>();
+  const checkContext = createContextCheck(fetching);
   const firstRevision = store.revision();
 
   const vetMissing = async (missing: Call[]): Promise<void> => {
@@ -79,7 +81,10 @@ export function createSupply(fetching: Fetching): Supply {
 
   return {
     vet,
-    obtain: (calls) => replies.obtain(calls, fetch),
+    async obtain(calls) {
+      await checkContext(calls);
+      await replies.obtain(calls, fetch);
+    },
     async estimate(calls) {
       await vet(calls);
       const missing =

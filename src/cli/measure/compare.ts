@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { addCallFlags, type CallFlags, presentOrDryRun, withCalls } from '../call-flags.ts';
+import { addScaleFlags, type CallFlags, presentOrDryRun, withCalls } from '../call-flags.ts';
 import { defineCommand, numberFlag, repeatedFlag } from '../define.ts';
 
 interface Flags extends CallFlags {
@@ -26,21 +26,28 @@ export function addCompare(program: Command): void {
     .option('--cases <query>', 'probe only this case; may be repeated', repeatedFlag)
     .addOption(new Option('--require <what>', 'exit with 1 unless this holds').choices(['adopt', 'no-harm']));
 
-  addCallFlags(command).action(async (baseline: string, candidates: [string], flags: Flags) => {
+  addScaleFlags(command).action(async (baseline: string, candidates: [string], flags: Flags) => {
     const { compare, compareMany, estimateCompare } = await import('../../jobs/compare/compare.ts');
     const { describeComparison, describeComparisons } = await import('../../report/measure/comparison.ts');
-    const { repeats, target: targets, cases, require } = flags;
+    const { repeats, target: targets, cases, require, shard, dryRun } = flags;
     const result = await withCalls(command, async (options) => {
       const asked = { ...options, baseline, repeats, targets, cases, require };
-      if (flags.dryRun) return estimateCompare({ ...asked, candidates });
+      if (shard !== undefined) {
+        const { compareShard } = await import('../../jobs/compare/shard.ts');
+        return compareShard({ ...asked, candidates, shard, dryRun });
+      }
+      if (dryRun) return estimateCompare({ ...asked, candidates });
       return candidates.length > 1
         ? compareMany({ ...asked, candidates })
         : compare({ ...asked, candidate: candidates[0] });
     });
-    await presentOrDryRun<Exclude<typeof result, { dryRun: true }>>(command, result, (judged) =>
-      'comparisons' in judged ? describeComparisons(judged) : describeComparison(judged),
+    await presentOrDryRun<Exclude<typeof result, { dryRun: true } | { shard: object }>>(
+      command,
+      result,
+      (judged) => ('comparisons' in judged ? describeComparisons(judged) : describeComparison(judged)),
     );
-    const all = 'dryRun' in result ? [] : 'comparisons' in result ? result.comparisons : [result];
+    const all =
+      'dryRun' in result || 'shard' in result ? [] : 'comparisons' in result ? result.comparisons : [result];
     if (all.some(({ met }) => met === false)) process.exitCode = 1;
   });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addCallFlags, type CallFlags, presentOrDryRun, withCalls } from '../call-flags.ts';
+import { addScaleFlags, type CallFlags, presentOrDryRun, withCalls } from '../call-flags.ts';
 import { defineCommand, numberFlag } from '../define.ts';
 
 export function addRun(program: Command): void {
@@ -8,12 +8,14 @@ export function addRun(program: Command): void {
     'run baseline --repeats 5 --dry-run',
   ]).option('--repeats <n>', 'independent samples of each case (default: 3)', numberFlag);
 
-  addCallFlags(command).action(
-    async (variant: string, { repeats, dryRun }: CallFlags & { repeats?: number }) => {
-      const { run, estimateRun } = await import('../../jobs/run.ts');
+  addScaleFlags(command).action(
+    async (variant: string, { repeats, dryRun, shard }: CallFlags & { repeats?: number }) => {
+      const { run, runShard, estimateRun } = await import('../../jobs/run.ts');
       const { describeRun } = await import('../../report/measure/summary.ts');
       const result = await withCalls(command, async (options) =>
-        (dryRun ? estimateRun : run)({ ...options, variant, repeats }),
+        shard === undefined
+          ? (dryRun ? estimateRun : run)({ ...options, variant, repeats })
+          : runShard({ ...options, variant, repeats, shard, dryRun }),
       );
       await presentOrDryRun(command, result, describeRun);
     },

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addCallFlags, type CallFlags, presentOrDryRun, withCalls } from '../call-flags.ts';
+import { addScaleFlags, type CallFlags, presentOrDryRun, withCalls } from '../call-flags.ts';
 import { defineCommand, numberFlag } from '../define.ts';
 
 interface Flags extends CallFlags {
@@ -32,7 +32,7 @@ export function addSweep(program: Command): void {
     .option('--chunk-size <list>', 'candidates a call to try', listFlag)
     .option('--repeats <n>', 'independent samples of each case (default: 3)', numberFlag);
 
-  addCallFlags(command).action(async (variant: string, flags: Flags) => {
+  addScaleFlags(command).action(async (variant: string, flags: Flags) => {
     const { sweep } = await import('../../jobs/sweep/sweep.ts');
     const { describeSweep } = await import('../../report/sweep/sweep.ts');
     const result = await withCalls(command, (options) => sweep({ ...flags, ...options, variant }));

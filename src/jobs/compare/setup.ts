@@ -33,7 +33,7 @@ export interface Setup {
 
 /** Checks the options, loads the variants and plans the comparison. */
 export async function withContests<Result>(
-  options: CompareManyOptions,
+  options: CompareManyOptions & { shard?: string },
   work: (setup: Setup) => Promise<Result>,
 ): Promise<Result> {
   if (options.candidates.length === 0) throw new InputError('Name at least one candidate to compare.');
@@ -59,12 +59,18 @@ export async function withContests<Result>(
   }
 
   const { cases, skipped } = probed ? { cases: probed, skipped: [] } : measurableCases(set);
-  const contests = planContests(baseline, candidates, cases, {
-    question: probed ? 'probe' : options.require === 'no-harm' ? 'no-harm' : 'gain',
-    rule: project.settings.verdict,
-    repeats: options.repeats,
-    targets,
-  });
+  const plan = (repeats?: number) =>
+    planContests(baseline, candidates, cases, {
+      question: probed ? 'probe' : options.require === 'no-harm' ? 'no-harm' : 'gain',
+      rule: project.settings.verdict,
+      repeats,
+      targets,
+    });
+  let contests = plan(options.repeats);
+  // A batch cannot go round by round, and shards cannot see each other's replies.
+  if ((options.batch || options.shard !== undefined) && contests.some((contest) => !contest.plan.fixed)) {
+    contests = plan(Math.max(...contests.map((contest) => contest.plan.repeats)));
+  }
   return withSession(project, options, (session) => {
     session.origin = identityOf(contests);
     if (options.repeats !== undefined) for (const contest of contests) warnOfTooFewRepeats(session, contest);

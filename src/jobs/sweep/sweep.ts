@@ -18,6 +18,7 @@ import { callsOf, factsOf, measure, type Order, type Samples } from '../measure.
 import { chosenRepeats, DEFAULT_REPEATS, type DryRun } from '../run.ts';
 import { createSampler, used } from '../sampler.ts';
 import { type CallOptions, type Session, withSession } from '../session.ts';
+import { fetchShard, type ShardOptions, type ShardResult } from '../shard.ts';
 
 /** Each list holds the values to try. Several lists make a grid. */
 export interface SweepOptions extends CallOptions, Partial<Record<Swept, number[]>> {
@@ -35,9 +36,10 @@ export interface Sweep extends SweepTable {
 }
 
 /** Measures a variant at each temperature, output limit or chunk size, and says what each costs. */
+export function sweep(options: SweepOptions & ShardOptions): Promise<ShardResult | DryRun>;
 export function sweep(options: SweepOptions): Promise<Sweep>;
 export function sweep(options: SweepOptions & { dryRun?: boolean }): Promise<Sweep | DryRun>;
-export async function sweep(options: SweepOptions & { dryRun?: boolean }) {
+export async function sweep(options: SweepOptions & Partial<ShardOptions>) {
   const grid = gridOf(options);
   const project = openProject(options);
   const set = readSet(project);
@@ -56,10 +58,12 @@ export async function sweep(options: SweepOptions & { dryRun?: boolean }) {
     orders.push({ sampler: createSampler(row, true, true), cases, repeats });
   }
 
-  return withSession(project, options, async (session): Promise<Sweep | DryRun> => {
+  return withSession(project, options, async (session): Promise<Sweep | DryRun | ShardResult> => {
     session.origin = digest(['sweep', base.fingerprint, grid]);
+    const { shard, dryRun } = options;
+    if (shard !== undefined) return fetchShard(session, { shard, dryRun }, cases, orders);
     const calls = callsOf(session, orders);
-    if (options.dryRun) {
+    if (dryRun) {
       return { dryRun: true, cases: cases.length, repeats, ...(await session.estimate(calls)), notes: [] };
     }
     await session.prepare(calls);

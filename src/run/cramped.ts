@@ -1,0 +1,84 @@
+import type { Reply } from '../models/model.ts';
+import { type Call, sent } from './call.ts';
+import type { Fetching } from './fetching.ts';
+import type { StoredReply } from './store.ts';
+
+/** On these servers the context's size is set when they start, so it is in no reply's key. */
+const SELF_HOSTED = /^(compatible|ollama):/;
+/** A server that was asked this recently is not asked again. */
+const RECENT_MS = 30_000;
+
+/**
+ * Replies that failed on a server's context must not outlive it. One of them is asked again, and only if
+ * that proves the context larger are they all dropped: asking until a failure goes away would flatter.
+ */
+export function createContextCheck(fetching: Fetching): (calls: Call[]) => Promise<void> {
+  const { replies, store } = fetching;
+  const grown = new Map<string, boolean>();
+  const started = Date.now();
+
+  const hasGrown = async (call: Call, old: StoredReply): Promise<boolean> => {
+    const reply = await askOnce(call, fetching);
+    if (!reply) return false;
+    if (
+      reply.status !== 'overflow' &&
+      (old.reply.status === 'overflow' || length(reply) > length(old.reply))
+    ) {
+      store.remove(old);
+      replies.forget(old);
+      const stored = { ...old, at: Date.now(), origin: fetching.origin(), reply };
+      replies.add(call, fetching.keep(stored, call.body));
+      return true;
+    }
+    store.save({ ...old, at: Date.now() });
+    return false;
+  };
+
+  return async (calls) => {
+    const hosted = calls.filter(({ responder }) => SELF_HOSTED.test(responder.name));
+    replies.load(hosted);
+    const cramped = hosted
+      .flatMap((call) => {
+        const old = replies.get(call);
+        return old && old.at < started && isCramped(old.reply) ? [{ call, old }] : [];
+      })
+      .sort((a, b) => a.call.body.prompt.length - b.call.body.prompt.length);
+    for (const { call, old } of cramped) {
+      const { identity, name } = call.responder;
+      if (!grown.has(identity)) {
+        const due = started - old.at > RECENT_MS && fetching.givenLimit !== 0 && !fetching.batch;
+        grown.set(identity, due && (await hasGrown(call, old)));
+      } else if (grown.get(identity) && replies.get(call) === old) {
+        store.remove(old);
+        replies.forget(old);
+        fetching.warn(`${name} now has a larger context, so the replies that did not fit are asked again.`);
+      }
+    }
+  };
+}
+
+function isCramped({ status, stopReason = '' }: Reply): boolean {
+  return status === 'overflow' || (status === 'truncated' && stopReason.includes('the context was full'));
+}
+
+function length({ usage }: Reply): number {
+  return usage ? usage.input + usage.output : 0;
+}
+
+/** With no retry and no error, since stored replies must still be scored while the server is off. */
+async function askOnce(call: Call, fetching: Fetching): Promise<Reply | undefined> {
+  const { scheduler, budget, costs, signal } = fetching;
+  await costs.priceOf(call.responder);
+  const settle = await budget.reserve(
+    () => costs.outlay(call),
+    () => costs.likely(call),
+  );
+  const once = new AbortController();
+  signal?.addEventListener('abort', scheduler.abort, { signal: once.signal });
+  const options = { stop: once.signal, failed: () => once.abort() };
+  const reply = await scheduler.send(call.responder, sent(call), options).catch(() => undefined);
+  once.abort();
+  if (reply) fetching.expect(1);
+  settle((reply && fetching.arrived(call, reply)) ?? 0);
+  return reply;
+}
