@@ -73,7 +73,9 @@ function objectionTo(label: Label, position: number, votes: (Votes | undefined)[
   const lean = label === 'accept' ? -odds : odds;
   const outweighed = voters >= LEAST_VOTERS && against > 0 && lean >= LEAST_ODDS;
   if (!outweighed && !(unanimous && repeats > 1)) return undefined;
-  return { voters, against, repeats, unanimous, doubt: sigmoid(lean - TRUST) };
+  // A few variants often share one blind spot, so their word counts for less than that of many.
+  const doubt = (sigmoid(lean - TRUST) * voters) / (voters + 2);
+  return { voters, against, repeats, unanimous, doubt };
 }
 
 /** A group is one finding when all its members are objected to, since one decision labelled them. */
@@ -90,7 +92,7 @@ function findingsIn(found: Case, objections: Map<Candidate | Check, Objection>):
     const what = `${verb} ${items.length > 1 ? 'them' : 'it'}`;
     const objection = own.every(({ unanimous }) => unanimous)
       ? `every variant and repeat ${what} (${count(voters, 'variant')}, ${count(repeats, 'repeat')})`
-      : `${against === voters ? 'in most repeats ' : ''}${grouped(against)} of ${count(voters, 'variant')} ${what}${2 * against > voters ? '' : OUTWEIGH}`;
+      : `${grouped(against)} of ${count(voters, 'variant')} ${repeats > voters ? 'mostly ' : ''}${what}${2 * against > voters ? '' : OUTWEIGH}`;
     return [
       { ...finding, text: `${finding.text}, but ${objection}.`, doubt: mean(own.map(({ doubt }) => doubt)) },
     ];

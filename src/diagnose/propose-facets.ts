@@ -31,7 +31,6 @@ function tellingWords(cases: SelectCase[]): Word[] {
     const level = named.filter(({ label }) => label === 'reject').length / named.length;
     for (const { label, words } of named) {
       for (const word of words) {
-        if (asked.includes(word)) continue;
         const tally = tallies.get(word) ?? { cases: 0, excess: 0, variance: 0 };
         if (tally.last !== found) tally.cases++;
         tally.last = found;
@@ -41,7 +40,10 @@ function tellingWords(cases: SelectCase[]): Word[] {
       }
     }
   }
+  // A word that some query uses names a kind of product, not a trait.
+  const kinds = new Set(cases.flatMap(({ query }) => wordsIn(query)));
   return [...tallies]
+    .filter(([word]) => !kinds.has(word))
     .map(([word, { cases, excess, variance }]) => ({ word, cases, skew: excess / Math.sqrt(variance) }))
     .filter(({ cases, skew }) => cases >= LEAST_CASES && skew >= LEAST_SKEW)
     .sort((a, b) => a.skew - b.skew)

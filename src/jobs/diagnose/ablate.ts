@@ -31,6 +31,8 @@ export interface AblatedPart extends Part, Pick<Assessment, 'changes' | 'cost' |
 
 export interface Ablation {
   variant: string;
+  /** The model or code behind it. */
+  source: string;
   cases: number;
   parts: AblatedPart[];
   /** Replies newly fetched, and US dollars for them; null when a price is unknown. */
@@ -63,6 +65,7 @@ export function ablate(options: AblateOptions): Promise<Ablation> {
     const { calls, cost } = await session.estimate(planned);
     return {
       variant: options.variant,
+      source: (contests[0] as Contest).main.baseline.variant.source,
       cases: cases.length,
       parts: judged,
       calls: session.calls(),

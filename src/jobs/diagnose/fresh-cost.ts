@@ -29,7 +29,7 @@ export interface FreshCost {
   cost: number | null;
 }
 
-export type FreshCosts = (evidence: Evidence, cases: Map<string, Case>) => Promise<FreshCost | undefined>;
+export type FreshCosts = (evidence: Evidence, cases: Map<string, Case>) => Promise<FreshCost>;
 
 interface Today {
   shipped: Sampler;
@@ -46,9 +46,11 @@ export function createFreshCosts(project: Project, set: GoldenSet): FreshCosts {
     try {
       const variant = await variantFrom(project, set, variantFiles(project, name));
       const written = variant.policies;
-      if (written) due ??= makePolicies(set);
-      const policies = written && due;
-      const stale = written !== undefined && stalePolicies(written, set).length > 0;
+      // A variant at a past revision keeps the policies that it had then.
+      const rewritten = written !== undefined && Object.hasOwn(project.settings.variants, name);
+      if (rewritten) due ??= makePolicies(set);
+      const policies = rewritten ? due : written;
+      const stale = rewritten && stalePolicies(written, set).length > 0;
       return {
         shipped: createSampler({ ...variant, policies }),
         general: createSampler(variant, false),
@@ -70,11 +72,11 @@ export function createFreshCosts(project: Project, set: GoldenSet): FreshCosts {
     const baseline = await todayOf(evidence.baseline);
     const candidate = await todayOf(evidence.candidate);
     if (!baseline || !candidate) {
-      return need && { changedPolicies: [], need: need.stage, policiesStale: false, calls: null, cost: null };
+      return { changedPolicies: [], need: need?.stage, policiesStale: false, calls: null, cost: null };
     }
     const sides = { baseline, candidate };
     const outdated = outdatedCalls(evidence, sides, open);
-    if (!need && outdated.cases.length === 0) return undefined;
+
     const wanted = outdated.calls.concat(need ? neededCalls(evidence, need, sides, open) : []);
     const missing = fromStore(project, (store) => createReplies(store).missing(wanted)) ?? wanted;
     return {
@@ -89,18 +91,25 @@ export function createFreshCosts(project: Project, set: GoldenSet): FreshCosts {
 
 type Sides = Record<(typeof SIDES)[number], Today>;
 
-/** The repeats that were asked with a policy, and whose request is another today. */
+/** The repeats that cannot serve again: those of another policy, and those of code whose results are not kept. */
 function outdatedCalls({ plan, stages }: Evidence, sides: Sides, open: Map<string, Case>) {
   const cases = new Set<string>();
   const calls: Call[] = [];
-  for (const pair of (plan.policiesLeftOut ? stages.shipped : stages.main) ?? []) {
-    const found = open.get(pair.id);
-    for (const side of SIDES) {
-      const { shipped } = sides[side];
-      if (!found || !shipped.variant.policies) continue;
-      if (shipped.parts(found, 0)[0]?.digest === pair[side][0]?.replies[0]?.[0]) continue;
-      cases.add(pair.id);
-      for (const repeat of pair[side].keys()) calls.push(...callsFor(shipped, found, '', repeat));
+  for (const stage of ['main', 'shipped'] as const) {
+    const which = stage === 'main' && plan.policiesLeftOut ? 'general' : 'shipped';
+    for (const pair of stages[stage] ?? []) {
+      const found = open.get(pair.id);
+      for (const side of SIDES) {
+        const sampler = sides[side][which];
+        const { variant } = sampler;
+        if (!found || variant.kind === 'recorded') continue;
+        const askedAs = pair[side][0]?.replies[0]?.[0];
+        const changed =
+          which === 'shipped' && variant.policies && sampler.parts(found, 0)[0]?.digest !== askedAs;
+        if (changed) cases.add(pair.id);
+        else if (variant.keepsReplies) continue;
+        for (const repeat of pair[side].keys()) calls.push(...callsFor(sampler, found, '', repeat));
+      }
     }
   }
   return { cases: [...cases], calls };

@@ -24,7 +24,7 @@ export interface PastVerdict extends Omit<VerdictEntry, 'format' | 'type' | 'rep
   today?: Outcome & { cases: number; baseline: ByKind<number>; candidate: ByKind<number> };
   /** Today's verdict is another. */
   changed: boolean;
-  /** What `compare` would have to ask anew, where the relabelling calls for it. */
+  /** When its labels have changed: what `compare` would have to ask anew. */
   fresh?: FreshCost;
   assessment?: Assessment;
 }

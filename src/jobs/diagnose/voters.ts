@@ -8,7 +8,7 @@ import { createReplies } from '../../run/replies.ts';
 import type { StoredReply } from '../../run/store.ts';
 import { type Decision, joinDecisions } from '../../variants/decision.ts';
 import { readReply } from '../../variants/read-reply.ts';
-import type { AskingVariant, RecordedVariant } from '../../variants/variant.ts';
+import type { AskingVariant, RecordedVariant, Variant } from '../../variants/variant.ts';
 import type { Evidence } from '../../verdict/evidence.ts';
 import { variantFrom } from '../load-variant.ts';
 import { fromStore, type VerdictEntry } from '../past-verdicts.ts';
@@ -18,7 +18,10 @@ import { storedReplies, storedShare } from './stored.ts';
 /** Older verdicts add little once this many have been read. */
 const MOST_VERDICTS = 20;
 
-/** Voters by fingerprint, and by whether the policies were left out. */
+/** Up to this many cases, the store is searched for each even if a sample of them found nothing. */
+const FEW_CASES = 200;
+
+/** Voters by `keyOf`. */
 type Roll = Map<string, Voter>;
 
 export interface Voters {
@@ -38,8 +41,7 @@ export async function gatherVoters(
   const byId = new Map(cases.map((found) => [caseId(found), found]));
   for (const { entry, evidence } of verdicts.slice(-MOST_VERDICTS).reverse()) {
     const known = [entry.baseline, entry.candidate].every(
-      ({ fingerprint }) =>
-        (roll.get(keyOf(fingerprint, entry.plan.policiesLeftOut))?.votes.size ?? 0) >= entry.cases,
+      (side) => (roll.get(keyOf(side, entry.plan.policiesLeftOut))?.votes.size ?? 0) >= entry.cases,
     );
     const found = known ? undefined : evidence();
     if (found) addEvidence(roll, found, byId);
@@ -59,16 +61,16 @@ export async function gatherVoters(
   return { voters: [...roll.values()].filter(({ votes }) => votes.size > 0), unread };
 }
 
-function keyOf(fingerprint: string, policiesLeftOut: boolean): string {
-  return `${fingerprint} ${policiesLeftOut}`;
+type Named = Pick<Variant, 'name' | 'fingerprint'>;
+
+/** A fingerprint leaves out the policies, so with them in it takes the name to tell two variants apart. */
+function keyOf({ name, fingerprint }: Named, general: boolean): string {
+  return general ? fingerprint : `${fingerprint} ${name}`;
 }
 
-function voterFor(
-  roll: Roll,
-  { name, fingerprint }: { name: string; fingerprint: string },
-  general: boolean,
-) {
-  const key = keyOf(fingerprint, general);
+function voterFor(roll: Roll, variant: Named, general: boolean): Voter {
+  const { name } = variant;
+  const key = keyOf(variant, general);
   const voter = roll.get(key) ?? { name: general ? `${name} (general rules)` : name, votes: new Map() };
   roll.set(key, voter);
   return voter;
@@ -110,22 +112,22 @@ function addRecorded(roll: Roll, variant: RecordedVariant, cases: Case[]): void 
 }
 
 async function addStored(roll: Roll, project: Project, variant: AskingVariant, all: Case[]): Promise<void> {
+  const onRules = voterFor(roll, variant, true).votes;
   for (const general of variant.policies ? [false, true] : [false]) {
     const voter = voterFor(roll, variant, general);
     const sampler = createSampler(variant, !general);
-    // On general rules, a verdict's evidence has the same replies already.
-    const cases = general ? all.filter((found) => !voter.votes.has(caseId(found))) : all;
-    // A case without a policy sends the same request either way, and must not count for two.
-    const telling = variant.policies ? cases.filter(({ standing }) => standing === 'train') : cases;
+    const cases = all.filter((found) => {
+      // A seen case has no policy, so its replies are the same either way and count once.
+      if (found.standing === 'seen' && variant.policies) return !general && !onRules.has(caseId(found));
+      return !general || !onRules.has(caseId(found));
+    });
     const rows = fromStore(project, (store) => {
       const replies = createReplies(store);
-      const wanted = storedShare(replies, sampler, telling) > 0 ? (general ? telling : cases) : [];
-      return storedReplies(replies, sampler, wanted).map((repeats, index) => ({
-        found: wanted[index] as Case,
-        repeats,
-      }));
+      const worthwhile = cases.length <= FEW_CASES || storedShare(replies, sampler, cases) > 0;
+      return worthwhile ? storedReplies(replies, sampler, cases) : [];
     });
-    for (const { found, repeats } of rows ?? []) {
+    for (const [index, repeats] of rows?.entries() ?? []) {
+      const found = cases[index] as Case;
       const decisions: Decision[] = [];
       for (const [repeat, chunks] of repeats.entries()) {
         const parts = sampler.parts(found, repeat);

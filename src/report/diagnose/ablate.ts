@@ -3,7 +3,7 @@ import type { DryRun } from '../../jobs/run.ts';
 import { ERROR_KINDS } from '../../score/errors.ts';
 import { clip, count, dollars, grouped } from '../../text/phrases.ts';
 import { type Block, type Document, shellWord } from '../document.ts';
-import { describeCalls } from '../measure/summary.ts';
+import { describeCalls, describeFootnotes } from '../measure/summary.ts';
 import { changeWithRange, ERROR_NAMES } from '../numbers.ts';
 
 const EFFECTS: Record<Effect, string> = {
@@ -66,6 +66,7 @@ export function describeAblation(result: Ablation): Document {
     },
     ...sentences.flatMap((text): Block[] => (text ? [{ type: 'text', text }] : [])),
     { type: 'text', tone: 'quiet', text: notes.filter(Boolean).join(' ') },
+    ...describeFootnotes([result], []),
     removable
       ? {
           type: 'next',

@@ -71,10 +71,9 @@ export function verdictDependence({ verdict, findings }: Audit): string[] {
   const ranks = new Map(findings.map(({ id }, index) => [id, index + 1]));
   return verdict.restsOn.map((dependence) => {
     const numbers = dependence.findings.map((id) => ranks.get(id) ?? 0).sort((a, b) => a - b);
+    const last = numbers.length > 6 ? `${grouped(numbers.splice(5).length)} more` : numbers.pop();
     const which =
-      numbers.length > 1
-        ? `findings ${numbers.slice(0, -1).join(', ')} and ${numbers.at(-1)} together`
-        : `finding ${numbers[0]}`;
+      numbers.length > 0 ? `findings ${numbers.join(', ')} and ${last} together` : `finding ${last}`;
     return `${name} rests on ${which}: with those labels changed, the same replies give "${outcomeWords(dependence)}".`;
   });
 }

@@ -24,7 +24,8 @@ export function describeHistory({ verdicts }: History): Document {
   }
   const changed = verdicts.filter((past) => past.changed);
   const notes = verdicts.flatMap((past) => {
-    const sentences = historyNotes(past);
+    // A verdict that stands and lacks nothing needs no note.
+    const sentences = past.fresh && !past.changed && !past.fresh.calls ? [] : historyNotes(past);
     return sentences.length > 0 ? [`${past.id}: ${sentences.join(' ')}`] : [];
   });
   const errors = (past: Pick<NonNullable<PastVerdict['today']>, 'baseline' | 'candidate'>) =>
@@ -79,9 +80,8 @@ export function historyNotes({ stored, labelsChanged, today, fresh }: PastVerdic
       `The policy of ${examples(changedPolicies)} has changed, and its replies answered the old one.`,
     need !== undefined && `Under today's labels it calls for ${NEEDS[need]}.`,
     calls === null && 'A variant has changed since, so the price of a fresh answer is unknown.',
-    calls === 0 && 'The replies that a fresh answer starts from are stored.',
-    !!calls &&
-      `A fresh answer would take about ${count(calls, 'call')} (${cost === null ? 'price unknown' : price(cost)}).`,
+    calls === 0 && 'The stored replies serve for a fresh answer.',
+    !!calls && `A fresh answer would take about ${count(calls, 'call')} (price: ${price(cost)}).`,
   ];
   return notes.filter((note) => note !== false);
 }
@@ -90,7 +90,7 @@ function nextSteps(verdicts: PastVerdict[]): Block[] {
   const pairOf = ({ baseline, candidate }: PastVerdict) =>
     `${shellWord(baseline.name)} ${shellWord(candidate.name)}`;
   const latest = [...new Map(verdicts.map((past) => [pairOf(past), past])).values()];
-  const outdated = latest.findLast(({ changed }) => changed) ?? latest.findLast(({ fresh }) => fresh);
+  const outdated = latest.findLast(({ changed }) => changed) ?? latest.findLast(({ fresh }) => fresh?.calls);
   if (!outdated)
     return [
       {
