@@ -5,7 +5,7 @@ import type { Holders, Trait } from './traits.ts';
 
 const MOST_CAUSES = 20;
 /** A facet is the user's own word for a cause, and a shared word may be chance. */
-const PREFERENCE: Record<Trait['by'], number> = { facet: 2, group: 1, check: 1, word: 0.9 };
+const PREFERENCE: Record<Trait['by'], number> = { facet: 2, group: 1, check: 1, word: 0.9, case: 0.5 };
 /** A trait that fails less often than not must fail this many times as often as products in general. */
 const LEAST_LIFT = 2;
 
@@ -68,5 +68,6 @@ function qualifies({ by, wrong, of }: Slice, left: number, usual: number): boole
   const mostly = 2 * wrong >= of;
   if (by === 'word') return left > 1 && mostly;
   if (by === 'check') return left > 1;
+  if (by === 'case' && left < 2) return false;
   return left > 0 && (mostly || (wrong > 1 && wrong >= LEAST_LIFT * usual * of));
 }

@@ -23,7 +23,7 @@ const LEAST_VOTERS = 3;
 /** The log-odds that a label is right before any vote is counted. */
 const TRUST = Math.log((1 - LABEL_NOISE) / LABEL_NOISE);
 
-const OUTWEIGH = ', and going by the other labels of this case they are likely right';
+const OUTWEIGH = ', and the other labels of this case point the same way';
 
 /** What the votes say against one label. */
 interface Objection {

@@ -8,7 +8,7 @@ import type { Assertion } from './tally-errors.ts';
 /** Something that assertions of one kind share. */
 export interface Trait {
   /** `check`: the same check in several answer cases. */
-  by: 'facet' | 'group' | 'word' | 'check';
+  by: 'facet' | 'group' | 'word' | 'check' | 'case';
   name: string;
   /** For a group: its case. */
   case?: string;
@@ -23,7 +23,7 @@ export interface Holders extends Trait {
 export function traitsOf(judged: { case: Case; assertions: Assertion[] }[], facetsOf: FacetsOf): Holders[] {
   const wordsIn = createNameWords();
   const maps = () => ({ falseAccepts: new Map<unknown, Holders>(), misses: new Map<unknown, Holders>() });
-  const tables = { facet: maps(), group: maps(), check: maps(), word: maps() };
+  const tables = { facet: maps(), group: maps(), check: maps(), word: maps(), case: maps() };
   const add = (one: Assertion, by: Trait['by'], key: unknown, name: string) => {
     const table = tables[by][one.kind];
     const known = table.get(key);
@@ -43,6 +43,8 @@ export function traitsOf(judged: { case: Case; assertions: Assertion[] }[], face
         add(one, 'check', one.name, one.name);
         continue;
       }
+      // Where products have no groups or names, their case may be all that errors share.
+      if (groups.size === 0 && judged.length > 1) add(one, 'case', found, caseId(found));
       const group = groups.get(one.group ?? '');
       const facets = facetsOf(one);
       for (const facet of facets) add(one, 'facet', facet, facet);

@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { InputError } from '../../errors.ts';
 import { caseId, findCases } from '../../golden/cases.ts';
@@ -8,6 +7,7 @@ import type { StampOptions } from '../../jobs/labelling/stamp.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
 import { describeFinding, describeReview, type Reviewed } from '../../report/diagnose/review.ts';
 import { termKey } from '../../text/term.ts';
+import { openLines } from '../lines.ts';
 import { type CommonFlags, present, print } from '../present.ts';
 
 type Options = ProjectOptions & StampOptions;
@@ -37,15 +37,7 @@ async function findingsIn(dir: string | undefined, queries: string[]): Promise<F
 }
 
 async function walk(findings: Finding[], options: Options, screen: NodeJS.WriteStream): Promise<Step[]> {
-  const terminal = Boolean(process.stdin.isTTY);
-  const input = createInterface({
-    input: process.stdin,
-    output: terminal ? screen : undefined,
-    prompt: '> ',
-  });
-  const lines = input[Symbol.asyncIterator]();
-  let closed = false;
-  input.on('SIGINT', () => input.close()).on('close', () => (closed = true));
+  const input = openLines(screen);
   const steps: Step[] = [];
   try {
     for (let line = 1, shown = -1; steps.length < findings.length; line++) {
@@ -53,12 +45,11 @@ async function walk(findings: Finding[], options: Options, screen: NodeJS.WriteS
       if (shown !== steps.length)
         await print(describeFinding(finding, steps.length + 1, findings.length), screen);
       shown = steps.length;
-      if (terminal && !closed) input.prompt();
-      const { done, value } = await lines.next();
-      if (done || /^\s*q(uit)?\s*$/i.test(value)) break;
+      const value = await input.next();
+      if (value === undefined || /^\s*q(uit)?\s*$/i.test(value)) break;
       const problem = await respond(value, finding, steps, options);
       // Piped lines after a bad one would land on the wrong findings.
-      if (problem && !terminal) throw new InputError(problem, { file: 'standard input', line });
+      if (problem && !input.terminal) throw new InputError(problem, { file: 'standard input', line });
       if (problem) await print([{ type: 'text', tone: 'warning', text: problem }], screen);
       else screen.write('\n');
     }

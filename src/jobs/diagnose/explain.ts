@@ -17,7 +17,7 @@ export interface Exchange {
   system?: string;
   prompt: string;
   /** `repeat` counts from 1. */
-  replies: ({ repeat: number } & Pick<Reply, 'status' | 'text' | 'toolCall' | 'accept'>)[];
+  replies: ({ repeat: number } & Pick<Reply, 'status' | 'text' | 'toolCall'>)[];
 }
 
 export interface Explanation extends Errors {
@@ -98,8 +98,8 @@ function exchanges({ sampler }: Order, samples: Samples): Exchange[] {
         const prompt = request.prompt || JSON.stringify(request.input, null, 2);
         const sent = { variant: sampler.variant.name, case: caseId(found), system: request.system, prompt };
         const exchange: Exchange = byRequest.get(digest) ?? { ...sent, replies: [] };
-        const { status, text, toolCall, accept } = (replies[chunk] as StoredReply).reply;
-        exchange.replies.push({ repeat: repeat + 1, status, text, toolCall, accept });
+        const { status, text, toolCall } = (replies[chunk] as StoredReply).reply;
+        exchange.replies.push({ repeat: repeat + 1, status, text, toolCall });
         byRequest.set(digest, exchange);
       }
     }

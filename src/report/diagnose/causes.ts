@@ -63,6 +63,7 @@ function causeLine({ by, name, case: id, wrong, of, errors }: Cause<unknown>, na
     group: `group ${name}${named ? '' : ` in "${id}"`}`,
     word: `names with "${name}"`,
     check: name,
+    case: `the case "${name}"`,
   };
   return `${what[by]}: ${grouped(wrong)} of ${count(of, by === 'check' ? 'case' : 'product')}, ${amount(errors)} a repeat`;
 }

@@ -121,9 +121,8 @@ function describeExchange({ variant, system, prompt, replies }: Exchange): Block
   return [
     ...(system === undefined ? [] : part('system prompt', system)),
     ...part('prompt', prompt),
-    ...replies.flatMap(({ repeat, status, text, toolCall, accept }) => {
-      const besides = toolCall ?? (accept && { accept });
-      const body = [text, besides && JSON.stringify(besides)].filter(Boolean).join('\n');
+    ...replies.flatMap(({ repeat, status, text, toolCall }) => {
+      const body = [text, toolCall && JSON.stringify(toolCall)].filter(Boolean).join('\n');
       return part(`reply ${repeat}${status === 'complete' ? '' : ` (${status})`}`, body);
     }),
   ];
