@@ -3,6 +3,8 @@ import { messageOf } from '../../src/errors.ts';
 import type { AuditView as Audit } from '../../src/jobs/workbench/audit-view.ts';
 import { auditNotes, describeFacets, verdictDependence } from '../../src/report/diagnose/audit.ts';
 import { count } from '../../src/text/phrases.ts';
+import { setNotices } from '../label/desk.ts';
+import { PoliciesNotice } from '../label/policies-notice.tsx';
 import { Loaded, refresh, useCall } from '../shell/use-call.tsx';
 import { Blocks } from '../ui/blocks.tsx';
 import { Command, Empty, Notice, Prose } from '../ui/notice.tsx';
@@ -54,7 +56,8 @@ function Findings({ audit }: { audit: Audit }) {
       card: Math.max(0, cards.indexOf(document.activeElement?.closest('.finding-card') as Element)),
     };
     try {
-      const { saved, undo } = await work();
+      const { saved, relabelled, undo } = await work();
+      if (relabelled) setNotices({ relabelled });
       const stale =
         'Nothing was saved: these labels were changed elsewhere meanwhile. The list is now up to date.';
       setOutcome(saved ? { tone: 'good', text, undo } : { tone: 'bad', text: stale });
@@ -76,9 +79,13 @@ function Findings({ audit }: { audit: Audit }) {
   return (
     <>
       <header className="headline">
-        <h1>
-          {findings.length > 0 ? `${count(findings.length, 'finding')} to look at` : 'No label is in doubt'}
-        </h1>
+        <div className="section-head">
+          {' '}
+          <h1>
+            {findings.length > 0 ? `${count(findings.length, 'finding')} to look at` : 'No label is in doubt'}
+          </h1>
+          <PoliciesNotice />
+        </div>
         <p className="lead">{verdictDependence(audit).join(' ')}</p>
       </header>
       <div className="pinned">

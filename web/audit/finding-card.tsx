@@ -11,6 +11,7 @@ import { link } from '../ui/route.ts';
 
 export interface Settlement {
   saved: boolean;
+  relabelled?: boolean;
   undo?(): Promise<Settlement>;
 }
 
@@ -23,7 +24,7 @@ const KINDS: Record<FindingKind, string> = {
   buried: 'Never asked',
   twins: 'Alike, labelled apart',
   duplicates: 'Near-duplicate cases',
-  contradicted: 'The variants disagree with it',
+  contradicted: 'Contradicted by the variants',
 };
 
 const PRODUCTS_SHOWN = 5;
@@ -40,14 +41,24 @@ export function FindingCard({
   const { id, kind, text, cases, products, choices, decisive, ask, facet = '' } = finding;
   const choose = (choice: Choice) =>
     settle(`Saved for ${examples(cases, 2)}: ${choice.text.toLowerCase()}.`, async () => {
-      const { saved, undo } = await call('settle', { id, choice: choice.id });
-      return { saved, undo: undo && (async () => ({ saved: (await call('unsettle', undo)).saved })) };
+      const { saved, cases: changed, undo } = await call('settle', { id, choice: choice.id });
+      return {
+        saved,
+        relabelled: changed.length > 0,
+        undo:
+          undo &&
+          (async () => ({ saved: (await call('unsettle', undo)).saved, relabelled: changed.length > 0 })),
+      };
     });
   const answer = (asked: FindingView['ask'][number], label: Label) =>
     settle(`Saved: "${asked.case}" ${label}s ${facet} products.`, async () => {
       const result = await call('answerFacet', { ...asked, facet, label });
       if (!result.saved) return result;
-      return { saved: true, undo: async () => ({ saved: (await call('undo', result.undo)).saved }) };
+      return {
+        saved: true,
+        relabelled: true,
+        undo: async () => ({ saved: (await call('undo', result.undo)).saved, relabelled: true }),
+      };
     });
 
   return (

@@ -179,7 +179,7 @@ export function discardFailed(): void {
   flush();
 }
 
-export function dismiss(notice: { conflicts: [] } | { relabelled: false }): void {
-  Object.assign(desk, notice);
+export function setNotices(notices: Partial<Pick<typeof desk, 'conflicts' | 'relabelled'>>): void {
+  Object.assign(desk, notices);
   changed();
 }

@@ -3,7 +3,7 @@ import { messageOf } from '../../src/errors.ts';
 import { call } from '../shell/server.ts';
 import { useCall } from '../shell/use-call.tsx';
 import { Prose } from '../ui/notice.tsx';
-import { dismiss, useDesk } from './desk.ts';
+import { setNotices, useDesk } from './desk.ts';
 
 /** Production reads the policies, so they follow the labels only when someone says so. */
 export function PoliciesNotice() {
@@ -14,7 +14,7 @@ export function PoliciesNotice() {
     call('policies', {}).then(
       ({ files }) => {
         setOutcome(`Wrote ${files.join(' and ')}.`);
-        dismiss({ relabelled: false });
+        setNotices({ relabelled: false });
       },
       (error: unknown) => setOutcome(messageOf(error)),
     );

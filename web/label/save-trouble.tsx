@@ -1,7 +1,7 @@
 import { count, examples } from '../../src/text/phrases.ts';
 import { Notice, Prose } from '../ui/notice.tsx';
 import { link } from '../ui/route.ts';
-import { discardFailed, dismiss, flush, useDesk } from './desk.ts';
+import { discardFailed, flush, setNotices, useDesk } from './desk.ts';
 
 /** Stands above every view, since a save may fail after the user has moved on. */
 export function SaveTrouble() {
@@ -34,7 +34,7 @@ export function SaveTrouble() {
               <a className="button" href={link('label', { case: conflicts[0] })}>
                 Look again
               </a>
-              <button type="button" onClick={() => dismiss({ conflicts: [] })}>
+              <button type="button" onClick={() => setNotices({ conflicts: [] })}>
                 Dismiss
               </button>
             </>

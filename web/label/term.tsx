@@ -141,21 +141,8 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
             ? 'Nothing is chosen. Save again to reject every group.'
             : `Accepted: ${accepted.map(({ name }) => name).join(', ') || 'none'}`}
         </p>
+        <KeyLegend />
       </div>
-      <p className="legend keys">
-        <span>
-          <kbd>A</kbd> toggle a group
-        </span>
-        <span>
-          <kbd>Shift</kbd> <kbd>A</kbd> open it
-        </span>
-        <span>
-          <kbd>↑</kbd> <kbd>↓</kbd> <kbd>Space</kbd> toggle a row
-        </span>
-        <span>
-          <kbd>←</kbd> <kbd>→</kbd> other terms
-        </span>
-      </p>
     </div>
   );
 }
@@ -164,4 +151,23 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
 function letterOf({ key, code }: KeyboardEvent): string | undefined {
   if (/^[a-zıİ]$/i.test(key)) return key === 'İ' ? 'I' : key.toUpperCase();
   return /^\p{L}$/u.test(key) ? /^Key(.)$/.exec(code)?.[1] : undefined;
+}
+
+function KeyLegend() {
+  return (
+    <p className="legend keys">
+      <span>
+        <kbd>A</kbd> toggle a group
+      </span>
+      <span>
+        <kbd>Shift</kbd> <kbd>A</kbd> open it
+      </span>
+      <span>
+        <kbd>↑</kbd> <kbd>↓</kbd> <kbd>Space</kbd> toggle a row
+      </span>
+      <span>
+        <kbd>←</kbd> <kbd>→</kbd> other terms
+      </span>
+    </p>
+  );
 }

@@ -71,7 +71,7 @@ export function SweepCharts({ rows, swept }: { rows: SweepRow[]; swept: Swept[] 
       tickSize: 0,
       ticks: 4,
       zero: true,
-      nice: true,
+      nice: 4,
       ...(isShare && { domain: [0, 1], tickFormat: (share: number) => percent(share) }),
     },
     marks: [

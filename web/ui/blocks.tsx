@@ -36,7 +36,7 @@ function BlockView({ block }: { block: Block }) {
     case 'next':
       return (
         <p className="next">
-          <span className="quiet">Next{block.why && `, to ${block.why}`}</span>
+          <span className="quiet">Next{block.why && `: ${block.why}`}</span>
           <Command line={block.command} />
         </p>
       );

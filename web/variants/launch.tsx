@@ -97,7 +97,13 @@ function Quote({ estimate, limit }: { estimate: Output<'estimate'>; limit: numbe
     <>
       <div className="quote">
         <p className="price">
-          {cost === 0 ? 'Free' : cost === null ? 'Price unknown' : `About ${price(cost)}`}
+          {calls === 0
+            ? 'The planned replies are stored'
+            : cost === 0
+              ? 'Free'
+              : cost === null
+                ? 'Price unknown'
+                : `About ${price(cost)}`}
         </p>
         <p className="small">
           {count(calls, 'new call')} for {count(cases, 'case')} × {count(repeats, 'repeat')}, with about{' '}

@@ -6,8 +6,8 @@ import type { Change } from '../../src/verdict/verdict.ts';
 import { Icon } from '../ui/icon.tsx';
 import { FromTo } from './from-to.tsx';
 
-/** The share of the width that the data may take, which leaves room for the figures at its ends. */
-const SPREAD = 0.76;
+/** Gives a number of errors its place across the chart, in percent. */
+type Scale = (value: number) => number;
 
 /** Each kind of error's change as a range against zero and its margin, all on one scale. */
 export function Intervals({ assessment }: { assessment: Assessment }) {
@@ -20,36 +20,31 @@ export function Intervals({ assessment }: { assessment: Assessment }) {
     })),
     ...(cost ? [{ name: `both, in misses, at ${plan.exchangeRate} to 1`, change: cost, figures: null }] : []),
   ];
-  const marks = rows.flatMap(({ change }) =>
-    change ? [...change.range, change.margin, change.ceiling] : [],
-  );
-  const reach = Math.max(1, ...marks.filter(Number.isFinite).map(Math.abs));
+  const at = scaleFor(rows.flatMap(({ change }) => change ?? []));
   return (
     <div className="intervals">
       <div className="interval axis" aria-hidden="true">
-        <span>
-          Errors a repeat: {baseline.variant} → {candidate.variant}
-        </span>
-        <span className="directions">
+        <span>Errors a repeat</span>
+        <span className="directions" style={{ gridTemplateColumns: `${at(0)}% auto` }}>
           <span>← fewer</span>
           <span>more →</span>
         </span>
-        <span>Change, and on new cases</span>
+        <span>Change (95% range)</span>
       </div>
       {rows.map(({ name, change, figures }) => (
-        <div className={`interval ${toneOf(change)}`} key={name}>
+        <div className={`interval ${change?.worse ? 'bad' : change?.better ? 'good' : 'level'}`} key={name}>
           <div>
             <h2 className="sentence-case">{name}</h2>
             {change && figures}
           </div>
           {change ? (
             <>
-              <Range change={change} reach={reach} />
+              <Range change={change} at={at} />
               <div>
                 <p className="finding">
                   <Icon name={change.worse ? 'up' : change.better ? 'down' : 'level'} />
                   {signed(change.difference)}
-                  <span>{change.worse ? 'worse' : change.better ? 'better' : 'within noise'}</span>
+                  <span>({change.range.map(signed).join(' to ')})</span>
                 </p>
                 <p className="quiet small sentence-case">{onNewCases(change, assessment)}</p>
               </div>
@@ -74,36 +69,30 @@ export function Intervals({ assessment }: { assessment: Assessment }) {
   );
 }
 
-function toneOf(change: Change | undefined): string {
-  return change?.worse ? 'bad' : change?.better ? 'good' : 'level';
+/** Fits every mark, and keeps room on both sides of zero for its captions. */
+function scaleFor(changes: Change[]): Scale {
+  const marks = changes.flatMap(({ range, margin, ceiling }) => [...range, margin, ceiling]);
+  const [least, most] = [Math.min(0, ...marks), Math.max(0, ...marks)];
+  const span = most - least || 1;
+  const [from, to] = [Math.min(least, -0.3 * span), Math.max(most, 0.3 * span)];
+  return (value) => 3 + (94 * (value - from)) / (to - from);
 }
 
-function Range({ change, reach }: { change: Change; reach: number }) {
+function Range({ change, at }: { change: Change; at: Scale }) {
   const { difference, range, margin, ceiling } = change;
   const [low, high] = range;
-  const at = (value: number) => 50 + 50 * SPREAD * Math.max(-1, Math.min(1, value / reach));
   const between = (from: number, to: number) => ({ left: `${at(from)}%`, width: `${at(to) - at(from)}%` });
   const words = `${changeWithRange(change)}. At worst ${signed(ceiling)}; ${amount(margin)} tolerated.`;
   return (
     <div className="range" role="img" aria-label={words} title={words}>
       <i className="margin" style={between(0, margin)} />
-      <i className="zero" />
-      <span className="tolerated" style={{ left: `${at(margin)}%` }}>
-        {signed(margin)} tolerated
+      <i className="zero" style={{ left: `${at(0)}%` }} />
+      <span className="tolerated" style={between(0, margin)}>
+        {signed(margin)}
       </span>
       {ceiling > high && <i className="ceiling" style={between(high, ceiling)} />}
       <i className="bar" style={between(low, high)} />
       <i className="point" style={{ left: `${at(difference)}%` }} />
-      {high > low && (
-        <>
-          <span className="end low" style={{ left: `${at(low)}%` }}>
-            {signed(low)}
-          </span>
-          <span className="end" style={{ left: `${at(high)}%` }}>
-            {signed(high)}
-          </span>
-        </>
-      )}
     </div>
   );
 }
