@@ -105,7 +105,12 @@ function Findings({ audit }: { audit: Audit }) {
           </Notice>
         )}
       </div>
-      <ol className="findings" aria-busy={busy}>
+      {/* The second half of a double click would land on the finding that comes next. */}
+      <ol
+        className="findings"
+        aria-busy={busy}
+        onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}
+      >
         {findings.slice(0, shown).map((finding, index) => (
           <FindingCard key={finding.id} rank={index + 1} finding={finding} settle={settle} />
         ))}

@@ -14,6 +14,11 @@ export function VerdictView({ params }: { params: Params }) {
             key={view.id}
             view={view}
             params={params}
+            toAudit={
+              <a className="button" href={link('audit')}>
+                Open the audit
+              </a>
+            }
             detail={(id) => <StoredCase view={view} id={id} />}
           />
         ) : (

@@ -17,10 +17,18 @@ import { Cases } from './cases.tsx';
 import { FromTo } from './from-to.tsx';
 import { Intervals } from './intervals.tsx';
 
-/** A verdict in full. The workbench and the report differ only in where `detail` finds a case. */
-export function Verdict(props: { view: VerdictView; params: Params; detail(id: string): ReactNode }) {
-  const { view, params, detail } = props;
-  const { assessment, recorded, holdoutCases } = view;
+interface Props {
+  view: VerdictView;
+  params: Params;
+  /** One case in full, from the server or from the report's own data. */
+  detail(id: string): ReactNode;
+  /** The way to settle a doubtful label, where there is one. */
+  toAudit?: ReactNode;
+}
+
+/** A verdict in full, for the workbench and the report alike. */
+export function Verdict({ view, params, detail, toAudit }: Props) {
+  const { assessment, recorded, doubt, holdoutCases } = view;
   const { baseline, candidate, verdict } = assessment;
   const [decision, ...more] = verdictSentences(assessment);
   return (
@@ -44,6 +52,11 @@ export function Verdict(props: { view: VerdictView; params: Params; detail(id: s
           {recorded === verdict
             ? 'The verdict stands.'
             : `It was recorded as ${VERDICT_LOOKS[recorded].badge}.`}
+        </Notice>
+      )}
+      {doubt && (
+        <Notice tone="warning" actions={toAudit}>
+          <b>The labels may be to blame.</b> {doubt}
         </Notice>
       )}
       <section className="card" aria-label="Results">

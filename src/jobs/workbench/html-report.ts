@@ -30,7 +30,7 @@ export async function htmlReport(
     const data = sweepView(project, set, id);
     return renderHtml({ ...code, data, document: describeSweepTable(data.table) });
   }
-  const scored = scoreVerdict(pastVerdict(project, id), set);
+  const scored = scoreVerdict(pastVerdict(project, id), set, project.settings.facets);
   const details = fromStore(project, (store) => detailsOf(scored, store)) ?? [];
   const data: VerdictReport = { view: scored.view, details };
   return renderHtml({ ...code, data, document: describeAssessment(scored.view.assessment) });

@@ -31,7 +31,8 @@ export function openReader(options: ProjectOptions): Reader {
       if (!latest) return undefined;
       const past = lastEvidence([id ?? latest.id, latest.at], () => pastVerdict(project(), id));
       const today = set();
-      return lastScored([past, today], () => scoreVerdict(past, today));
+      const { facets } = project().settings;
+      return lastScored([past, today, JSON.stringify(facets)], () => scoreVerdict(past, today, facets));
     },
   };
 }

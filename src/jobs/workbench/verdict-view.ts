@@ -1,4 +1,7 @@
+import { doubtAbout } from '../../diagnose/facet-findings.ts';
+import { InputError } from '../../errors.ts';
 import { holdoutCases, itemsOf } from '../../golden/cases.ts';
+import type { Facets } from '../../golden/facets.ts';
 import type { Candidate, Case, Check, GoldenSet } from '../../golden/schema.ts';
 import { describeCheck } from '../../score/checks.ts';
 import { type ByKind, byKind } from '../../score/errors.ts';
@@ -28,6 +31,8 @@ export interface VerdictView {
   assessment: Assessment;
   /** What the ledger says, when the labels have changed since. */
   recorded?: VerdictEntry['verdict'];
+  /** A sentence on a worse case whose labels go against the other cases. */
+  doubt?: string;
   holdoutCases: number;
   /** The worst regression first. */
   cases: CaseRow[];
@@ -43,19 +48,30 @@ export interface ScoredVerdict {
 export function scoreVerdict(
   past: { entry: VerdictEntry; evidence: Evidence },
   set: GoldenSet,
+  facets: Facets,
 ): ScoredVerdict {
   const { entry, evidence } = past;
   const cases = relabelled(evidence, set);
+  if (cases.size === 0) {
+    throw new InputError(
+      'None of the cases of this verdict is still labelled and open, so it cannot be scored again.',
+    );
+  }
   const pairs = (evidence.stages.main ?? []).filter(({ id }) => cases.has(id));
   const rate = evidence.plan.exchangeRate ?? 1;
   const left = ({ candidate }: CaseRow) => candidate.falseAccepts + candidate.misses;
   const rows = pairs
     .map((pair) => caseRow(cases.get(pair.id) as Case, pair, rate))
     .sort((a, b) => b.change - a.change || left(b) - left(a));
+  const assessment = assess(evidence, cases);
+  const worse = Object.values(assessment.changes).flatMap((change) =>
+    change.worse ? change.worseCases : [],
+  );
   const view = {
     id: entry.id,
     at: entry.at,
-    assessment: assess(evidence, cases),
+    assessment,
+    doubt: doubtAbout(set, facets, worse),
     recorded: labelsDigest(cases.values()) === entry.labels ? undefined : entry.verdict,
     holdoutCases: holdoutCases(set).length,
     cases: rows,
@@ -67,10 +83,9 @@ function caseRow(found: Case, pair: Pair, rate: number): CaseRow {
   const [a, b] = [tally(found, pair.baseline), tally(found, pair.candidate)];
   const weight = (errors: ByKind<number>) => rate * errors.falseAccepts + errors.misses;
   const change = Math.round((weight(b.errors) - weight(a.errors)) * 1e6) / 1e6;
-  const moves = itemsOf(found)
-    .map((item, at) => ({ item, by: (b.wrong[at] ?? 0) / b.repeats - (a.wrong[at] ?? 0) / a.repeats }))
-    .filter(({ by }) => by !== 0)
-    .sort((x, y) => (change < 0 ? x.by - y.by : y.by - x.by));
+  const moves = b.wrong.map((times, at) => times / b.repeats - (a.wrong[at] ?? 0) / a.repeats);
+  const moved = moves.filter((by) => by !== 0);
+  const most = itemsOf(found)[moves.indexOf(change < 0 ? Math.min(...moved) : Math.max(...moved))];
   return {
     id: pair.id,
     query: found.query,
@@ -78,8 +93,8 @@ function caseRow(found: Case, pair: Pair, rate: number): CaseRow {
     change,
     baseline: a.errors,
     candidate: b.errors,
-    moved: moves.length,
-    example: moves[0] && nameOf(moves[0].item),
+    moved: moved.length,
+    example: most && nameOf(most),
   };
 }
 
