@@ -23,6 +23,8 @@ export { type DryRun, estimateRun, type RunOptions, type RunResult, run, runShar
 export type { CallOptions, Progress } from './jobs/session.ts';
 export type { ShardOptions, ShardResult } from './jobs/shard.ts';
 export * from './jobs/store/index.ts';
+export { type Commented, type CommentOptions, comment } from './jobs/share/comment.ts';
+export { type Reported, type ReportOptions, report } from './jobs/share/report.ts';
 export { type Sweep, type SweepOptions, sweep } from './jobs/sweep/sweep.ts';
 export * from './jobs/tables/index.ts';
 export type { CaseInput, ShownCandidate, Usage } from './models/model.ts';

@@ -8,6 +8,8 @@ import { addInit } from './init.ts';
 import { labellingCommands } from './labelling/index.ts';
 import { measureCommands } from './measure/index.ts';
 import { addStore } from './store/index.ts';
+import { addComment } from './share/comment.ts';
+import { addReport } from './share/report.ts';
 import { tableCommands } from './tables/index.ts';
 import { addView } from './view.ts';
 
@@ -25,11 +27,15 @@ const GROUPS = {
   'Build a set:': [...tableCommands, ...labellingCommands],
   'Protect the holdout:': [addHoldout],
   'Share replies:': [addStore],
+  'Share:': [addReport, addComment],
 };
 for (const [heading, commands] of Object.entries(GROUPS)) {
   program.commandsGroup(heading);
   for (const add of commands) add(program);
 }
+
+// The user's parsers, checks and modules run in this process. What they log must stay out of --json.
+globalThis.console = new console.Console(process.stderr);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

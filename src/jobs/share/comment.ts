@@ -1,0 +1,86 @@
+import { IncompleteError, InputError, messageOf } from '../../errors.ts';
+import { readText } from '../../files/read-text.ts';
+import type { Environment } from '../../models/settings.ts';
+import { digest } from '../../text/digest.ts';
+
+const PAGE_SIZE = 100;
+const MOST_PAGES = 100;
+
+export interface CommentOptions {
+  /** A Markdown file, such as `report` writes. */
+  file: string;
+  pullRequest: number;
+  /** Tells apart several reports on one pull request. */
+  key?: string;
+  /** Holds GITHUB_API_URL, GITHUB_REPOSITORY and GITHUB_TOKEN. Default: the process's. */
+  env?: Environment;
+}
+
+export interface Commented {
+  action: 'created' | 'updated';
+  url: string;
+}
+
+interface Comment {
+  id: number;
+  body?: string;
+  html_url: string;
+  user?: { login: string; type: string };
+}
+
+/** Keeps one comment on a GitHub pull request up to date. */
+export async function comment({
+  file,
+  pullRequest,
+  key = '',
+  env = process.env,
+}: CommentOptions): Promise<Commented> {
+  const [api, repository, token] = ['GITHUB_API_URL', 'GITHUB_REPOSITORY', 'GITHUB_TOKEN'].map((name) => {
+    const value = env[name]?.trim();
+    if (!value || /\s/.test(value))
+      throw new InputError(`Commenting needs the environment variable ${name}.`);
+    return value;
+  });
+  const send = (method: string, path: string, body?: unknown) =>
+    fetch(`${api}${path}`, {
+      method,
+      headers: { authorization: `Bearer ${token}`, accept: 'application/vnd.github+json' },
+      body: JSON.stringify(body),
+      redirect: 'error',
+      signal: AbortSignal.timeout(30_000),
+    }).catch((error) => {
+      throw new IncompleteError(`GitHub cannot be reached: ${messageOf(error.cause ?? error)}`);
+    });
+  const issues = async <T>(method: string, path: string, body?: unknown): Promise<T> => {
+    const response = await send(method, `/repos/${repository}/issues/${path}`, body);
+    if (response.ok) return (await response.json()) as T;
+    const hint = response.status < 500 ? ' The token needs the permission "pull-requests: write".' : '';
+    throw new (hint ? InputError : IncompleteError)(`GitHub answered ${response.status}.${hint}`);
+  };
+
+  const marker = `<!-- mihenk ${digest(key).replaceAll('-', '_')} -->`;
+  const body = `${marker}\n${readText(file)}`;
+  // A workflow's own token has no user; it writes as a bot. Anyone else's comment is left alone.
+  const self = await send('GET', '/user');
+  const login = self.ok ? ((await self.json()) as { login: string }).login : undefined;
+  const isOurs = ({ body, user }: Comment) =>
+    body?.startsWith(marker) && (login ? user?.login === login : user?.type === 'Bot');
+
+  for (let page = 1; page <= MOST_PAGES; page++) {
+    const comments = await issues<Comment[]>(
+      'GET',
+      `${pullRequest}/comments?per_page=${PAGE_SIZE}&page=${page}`,
+    );
+    const ours = comments.find(isOurs);
+    if (ours)
+      return {
+        action: 'updated',
+        url: (await issues<Comment>('PATCH', `comments/${ours.id}`, { body })).html_url,
+      };
+    if (comments.length < PAGE_SIZE) break;
+  }
+  return {
+    action: 'created',
+    url: (await issues<Comment>('POST', `${pullRequest}/comments`, { body })).html_url,
+  };
+}

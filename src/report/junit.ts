@@ -1,0 +1,41 @@
+import { printable } from './terminal.ts';
+
+export interface TestCase {
+  name: string;
+  output: string;
+  failure?: string;
+}
+
+export interface TestSuite {
+  name: string;
+  tests: TestCase[];
+}
+
+function escaped(text: string): string {
+  return printable(text.toWellFormed().replace(/[\ufffe\uffff]/g, '\ufffd')).replace(
+    /[&<>"]/g,
+    (character) => `&#${character.charCodeAt(0)};`,
+  );
+}
+
+export function renderJunit(suites: TestSuite[]): string {
+  const counts = (tests: TestCase[]) =>
+    `tests="${tests.length}" failures="${tests.filter(({ failure }) => failure).length}"`;
+  const lines = suites.flatMap(({ name: suite, tests }) => [
+    `  <testsuite name="${escaped(suite)}" ${counts(tests)}>`,
+    ...tests.flatMap(({ name, output, failure }) => [
+      `    <testcase classname="${escaped(suite)}" name="${escaped(name)}">`,
+      ...(failure ? [`      <failure message="${escaped(failure)}"/>`] : []),
+      `      <system-out>${escaped(output)}</system-out>`,
+      '    </testcase>',
+    ]),
+    '  </testsuite>',
+  ]);
+  const all = counts(suites.flatMap(({ tests }) => tests));
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="mihenk" ${all}>`,
+    ...lines,
+    '</testsuites>\n',
+  ].join('\n');
+}
