@@ -2,12 +2,15 @@ import { InputError } from '../errors.ts';
 import { caseId, hasAssertions, openCases } from '../golden/cases.ts';
 import { type Policies, stalePolicies } from '../golden/policies.ts';
 import type { Case, GoldenSet } from '../golden/schema.ts';
+import { queriesRun } from '../project/ledger.ts';
 import type { Project } from '../project/project.ts';
 import { guardVariant, variantFiles } from '../project/variants.ts';
 import { count, examples } from '../text/phrases.ts';
 import type { VariantFiles } from '../variants/files.ts';
 import { makeVariant, type Variant } from '../variants/variant.ts';
 import type { CallOptions } from './session.ts';
+
+const FEWEST_TO_SPLIT = 20;
 
 type Options = Pick<CallOptions, 'models' | 'onWarning'>;
 
@@ -50,6 +53,15 @@ export function staleness(policies: Policies | undefined, file: string | undefin
   const terms = policies ? stalePolicies(policies, set) : [];
   if (terms.length === 0) return undefined;
   return `${file} no longer matches the labels of ${examples(terms)}. Run: mihenk policies`;
+}
+
+/** A case that has been run can never be held out, so the time to split is before the first run. */
+export function suggestSplit(project: Project, set: GoldenSet, { onWarning }: Options): void {
+  if (set.cases.some(({ split, standing }) => split || standing !== 'train')) return;
+  if (set.cases.length < FEWEST_TO_SPLIT || queriesRun(project.ledgerPath).size > 0) return;
+  onWarning?.(
+    'The set has no holdout, and a case that has been run can never enter one. To keep some aside, first run: mihenk split',
+  );
 }
 
 /** The train and seen cases that can be scored, and the ids of those that cannot. */

@@ -6,7 +6,7 @@ import type { Summary } from '../score/summary.ts';
 import { digest } from '../text/digest.ts';
 import { count } from '../text/phrases.ts';
 import type { Variant } from '../variants/variant.ts';
-import { loadVariant, measurableCases } from './load-variant.ts';
+import { loadVariant, measurableCases, suggestSplit } from './load-variant.ts';
 import { callsOf, measure, type Order, summarise } from './measure.ts';
 import { createSampler } from './sampler.ts';
 import { type CallOptions, type Estimate, type Session, withSession } from './session.ts';
@@ -75,6 +75,7 @@ async function withRun<Result>(
   const project = openProject(options);
   const set = readSet(project);
   const variant = await loadVariant(project, set, options.variant, options);
+  suggestSplit(project, set, options);
   const { cases, skipped } = measurableCases(set);
   const repeats = chosenRepeats([variant], options.repeats) ?? DEFAULT_REPEATS;
   return withSession(project, options, (session) => {

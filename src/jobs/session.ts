@@ -1,6 +1,6 @@
-import type { LanguageModelV3 } from '@ai-sdk/provider';
 import { IncompleteError, InputError, messageOf } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import type { LanguageModel } from '../models/language-model.ts';
 import { languageModelResponder, type Responder } from '../models/responder.ts';
 import type { Project, ProjectOptions } from '../project/project.ts';
 import { type ConfirmCost, createBudget } from '../run/budget.ts';
@@ -41,7 +41,7 @@ export interface CallOptions extends ProjectOptions {
   /** Told what is worth knowing before money is spent. */
   onWarning?(message: string): void;
   /** AI SDK language models to call in place of the variants' own, by variant name. */
-  models?: Record<string, LanguageModelV3>;
+  models?: Record<string, LanguageModel>;
 }
 
 /** One command's store, scheduler and budget. */

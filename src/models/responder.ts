@@ -1,6 +1,6 @@
-import type { LanguageModelV3 } from '@ai-sdk/provider';
 import { digest } from '../text/digest.ts';
 import { createModel, modelIdentity } from './create-model.ts';
+import type { LanguageModel } from './language-model.ts';
 import type { Model, Usage } from './model.ts';
 import { findPrice } from './price.ts';
 import type { ModelSettings, Surroundings } from './settings.ts';
@@ -31,7 +31,7 @@ export function modelResponder(settings: ModelSettings, surroundings: Surroundin
 }
 
 /** An AI SDK language model that a program gave to the library. */
-export function languageModelResponder(model: LanguageModelV3, settings: Partial<ModelSettings>): Responder {
+export function languageModelResponder(model: LanguageModel, settings: Partial<ModelSettings>): Responder {
   const name = `${model.provider.split('.')[0]}:${model.modelId}`;
   return {
     name,

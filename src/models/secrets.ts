@@ -6,6 +6,8 @@ import type { Environment } from './settings.ts';
 
 export const SECRET_HEADER = /auth|key|token|secret|cookie|password|signature/i;
 const SECRET_VARIABLE = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD)$/i;
+const SECRET_ARGUMENT =
+  /(?:(?:\b|_)(?:api_?key|key|token|secret|password|bearer)[=: ]+|:\/\/[^\s/:@]+:)["']?([^\s&@"']+)/gi;
 
 // Local servers are given stand-ins such as "none". Hiding those would damage ordinary replies.
 const SHORTEST_KEY = 8;
@@ -23,6 +25,7 @@ interface Sources {
   key?: string;
   headers?: Record<string, string>;
   url?: string;
+  command?: string | string[];
 }
 
 /** Hides what is sent as a credential, and whatever in the environment is named like one. */
@@ -49,7 +52,7 @@ export function createRedactor(sources: Sources): Redactor {
   };
 }
 
-function findSecrets({ env, key, headers = {}, url }: Sources): string[] {
+function findSecrets({ env, key, headers = {}, url, command = [] }: Sources): string[] {
   const { username, password, searchParams } = new URL(url ?? 'http://localhost');
   const sent = [
     key,
@@ -63,6 +66,7 @@ function findSecrets({ env, key, headers = {}, url }: Sources): string[] {
   const named = Object.keys(env)
     .filter((name) => SECRET_VARIABLE.test(name))
     .map((name) => readVariable(env, name) ?? '')
+    .concat(Array.from([command].flat().join(' ').matchAll(SECRET_ARGUMENT), (match) => match[1] ?? ''))
     .filter((value) => value.length >= SHORTEST_GUESSED_KEY);
   return [...sent, ...named].flatMap((value) => (value && value.length >= SHORTEST_KEY ? value : []));
 }

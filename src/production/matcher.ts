@@ -1,7 +1,7 @@
-import type { LanguageModelV3 } from '@ai-sdk/provider';
 import { InputError } from '../errors.ts';
 import { policyFor } from '../golden/policies.ts';
 import type { Candidate, Fields } from '../golden/schema.ts';
+import type { LanguageModel } from '../models/language-model.ts';
 import type { ProjectOptions } from '../project/project.ts';
 import { type Decision, joinDecisions, type UnusableKind } from '../variants/decision.ts';
 import { readReply } from '../variants/read-reply.ts';
@@ -17,7 +17,7 @@ export interface Product {
 export interface MatcherOptions extends ProjectOptions {
   variant: string;
   /** An AI SDK language model to call in place of the variant's own. */
-  model?: LanguageModelV3;
+  model?: LanguageModel;
   /** Calls in flight at once. Default 256. */
   concurrency?: number;
 }

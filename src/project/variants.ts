@@ -7,6 +7,7 @@ import type { GoldenSet } from '../golden/schema.ts';
 import { examples } from '../text/phrases.ts';
 import { readVariantFiles, type VariantFiles } from '../variants/files.ts';
 import type { TextFile } from '../variants/template.ts';
+import { guardedTexts } from './guard-text.ts';
 import { type Project, SETTINGS_FILE } from './project.ts';
 
 export function variantFiles(
@@ -26,19 +27,8 @@ export function variantFiles(
 /** Fails if anything that the variant reads gives a holdout case away. */
 export async function guardVariant(set: GoldenSet, files: VariantFiles): Promise<void> {
   if (holdoutCases(set).length === 0) return;
-  const { prompt, system, schema, policies, dependsOn, settings, name } = files;
-  const inline = [settings.tools, typeof settings.schema === 'object' && settings.schema].flatMap((value) =>
-    value ? [{ file: `${SETTINGS_FILE} (${name})`, text: JSON.stringify(value) }] : [],
-  );
   const { guardHoldout } = await import('./guard.ts');
-  await guardHoldout({
-    set,
-    texts: [
-      ...[prompt, system].flatMap((file) => (file ? [{ ...file, template: true }] : [])),
-      ...[schema, ...inline, ...dependsOn].flatMap((file) => (file ? [{ ...file, template: false }] : [])),
-    ],
-    policies: policies ? [policies] : [],
-  });
+  await guardHoldout({ set, texts: guardedTexts(files), policies: files.policies ? [files.policies] : [] });
 }
 
 /** policies.json, which production may read even when no variant names it. */

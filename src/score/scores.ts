@@ -36,6 +36,8 @@ export interface Scores extends ByKind<number> {
   unusable: Record<UnusableKind, number>;
   /** The part of each error count that came from unusable replies. */
   unusableErrors: ByKind<number>;
+  /** Set when nearly every case got the same candidate numbers, and they say little about the labels. */
+  stockAnswer?: { accept: number[]; cases: number };
   /** The first reason seen for each kind of unusable reply. */
   unusableExamples: { reason: UnusableKind; query: string; detail: string }[];
 }
@@ -78,6 +80,10 @@ export function scoreAll(decided: DecidedCase[]): Scores {
   const perRepeat = (total: number) => (repeats === 0 ? 0 : total / repeats);
   const priced = (total: number) => (baskets.priced > 0 ? perRepeat(total) : null);
   const { accept, reject, unlabelled } = labels;
+  const kappa = cohenKappa([
+    [accept * repeats - errors.misses, errors.misses],
+    [errors.falseAccepts, reject * repeats - errors.falseAccepts],
+  ]);
   return {
     cases: decided.length,
     repeats,
@@ -86,10 +92,7 @@ export function scoreAll(decided: DecidedCase[]): Scores {
     ...byKind((kind) => perRepeat(errors[kind])),
     casesPassed: perRepeat(passed),
     casesPassedInterval: wilson(perRepeat(passed), decided.length),
-    kappa: cohenKappa([
-      [accept * repeats - errors.misses, errors.misses],
-      [errors.falseAccepts, reject * repeats - errors.falseAccepts],
-    ]),
+    kappa,
     overpaidCases: priced(baskets.overpaid),
     overpaidAmount: priced(Math.round(baskets.amount * 1e8) / 1e8),
     wrongPicks: priced(baskets.wrong),
@@ -98,5 +101,17 @@ export function scoreAll(decided: DecidedCase[]): Scores {
     unusable,
     unusableErrors: byKind((kind) => perRepeat(unusableErrors[kind])),
     unusableExamples,
+    stockAnswer: (kappa ?? 1) < 0.2 ? stockAnswer(decided) : undefined,
   };
+}
+
+function stockAnswer(decided: DecidedCase[]): Scores['stockAnswer'] {
+  const answers = decided.map(({ decisions: [first] }) =>
+    first?.kind === 'select' ? first.accept.join() : '',
+  );
+  // An answer that most cases share is also the median one.
+  const usual = answers.toSorted()[answers.length >> 1];
+  const cases = answers.filter((answer) => answer === usual).length;
+  if (!usual || cases < Math.max(10, 0.8 * answers.length)) return undefined;
+  return { accept: usual.split(',').map((position) => Number(position) + 1), cases };
 }

@@ -24,7 +24,14 @@ export interface Shown {
 
 export async function readReply(reply: Reply, shown: Shown, parser?: Parser): Promise<Decision> {
   if (reply.status !== 'complete') {
-    return { kind: 'unusable', reason: reply.status, detail: clip(reply.stopReason ?? '', 200) };
+    // How a cut reply ends tells a limit that is too low from a model that runs on.
+    const cut = reply.status === 'truncated' && reply.text !== '';
+    const ending = cut ? `, ending "…${reply.text.slice(-30).toWellFormed()}"` : '';
+    return {
+      kind: 'unusable',
+      reason: reply.status,
+      detail: clip(reply.stopReason ?? reply.status, 200) + ending,
+    };
   }
   if (reply.accept && shown.kind === 'select') return byId(reply.accept, shown);
   if (!parser) {

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
-import type { LanguageModelV3 } from '@ai-sdk/provider';
 import { readText } from '../files/read-text.ts';
 import { importFunction } from '../files/user-module.ts';
 import { type Policies, parsePolicies } from '../golden/policies.ts';
+import type { LanguageModel } from '../models/language-model.ts';
 import { findPrice } from '../models/price.ts';
 import { languageModelResponder, modelResponder, type Responder } from '../models/responder.ts';
+import { createRedactor, shownUrl } from '../models/secrets.ts';
 import type { Environment } from '../models/settings.ts';
 import { digest } from '../text/digest.ts';
 import { ownSchema, type VariantFiles } from './files.ts';
@@ -49,7 +50,7 @@ export interface VariantContext {
   /** The set's queries, for recorded decisions. */
   queries?: string[];
   /** Called in place of the variant's own model. */
-  model?: LanguageModelV3;
+  model?: LanguageModel;
 }
 
 export async function makeVariant(files: VariantFiles, context: VariantContext): Promise<Variant> {
@@ -101,7 +102,9 @@ function ownResponder(files: VariantFiles, env: Environment, keepsReplies: boole
   // Code that can change unseen is the same as no other variant, whatever its path.
   const state = keepsReplies ? [version, dependsOn.map((file) => file.digest)] : name;
   return {
-    name: module ?? (url ? new URL(url).origin + new URL(url).pathname : listOf(command).join(' ')),
+    name: createRedactor({ env, url, command }).data(
+      module ?? (url ? shownUrl(url) : listOf(command).join(' ')),
+    ),
     identity: digest([module, command, url, headers, code, state]),
     builtin: false,
     price: async () => price && findPrice({ model: 'compatible:own', price }),

@@ -1,3 +1,4 @@
+import { doubtAbout } from '../../diagnose/facet-findings.ts';
 import { caseId } from '../../golden/cases.ts';
 import { recordRun } from '../../project/ledger.ts';
 import { sum } from '../../stats/descriptive.ts';
@@ -29,6 +30,8 @@ export interface Spending {
 export interface Judged extends Assessment {
   /** Names the verdict in the ledger. */
   id: string;
+  /** Set when the harm lies in a case whose labels go against the rest of the set. */
+  doubt?: string;
   /** Whether `require` is met, when it was given. */
   met?: boolean;
   /** Cases with no candidate or no label. */
@@ -66,7 +69,11 @@ export function compareMany(options: CompareManyOptions): Promise<Comparisons> {
         side.calls = session.calls(side.variant);
       const met = options.require === 'adopt' ? assessment.verdict === 'adopt' : assessment.noHarm;
       const holdoutCases = set.cases.filter(({ standing }) => standing === 'holdout').length;
-      return { ...assessment, id: ids[index] as string, met, skipped, holdoutCases };
+      const worse = Object.values(assessment.changes).flatMap((change) =>
+        change.worse ? change.worseCases : [],
+      );
+      const doubt = worse.length > 0 ? doubtAbout(set, session.project.settings.facets, worse) : undefined;
+      return { ...assessment, doubt, id: ids[index] as string, met, skipped, holdoutCases };
     });
     return {
       comparisons,
@@ -91,7 +98,10 @@ export function estimateCompare(options: CompareOptions | CompareManyOptions): P
       ...(await session.estimate(plannedCalls(setup))),
       notes: [
         ...some(({ plan }) => !plan.fixed && plan.question === 'gain', 'It stops early if no gain shows.'),
-        ...some(({ plan }) => !plan.fixed, 'It doubles the repeats once if harm is still in doubt.'),
+        ...some(
+          ({ plan }) => !plan.fixed,
+          'While it is undecided it runs on, to at most 4 times these repeats.',
+        ),
         ...some(
           ({ plan }) => plan.policiesLeftOut,
           'Before "adopt", both variants also run with their policies in.',

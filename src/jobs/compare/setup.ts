@@ -5,7 +5,7 @@ import { openProject, readSet } from '../../project/project.ts';
 import { termKey } from '../../text/term.ts';
 import type { Variant } from '../../variants/variant.ts';
 import { leastRepeatsToAdopt } from '../../verdict/plan.ts';
-import { loadVariant, measurableCases } from '../load-variant.ts';
+import { loadVariant, measurableCases, suggestSplit } from '../load-variant.ts';
 import { sameOn } from '../sampler.ts';
 import { type CallOptions, type Session, withSession } from '../session.ts';
 import { type Contest, identityOf, planContests } from './contest.ts';
@@ -58,6 +58,7 @@ export async function withContests<Result>(
     throw new InputError(`--target needs fresh replies, and "${recorded.name}" holds recorded decisions.`);
   }
 
+  suggestSplit(project, set, options);
   const { cases, skipped } = probed ? { cases: probed, skipped: [] } : measurableCases(set);
   const plan = (repeats?: number) =>
     planContests(baseline, candidates, cases, {

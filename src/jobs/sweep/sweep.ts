@@ -13,7 +13,7 @@ import { SWEPT, type SweepRecord, type SweepSettings, type Swept } from '../../s
 import { digest } from '../../text/digest.ts';
 import { variantSettings } from '../../variants/settings.ts';
 import type { AskingVariant, Variant } from '../../variants/variant.ts';
-import { loadVariant, measurableCases, variantFrom } from '../load-variant.ts';
+import { loadVariant, measurableCases, suggestSplit, variantFrom } from '../load-variant.ts';
 import { callsOf, factsOf, measure, type Order, type Samples } from '../measure.ts';
 import { chosenRepeats, DEFAULT_REPEATS, type DryRun } from '../run.ts';
 import { createSampler, used } from '../sampler.ts';
@@ -44,6 +44,7 @@ export async function sweep(options: SweepOptions & Partial<ShardOptions>) {
   const project = openProject(options);
   const set = readSet(project);
   const base = await loadVariant(project, set, options.variant, options);
+  suggestSplit(project, set, options);
   const { cases, skipped } = measurableCases(set);
   requireEffect(base, options, cases);
   const repeats = chosenRepeats([base], options.repeats) ?? DEFAULT_REPEATS;

@@ -15,7 +15,7 @@ export interface OwnSettings {
 /** The user's own function, process or endpoint as a model. Nothing of it runs before the first call. */
 export async function createOwnSystem(settings: OwnSettings, surroundings: Surroundings): Promise<Model> {
   const system = await openSystem(settings, surroundings);
-  const redact = createRedactor({ env: surroundings.env, headers: settings.headers, url: settings.url });
+  const redact = createRedactor({ ...settings, env: surroundings.env });
   return {
     async call(request, options) {
       let start = performance.now();

@@ -4,11 +4,17 @@ import { count, dollars, grouped } from '../../text/phrases.ts';
 import type { Assessment } from '../../verdict/assess.ts';
 import { type Block, type Document, shellWord } from '../document.ts';
 import { amount, changeWithRange, ERROR_NAMES } from '../numbers.ts';
-import { describeCalls, describeFootnotes, describeUnusable, summaryRows } from './summary.ts';
+import {
+  describeCalls,
+  describeDistrust,
+  describeFootnotes,
+  describeUnusable,
+  summaryRows,
+} from './summary.ts';
 import { badgeOf, onNewCases, scopeOf, verdictSentences } from './verdict-words.ts';
 
 /** A verdict with its table and reasons, whether it is new or scored again from the ledger. */
-export function describeAssessment(result: Assessment): Document {
+export function describeAssessment(result: Assessment & { doubt?: string }): Document {
   const { baseline, candidate, changes, cost, plan } = result;
   const errors = ERROR_KINDS.map((kind) => {
     const change = changes[kind];
@@ -26,6 +32,7 @@ export function describeAssessment(result: Assessment): Document {
       ...badgeOf(result),
       text: `${candidate.variant} against ${baseline.variant} · ${scopeOf(result)}`,
     },
+    ...[baseline, candidate].flatMap(describeDistrust),
     {
       type: 'table',
       align: 'lrrll',
@@ -34,6 +41,7 @@ export function describeAssessment(result: Assessment): Document {
     },
     ...describeTargets(result),
     ...verdictSentences(result).map((text): Block => ({ type: 'text', text })),
+    ...(result.doubt ? [{ type: 'text', tone: 'warning', text: result.doubt } as const] : []),
     ...describeUnusable(baseline),
     ...describeUnusable(candidate),
   ];
@@ -54,19 +62,21 @@ export function describeTargets({ targets, baseline, candidate }: Assessment): B
   return [{ type: 'table', head, rows }];
 }
 
-function describeSpending(spending: Spending): Block {
+function describeSpending(spending: Spending, { plan }: Assessment): Block {
   const { calls, saved } = spending;
-  const money = saved.cost ? ` (${dollars(saved.cost)})` : '';
-  const fewer =
-    calls > 0 && saved.calls > 0 ? `: ${grouped(saved.calls)} fewer${money} than 5 repeats of each side` : '';
+  const money = saved.cost ? ` and ${dollars(saved.cost)}` : '';
+  const isSaving = !plan.fixed && calls > 0 && saved.calls > 0;
+  const saving = isSaving
+    ? ` Saved ${count(saved.calls, 'call')}${money} against 5 fresh repeats of each side.`
+    : '';
   return {
     type: 'text',
     tone: 'quiet',
-    text: `Counts are means per repeat. ${describeCalls(spending)}${fewer}.`,
+    text: `Counts are means per repeat. ${describeCalls(spending)}.${saving}`,
   };
 }
 
-export function nextStep(result: Assessment & { holdoutCases: number }): Block[] {
+export function nextStep(result: Assessment & { holdoutCases: number; doubt?: string }): Block[] {
   const [a, b] = [result.baseline.variant, result.candidate.variant].map(shellWord);
   const next = (command: string, why: string): Block[] => [
     { type: 'next', command: `mihenk ${command}`, why },
@@ -79,7 +89,8 @@ export function nextStep(result: Assessment & { holdoutCases: number }): Block[]
       ? next(`holdout confirm ${a} ${b}`, 'spends one look')
       : next(`explain ${b}`, 'see what is still wrong');
   }
-  if (result.verdict === 'trade-off') return next('audit', 'see whether the labels are to blame');
+  if (result.verdict === 'trade-off' || result.doubt)
+    return next('audit', 'see whether the labels are to blame');
   if (result.repeatsNeeded && !result.plan.recorded) {
     return next(`compare ${a} ${b} --repeats ${result.repeatsNeeded}`, 'stored replies are reused');
   }
@@ -89,7 +100,7 @@ export function nextStep(result: Assessment & { holdoutCases: number }): Block[]
 export function describeComparison(result: Comparison): Document {
   return [
     ...describeAssessment(result),
-    describeSpending(result),
+    describeSpending(result, result),
     ...describeFootnotes([result.baseline, result.candidate], result.skipped),
     ...nextStep(result),
   ];
@@ -108,7 +119,7 @@ export function describeComparisons(result: Comparisons): Document {
     ...comparisons.flatMap(describeAssessment),
     { type: 'heading', text: `${count(comparisons.length, 'candidate')} against ${best.baseline.variant}` },
     { type: 'table', align: 'llrll', head: ['', 'verdict', 'repeats', ...Object.values(ERROR_NAMES)], rows },
-    describeSpending(result),
+    describeSpending(result, best),
     ...describeFootnotes([best.baseline, ...comparisons.map(({ candidate }) => candidate)], best.skipped),
     ...nextStep(best),
   ];

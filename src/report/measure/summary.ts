@@ -3,8 +3,8 @@ import { ERROR_KINDS } from '../../score/errors.ts';
 import type { Timing } from '../../score/reply-facts.ts';
 import type { Summary } from '../../score/summary.ts';
 import { sum } from '../../stats/descriptive.ts';
-import { count, dollars, examples, grouped, percent } from '../../text/phrases.ts';
-import { UNUSABLE_KINDS } from '../../variants/decision.ts';
+import { clip, count, dollars, examples, grouped, percent } from '../../text/phrases.ts';
+import { UNUSABLE_KINDS, type UnusableKind } from '../../variants/decision.ts';
 import { type Block, type Document, shellWord } from '../document.ts';
 import { amount, duration, ERROR_NAMES, price, shareRange } from '../numbers.ts';
 
@@ -52,12 +52,25 @@ export function summaryRows(summaries: Summary[]): string[][] {
   });
 }
 
-const REMEDIES = {
-  truncated: 'Raise maxTokens: a high limit costs nothing.',
-  invalid: '',
-  refused: '',
-  overflow: 'Set chunkSize, or give the model a larger context.',
-};
+function remedy(reason: UnusableKind, detail: string): string {
+  if (reason === 'overflow' || detail.includes('context'))
+    return 'Set chunkSize, or give the model a larger context.';
+  return reason === 'truncated' ? 'Raise maxTokens, unless the reply is running on.' : '';
+}
+
+/** Goes before the numbers, when they say more about broken replies than about the variant. */
+export function describeDistrust(summary: Summary): Block[] {
+  const { variant, unusable, cases, repeats, stockAnswer } = summary;
+  const broken = sum(Object.values(unusable));
+  const warnings = [
+    2 * broken > cases * repeats &&
+      `${grouped(broken)} of the ${grouped(cases * repeats)} replies of ${variant} are unusable, so its numbers mostly measure that.`,
+    stockAnswer &&
+      `${variant} gave ${grouped(stockAnswer.cases)} of ${count(cases, 'case')} the same answer, ` +
+        `[${clip(stockAnswer.accept.join(', '), 30)}]. It may be copying an example or ignoring the query.`,
+  ];
+  return warnings.flatMap((text) => (text ? [{ type: 'text', tone: 'warning', text }] : []));
+}
 
 /** Says how many errors came from unusable replies, and why they were unusable. */
 export function describeUnusable(summary: Summary): Block[] {
@@ -68,7 +81,7 @@ export function describeUnusable(summary: Summary): Block[] {
   );
   const items = summary.unusableExamples.map(({ reason, query, detail }) => {
     const example = `such as for ${examples([query])}${detail ? ` (${detail})` : ''}`;
-    return `${grouped(summary.unusable[reason])} ${reason}, ${example}. ${REMEDIES[reason]}`.trim();
+    return `${grouped(summary.unusable[reason])} ${reason}, ${example}. ${remedy(reason, detail)}`.trim();
   });
   const text = `${summary.variant}: unusable replies fail every assertion, and caused ${errors.join(' and ')}.`;
   return [
@@ -105,6 +118,7 @@ export function describeRun(result: RunResult): Document {
       type: 'heading',
       text: `${variant} on ${result.source} · ${count(cases, 'case')} × ${count(repeats, 'repeat')}`,
     },
+    ...describeDistrust(result),
     { type: 'table', align: 'll', rows: [...errors, ...summaryRows([result])] },
     ...describeUnusable(result),
     {
@@ -124,8 +138,15 @@ export function describeRun(result: RunResult): Document {
 }
 
 export function describeDryRun({ calls, cases, repeats, tokens, cost, notes }: DryRun): Document {
+  const noted = notes.map((text): Block => ({ type: 'text', text }));
+  const heading: Block = {
+    type: 'heading',
+    text: `Dry run · ${count(cases, 'case')} × ${count(repeats, 'repeat')}`,
+  };
+  if (calls === 0)
+    return [heading, { type: 'text', text: 'All of these replies are stored already.' }, ...noted];
   return [
-    { type: 'heading', text: `Dry run · ${count(cases, 'case')} × ${count(repeats, 'repeat')}` },
+    heading,
     {
       type: 'table',
       align: 'll',
@@ -136,7 +157,7 @@ export function describeDryRun({ calls, cases, repeats, tokens, cost, notes }: D
         ['price', cost === null ? 'unknown; give the variant a "price"' : `about ${dollars(cost)}`],
       ],
     },
-    ...notes.map((text): Block => ({ type: 'text', text })),
+    ...noted,
     { type: 'text', tone: 'quiet', text: 'Nothing was sent. Run it without --dry-run to go ahead.' },
   ];
 }

@@ -13,7 +13,10 @@ export const VERDICT_LOOKS: Record<Assessment['verdict'], { badge: string; tone:
 };
 
 /** The headline word. Under the no-harm gate it is the gate's answer. */
-export function badgeOf({ verdict, noHarm }: Assessment): { badge: string; tone: Tone } {
+export function badgeOf({ verdict, noHarm }: Pick<Assessment, 'verdict' | 'noHarm'>): {
+  badge: string;
+  tone: Tone;
+} {
   if (noHarm === undefined) return VERDICT_LOOKS[verdict];
   return noHarm ? { badge: 'NO HARM', tone: 'good' } : { badge: 'HARM NOT RULED OUT', tone: 'bad' };
 }
@@ -116,8 +119,8 @@ const WORDS: Record<Reason, Words> = {
     r.shipped !== undefined && `As it ships it could mean ${ceilings(r.shipped, overMargin)}.`,
   ],
   'baseline-changed': (_, a) => [
-    `Keep ${a}: the gain vanished when ${a} was asked again.`,
-    'Its stored replies were older, and the model seems to have changed since.',
+    `Keep ${a}: the result did not hold when ${a} was asked again.`,
+    'Its stored replies were older: the model has changed since, or the gain was borderline.',
   ],
   'gain-unchecked': (_, __, b) => [
     `${b} also shows a gain, but the last checks for adopting it were not run.`,
