@@ -7,9 +7,9 @@ import { addHoldout } from './holdout/index.ts';
 import { addInit } from './init.ts';
 import { labellingCommands } from './labelling/index.ts';
 import { measureCommands } from './measure/index.ts';
-import { addStore } from './store/index.ts';
 import { addComment } from './share/comment.ts';
 import { addReport } from './share/report.ts';
+import { addStore } from './store/index.ts';
 import { tableCommands } from './tables/index.ts';
 import { addView } from './view.ts';
 
@@ -21,13 +21,12 @@ const program = new Command('mihenk')
   .exitOverride();
 
 const GROUPS = {
-  'Start:': [addInit, addView],
+  'Start:': [addInit],
   'Measure:': measureCommands,
   'Find out why:': diagnoseCommands,
   'Build a set:': [...tableCommands, ...labellingCommands],
   'Protect the holdout:': [addHoldout],
-  'Share replies:': [addStore],
-  'Share:': [addReport, addComment],
+  'Share:': [addView, addReport, addComment, addStore],
 };
 for (const [heading, commands] of Object.entries(GROUPS)) {
   program.commandsGroup(heading);

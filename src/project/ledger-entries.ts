@@ -26,6 +26,8 @@ const verdict = z.object({
   id: z.string(),
   verdict: z.enum(['adopt', 'reject', 'trade-off', 'not-shown']),
   reason: z.string(),
+  /** The no-harm gate's answer, when that was the question. */
+  noHarm: z.boolean().optional(),
   baseline: side,
   candidate: side,
   cases: z.number(),

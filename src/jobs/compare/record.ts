@@ -36,10 +36,10 @@ export function recordVerdicts(
       const { repeats, falseAccepts, misses } = assessment[which];
       return { name, fingerprint, source, repeats, falseAccepts, misses };
     };
-    const { verdict, reason, plan } = assessment;
+    const { verdict, reason, noHarm, plan } = assessment;
     appendLedger(project.ledgerPath, {
       type: 'verdict',
-      ...{ id, verdict, reason, baseline: side('baseline'), candidate: side('candidate') },
+      ...{ id, verdict, reason, noHarm, baseline: side('baseline'), candidate: side('candidate') },
       ...{ cases: cases.length, plan, labels, replies },
     });
     return id;

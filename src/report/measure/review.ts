@@ -15,7 +15,7 @@ const shiftOf = (row: CaseRow, kind: ErrorKind) =>
   `${amount(row.baseline[kind])} → ${amount(row.candidate[kind])}`;
 
 /** A verdict for code review: the decision first, then the cases that moved most. */
-export function describeForReview({ assessment, cases, recorded }: VerdictView): Document {
+export function describeForReview({ assessment, cases, recorded, doubt }: VerdictView): Document {
   const listed = (shift: 'worse' | 'better'): Block[] => {
     const all = cases.filter((row) => row.shift === shift);
     const shown = (shift === 'better' ? all.toReversed() : all).slice(0, CASES_SHOWN[shift]);
@@ -31,7 +31,7 @@ export function describeForReview({ assessment, cases, recorded }: VerdictView):
     ];
     return rows.length > 0 ? [{ type: 'table', align: 'lrrl', head, rows }] : [];
   };
-  const blocks = describeAssessment(assessment);
+  const blocks = describeAssessment({ ...assessment, doubt });
   const relabelled = recorded ? ` The labels have changed since it was recorded as "${recorded}".` : '';
   return [
     ...blocks.filter(({ type }) => type !== 'table'),
