@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import { InputError } from '../../errors.ts';
 import type { Question } from '../../golden/label/question.ts';
 import { parseTyped } from '../../golden/label/typed.ts';
@@ -7,6 +6,7 @@ import type { RoundOptions } from '../../jobs/labelling/round.ts';
 import { type Sitting, startSitting } from '../../jobs/labelling/sitting.ts';
 import type { Document } from '../../report/document.ts';
 import { describeMembers, describeQuestion, LABEL_HELP } from '../../report/labelling/question.ts';
+import { openLines } from '../lines.ts';
 import { print } from '../present.ts';
 
 /** What to show after a line, and whether the question is put afresh. */
@@ -16,15 +16,8 @@ type Response = { show: Document; again: boolean } | 'quit';
 export async function interview(options: RoundOptions, screen: NodeJS.WriteStream): Promise<LabelResult> {
   const sitting = startSitting(options);
   if (!sitting.current()) return sitting.result();
-  const terminal = Boolean(process.stdin.isTTY);
-  const input = createInterface({
-    input: process.stdin,
-    output: terminal ? screen : undefined,
-    prompt: '> ',
-  });
-  const lines = input[Symbol.asyncIterator]();
-  let closed = false;
-  input.on('SIGINT', () => input.close()).on('close', () => (closed = true));
+  const input = openLines(screen);
+  const { terminal } = input;
 
   try {
     for (let again = true, line = 1; ; line++) {
@@ -36,9 +29,8 @@ export async function interview(options: RoundOptions, screen: NodeJS.WriteStrea
         if (line > 1) screen.write('\n');
         await print(current ? describeQuestion({ ...current, facet: options.ask, columns }) : END, screen);
       }
-      if (terminal && !closed) input.prompt();
-      const { done, value } = await lines.next();
-      if (done || (!current && !/^\s*u(ndo)?\s*$/i.test(value))) break;
+      const value = await input.next();
+      if (value === undefined || (!current && !/^\s*u(ndo)?\s*$/i.test(value))) break;
       const response = await respond(sitting, current?.question, value).catch((error): Response => {
         if (!(error instanceof InputError)) throw error;
         // Piped lines after a bad one would land on the wrong questions.
