@@ -4,6 +4,7 @@ import { parsePolicies } from '../golden/policies.ts';
 import type { Standing } from '../golden/schema.ts';
 import { openProject, type ProjectOptions, readSet } from '../project/project.ts';
 import { guardProject, shippedPolicies, variantFiles } from '../project/variants.ts';
+import { checkLimits } from '../run/check-limits.ts';
 import { loadChecks } from './grade.ts';
 import { staleness, variantFrom } from './load-variant.ts';
 
@@ -22,6 +23,7 @@ export interface Checked {
 /** Validates the settings, the set, every variant and the holdout guard. It calls no model. */
 export async function check(options: ProjectOptions = {}): Promise<Checked> {
   const project = openProject(options);
+  checkLimits(project);
   const set = readSet(project);
   const labelled = set.cases.filter(hasAssertions);
   await guardProject(project, set);

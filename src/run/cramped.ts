@@ -5,8 +5,6 @@ import type { StoredReply } from './store.ts';
 
 /** On these servers the context's size is set when they start, so it is in no reply's key. */
 const SELF_HOSTED = /^(compatible|ollama):/;
-/** A server that was asked this recently is not asked again. */
-const RECENT_MS = 30_000;
 
 /**
  * Replies that failed on a server's context must not outlive it. One of them is asked again, and only if
@@ -17,24 +15,25 @@ export function createContextCheck(fetching: Fetching): (calls: Call[]) => Promi
   const grown = new Map<string, boolean>();
   const started = Date.now();
 
+  const drop = (old: StoredReply) => {
+    store.remove(old);
+    replies.forget(old);
+  };
+
   const hasGrown = async (call: Call, old: StoredReply): Promise<boolean> => {
     const reply = await askOnce(call, fetching);
-    if (!reply) return false;
-    if (
-      reply.status !== 'overflow' &&
-      (old.reply.status === 'overflow' || length(reply) > length(old.reply))
-    ) {
-      store.remove(old);
-      replies.forget(old);
-      const stored = { ...old, at: Date.now(), origin: fetching.origin(), reply };
-      replies.add(call, fetching.keep(stored, call.body));
-      return true;
-    }
-    store.save({ ...old, at: Date.now() });
-    return false;
+    if (!reply || reply.status === 'overflow') return false;
+    if (old.reply.status !== 'overflow' && length(reply) <= length(old.reply)) return false;
+    drop(old);
+    replies.add(call, fetching.keep({ ...old, at: Date.now(), origin: fetching.origin(), reply }, call.body));
+    fetching.expect(1);
+    fetching.arrived(call, reply);
+    fetching.warn(`${call.responder.name} now has a larger context, so what did not fit is asked again.`);
+    return true;
   };
 
   return async (calls) => {
+    if (fetching.givenLimit === 0) return;
     const hosted = calls.filter(({ responder }) => SELF_HOSTED.test(responder.name));
     replies.load(hosted);
     const cramped = hosted
@@ -44,15 +43,9 @@ export function createContextCheck(fetching: Fetching): (calls: Call[]) => Promi
       })
       .sort((a, b) => a.call.body.prompt.length - b.call.body.prompt.length);
     for (const { call, old } of cramped) {
-      const { identity, name } = call.responder;
-      if (!grown.has(identity)) {
-        const due = started - old.at > RECENT_MS && fetching.givenLimit !== 0 && !fetching.batch;
-        grown.set(identity, due && (await hasGrown(call, old)));
-      } else if (grown.get(identity) && replies.get(call) === old) {
-        store.remove(old);
-        replies.forget(old);
-        fetching.warn(`${name} now has a larger context, so the replies that did not fit are asked again.`);
-      }
+      const { identity } = call.responder;
+      if (!grown.has(identity)) grown.set(identity, await hasGrown(call, old));
+      else if (grown.get(identity) && replies.get(call) === old) drop(old);
     }
   };
 }
@@ -78,7 +71,6 @@ async function askOnce(call: Call, fetching: Fetching): Promise<Reply | undefine
   const options = { stop: once.signal, failed: () => once.abort() };
   const reply = await scheduler.send(call.responder, sent(call), options).catch(() => undefined);
   once.abort();
-  if (reply) fetching.expect(1);
-  settle((reply && fetching.arrived(call, reply)) ?? 0);
+  settle((reply && costs.learn(call.responder, reply)) ?? 0);
   return reply;
 }
