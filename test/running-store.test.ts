@@ -151,7 +151,7 @@ test("prune keeps what the ledger and today's variants use", async () => {
 });
 
 test("prune keeps a grader's replies", async () => {
-  const checks = [{ type: 'rubric', value: 'Is polite.' }];
+  const checks = [{ type: 'rubric', label: 'accept', value: 'Is polite.' }];
   const set = {
     format: 1,
     nextSerial: 1,
