@@ -83,7 +83,8 @@ async function trial(
   close();
   rmSync(dir, { recursive: true });
 
-  const { calls: _calls, latency: _latency, ...totals } = JSON.parse(output);
+  // These three describe the last command, not the replies.
+  const { calls: _calls, spent: _spent, latency: _latency, ...totals } = JSON.parse(output);
   clean ??= JSON.stringify(totals);
   const same = JSON.stringify(totals) === clean;
   if (!same || seen.boughtTwice > 0) process.exitCode = 1;

@@ -1,21 +1,24 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { rmSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { expect, test } from 'vitest';
 import { labelledProject } from './labelled-project.ts';
 import { makeProject, makeSet } from './project.ts';
 import { crowded, refusal, storedReplies } from './running-project.ts';
+
+const withoutWarnings = (stderr) => stderr.replace(/^Warning: .*\n/gm, '');
 
 test('Retry-After is waited for by every call, and stays out of the latency', async () => {
   const times = [];
   const { json } = await labelledProject(
     () =>
       times.push(Date.now()) === 1 ? refusal(429, 'Slow down', { headers: { 'retry-after': '2' } }) : [1, 2],
-    { settings: { concurrency: 1 } },
+    { set: makeSet(2), settings: { concurrency: 1 } },
   );
   const result = await json('run', 'a', '--repeats', '1');
-  expect(result).toMatchObject({ calls: 8, casesPassed: 8 });
+  expect(result).toMatchObject({ calls: 2, casesPassed: 2 });
   expect(times[1] - times[0]).toBeGreaterThanOrEqual(1990);
-  expect(result.latency.last.p95).toBeLessThan(times[1] - times[0]);
-  expect(result.latency.last.median).toBeLessThan(1000);
+  // With the wait in it, the slower of the two would be over 2,000 ms.
+  expect(result.latency.last.p95).toBeLessThan(1900);
 });
 
 test('concurrency halves after a 429 and then recovers', async () => {
@@ -83,12 +86,11 @@ test.each([
   const { run, calls } = await labelledProject(() => refused, { set: makeSet(50) });
   const { code, stderr } = await run('run', 'a');
   expect(code).toBe(2);
-  expect(stderr.trim().split('\n')).toEqual([expect.stringContaining(said)]);
+  expect(withoutWarnings(stderr).trim().split('\n')).toEqual([expect.stringContaining(said)]);
   expect(calls.length).toBeLessThanOrEqual(8);
 });
 
 test('a server that is down gives one message', async () => {
-  const { createServer } = await import('node:net');
   const server = createServer();
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   const baseUrl = `http://127.0.0.1:${server.address().port}/v1`;
@@ -96,9 +98,7 @@ test('a server that is down gives one message', async () => {
   const { run } = await labelledProject(() => [], { set: makeSet(500), a: { baseUrl } });
   const { code, stderr } = await run('run', 'a');
   expect(code).toBe(3);
-  expect(stderr).toMatch(
-    /^mihenk: The connection to \S+ failed: .* Is the server running\?\nIncomplete.*\n$/,
-  );
+  expect(withoutWarnings(stderr)).toMatch(/^mihenk: No server is listening at \S+\.\nIncomplete.*\n$/);
 });
 
 test('a model that fails every call stops the command, even while the other side is well', async () => {
@@ -179,7 +179,7 @@ test('code that can change unseen resumes an unfinished command and is asked afr
   });
   const command = ['run', 'own', '--repeats', '1'];
   expect(await run(...command)).toMatchObject({ code: 3, stderr: expect.stringContaining('product 3-1') });
-  (await import('node:fs')).rmSync(`${dir}/broken`);
+  rmSync(`${dir}/broken`);
   expect((await json(...command, '--dry-run')).calls).toBe(1);
   expect((await run(...command)).stderr).toContain('Going on with 7 results');
   expect(read('asked').length).toBe(8);
@@ -190,10 +190,8 @@ test('code that can change unseen resumes an unfinished command and is asked afr
 
 test("an error on a holdout case shows nothing of it, from the user's code or from a server", async () => {
   const { run } = await labelledProject(
-    async ({ serial, prompt, side }) => {
-      await sleep(1);
-      return serial === 3 ? refusal(side === 'a' ? 400 : 403, `I would accept 1 of ${prompt}`) : [1, 2];
-    },
+    ({ serial, prompt, side }) =>
+      serial === 3 ? refusal(side === 'a' ? 400 : 403, `I would accept 1 of ${prompt}`) : [1, 2],
     {
       set: makeSet(8, { standing: (serial) => (serial === 3 ? 'holdout' : 'train') }),
       settings: { variants: { own: { module: 'own.mjs' } } },

@@ -122,7 +122,7 @@ function createSession(
     if (warned.size < warned.add(message).size) options.onWarning?.(message);
   };
   const replies = createReplies(store);
-  const budget = createBudget(givenLimit ?? project.settings.maxCost, confirmCost);
+  const budget = createBudget(givenLimit ?? project.settings.maxCost, confirmCost, warn);
   const costs = createCosts(givenLimit !== undefined);
   const tally = createTally(costs, options.onProgress, givenLimit === undefined ? undefined : warn);
   const { note, shown } = createDiscretion(project);

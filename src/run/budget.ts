@@ -23,7 +23,15 @@ export interface Budget {
 /** Sums of prices are inexact, and a limit that is just reached is not passed. */
 const ROUNDING = 1e-9;
 
-export function createBudget(maxCost: number, confirm?: ConfirmCost): Budget {
+const HELD_BACK =
+  'Fewer calls run at once, since the longest replies possible would pass the cost limit. ' +
+  'A low "maxTokens" or a higher --max-cost lets more run.';
+
+export function createBudget(
+  maxCost: number,
+  confirm: ConfirmCost | undefined,
+  warn: (message: string) => void,
+): Budget {
   let limit = maxCost;
   let spent = 0;
   let reserved = 0;
@@ -66,6 +74,7 @@ export function createBudget(maxCost: number, confirm?: ConfirmCost): Budget {
       for (;;) {
         const { most, alone } = outlay();
         if (most === 0 || fits(reserved + most) || (open === 0 && fits(alone))) return hold(most);
+        if (open > 0 && Number.isFinite(reserved + most) && spent < limit / 2) warn(HELD_BACK);
         if (open === 0) await raise(rest(), alone);
         else await new Promise<void>((wake) => waiting.push(wake));
       }

@@ -5,7 +5,7 @@ import type { Call } from './call.ts';
 
 /** The parts of an error that mihenk itself wrote, and that quote nothing. */
 const OWN_WORDS =
-  /^no reply within [\d.]+ s|^The connection to \S+ failed|^\S+ needs a key|^Access was refused|^The server asks for a wait of [\d,]+ minutes?|^\S+ answered \d{3}\b/;
+  /^no reply within [\d.]+ s|^No server is listening|^The connection to \S+ failed|^\S+ needs a key|^Access was refused|^The server asks for a wait of [\d,]+ minutes?|^\S+ answered \d{3}\b/;
 
 /** Keeps the text of errors back once a command has asked about the holdout, since it may quote a result. */
 export interface Discretion {

@@ -7,7 +7,7 @@ const FAILURES_IN_A_ROW = 12;
 const START_UP_MS = 500;
 
 const UNREACHABLE =
-  /^The connection to \S+ failed: .*(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|Connect Timeout)/;
+  /^No server is listening|^The connection to \S+ failed: .*(ENOTFOUND|EAI_AGAIN|UNREACH|Connect Timeout)/;
 
 /** Tells when going on would only fail every remaining call. Each model counts alone: another may be well. */
 export interface Outages {

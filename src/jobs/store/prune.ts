@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { IncompleteError } from '../../errors.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
 import { variantFiles } from '../../project/variants.ts';
-import { pendingBatches } from '../../run/batch/pending.ts';
+import { forgetExpired, pendingBatches } from '../../run/batch/pending.ts';
 import { type Contents, contentsOf, deleteRest } from '../../run/bulk.ts';
 import type { SentRequest } from '../../run/call.ts';
 import { isBusy } from '../../run/claims.ts';
@@ -49,6 +49,7 @@ export async function pruneStore(options: PruneStoreOptions = {}): Promise<Prune
           'Another command is fetching replies in this project. Prune when it has ended.',
         );
       }
+      if (!dryRun) forgetExpired(store);
       const all = contentsOf(store.database);
       const removed = deleteRest(store.database, toKeep(project, store, inUse, ledgerOnly), dryRun);
       const kept = { replies: all.replies - removed.replies, records: all.records - removed.records };

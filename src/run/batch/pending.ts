@@ -20,11 +20,18 @@ export interface PendingBatch {
 
 const idOf = ({ ticket }: PendingBatch) => `batch:${ticket.mark}`;
 
-export function pendingBatches({ unfinished }: Store): PendingBatch[] {
-  return unfinished
-    .ids('batch:')
-    .flatMap((id) => unfinished.get<PendingBatch>(id) ?? [])
-    .filter(({ ticket }) => Date.now() - ticket.at < KEPT_MS);
+const isExpired = ({ ticket }: PendingBatch) => Date.now() - ticket.at > KEPT_MS;
+
+function savedBatches({ unfinished }: Store): PendingBatch[] {
+  return unfinished.ids('batch:').flatMap((id) => unfinished.get<PendingBatch>(id) ?? []);
+}
+
+export function pendingBatches(store: Store): PendingBatch[] {
+  return savedBatches(store).filter((batch) => !isExpired(batch));
+}
+
+export function forgetExpired(store: Store): void {
+  for (const batch of savedBatches(store).filter(isExpired)) store.unfinished.remove(idOf(batch));
 }
 
 /** The pending batches that hold any of these calls, each with those calls. */
