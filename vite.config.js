@@ -15,7 +15,12 @@ const report = (name) => ({
   modulePreload: false,
   rolldownOptions: {
     input: `web/report/${name}.tsx`,
-    output: { entryFileNames: 'report.js', assetFileNames: 'report[extname]', codeSplitting: false },
+    output: {
+      entryFileNames: 'report.js',
+      assetFileNames: 'report[extname]',
+      codeSplitting: false,
+      comments: { legal: true },
+    },
   },
 });
 

@@ -18,7 +18,7 @@ import { caseView } from '../jobs/workbench/case-view.ts';
 import type { Reader } from '../jobs/workbench/reader.ts';
 import type { Runner } from '../jobs/workbench/running.ts';
 import { sweepView } from '../jobs/workbench/sweeps-view.ts';
-import { difference } from '../jobs/workbench/variants-view.ts';
+import { difference, lastCommit } from '../jobs/workbench/variants-view.ts';
 
 const asRead = { case: z.string(), digest: z.string() };
 // The job checks a snapshot as it does a file.
@@ -56,7 +56,14 @@ export function createApi(reader: Reader, runner: Runner, by: string | undefined
       const latest = pastVerdicts(project).at(-1);
       const compared = latest && { baseline: latest.baseline.name, candidate: latest.candidate.name };
       const hasPolicies = Object.values(variants).some(({ policies }) => policies);
-      return { name: basename(dir), variants: Object.keys(variants), maxCost, compared, hasPolicies };
+      return {
+        name: basename(dir),
+        variants: Object.keys(variants),
+        commit: lastCommit(project),
+        maxCost,
+        compared,
+        hasPolicies,
+      };
     }),
 
     verdict: call({ id: z.string().optional() }, ({ id }) => reader.verdict(id)?.view ?? null),

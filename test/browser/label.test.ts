@@ -90,6 +90,14 @@ test('overrules, moves, skips and undoes by keyboard, and asks before rejecting 
   expect(cases()[2].skipped).toBeUndefined();
 });
 
+test('accepting one product of an open group does not accept the group', async () => {
+  const { page, labels } = await labelling();
+  await press(page, 'Shift+A', 'ArrowDown', 'ArrowDown', 'Space');
+  await page.getByText('Saved', { exact: true }).waitFor();
+  await press(page, 'z', 'Enter');
+  await soon(() => labels()[0]).toMatch(/^(ar|ra)rraa$/);
+});
+
 test('never overwrites an edit that was made elsewhere meanwhile', async () => {
   const { page, at, cases, labels, project } = await labelling();
   const edited = cases();

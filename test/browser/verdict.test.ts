@@ -39,7 +39,7 @@ test.each(['workbench', 'report on disk'])('the %s shows which products changed'
       : await report(project, { type: 'verdict', id });
   const page = await open(url);
   const names = () => page.locator('.case-name b').allInnerTexts();
-  await soon(names).toEqual([WORST, 'term 5', 'term 0', 'term 2', 'term 4', 'term 6', 'term 7', 'term 1']);
+  await soon(names).toEqual([WORST, 'term 5', 'term 1', 'term 0', 'term 2', 'term 4', 'term 6', 'term 7']);
   expect(await page.locator('h1').innerText()).toMatch(/^Keep a/);
   expect(await page.locator('.interval .from-to').allTextContents()).toEqual(['1→ to 1', '0→ to 2']);
   expect(await page.content()).not.toContain('kumquat');

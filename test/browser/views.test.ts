@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { labelledProject, largeSet, upTo } from '../labelled-project.ts';
 import { makeProject } from '../project.ts';
@@ -110,12 +111,31 @@ test('shows the price first, then runs a comparison that can be stopped and resu
   expect(project.ledger('verdict')).toMatchObject([{ verdict: 'adopt' }]);
 });
 
+test('a lone variant is compared with its last commit', async () => {
+  const project = makeProject({
+    'golden.json': largeSet(),
+    'p.md': 'Choose.\n{{ query }}\n',
+    'mihenk.yaml': { variants: { only: { prompt: 'p.md', model: 'builtin:keywords' } } },
+  });
+  const git = (...args) =>
+    execFileSync(
+      'git',
+      ['-c', 'user.name=t', '-c', 'user.email=t@example.test', '-c', 'commit.gpgsign=false', ...args],
+      { cwd: project.dir, stdio: 'ignore' },
+    );
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Start']]) git(...args);
+  project.write('p.md', 'Choose.\nReject "packs".\n{{ query }}\n');
+  const page = await open(`${(await startWorkbench(project)).url}#/variants`);
+  await soon(() => page.locator('ins, del').allTextContents()).toEqual(['+Reject "packs".']);
+  await page.getByRole('button', { name: 'Show the price' }).click();
+  await page.getByText('Free', { exact: true }).waitFor();
+});
+
 test('draws sweeps, loading the plotting code only then, and shows an answer case', async () => {
   const project = await example('support');
   await project.json('sweep', 'baseline', '--max-tokens', '4,6,8', '--repeats', '1');
   await project.json('compare', 'limit6', 'limit8', '--repeats', '1');
   const page = await open((await startWorkbench(project)).url);
-  await page.locator('a.case-row').last().waitFor();
   await page.getByRole('radio', { name: /^Better/ }).check();
   await page.locator('a.case-row').first().click();
   expect(await page.locator('.replies').first().innerText()).toContain('truncated');

@@ -18,7 +18,7 @@ export function Group({ question, group, chosen, isOpen, onToggle, onOpen }: Pro
   const { letter, name, members, typical, leastTypical, decision } = group;
   const names = (some: GroupView['members']) => some.map((member) => member.name).join(' · ');
   const exceptions = members.filter(({ label, overruled }) => overruled && chosen && label !== chosen).length;
-  const isMixed = !chosen && members.some(({ label }) => label);
+  const isMixed = !chosen && members.every(({ label }) => label);
   return (
     <li className={`card group ${chosen ?? ''}`}>
       <div className="group-row" data-row>

@@ -36,7 +36,7 @@ export function LabelView({ params }: { params: Params }) {
 }
 
 function Labelling({ rows, id }: { rows: TermRow[]; id: string | undefined }) {
-  const { questions, steps, conflicts } = useDesk();
+  const { questions, steps } = useDesk();
   const place = rows.findIndex((row) => row.case === id);
   // Open terms from here on, and then those before; with none left, simply the next ones.
   const { open, ahead } = useMemo(() => {
@@ -80,7 +80,7 @@ function Labelling({ rows, id }: { rows: TermRow[]; id: string | undefined }) {
     <div className="labelling">
       <div className="question">
         {question ? (
-          <Term key={`${id} ${conflicts.includes(question.case)}`} question={question} moveOn={moveOn}>
+          <Term key={id} question={question} moveOn={moveOn}>
             {undoButton}
           </Term>
         ) : place >= 0 || first !== undefined ? (

@@ -7,7 +7,7 @@ import { edit } from './desk.ts';
 /** A group's products. Overruling or moving one is saved at once. */
 export function Members(props: { question: Question; members: Member[]; group?: GroupView; chosen?: Label }) {
   const { question, members, group, chosen } = props;
-  const labelOf = ({ label, overruled }: Member) => (overruled || chosen === group?.label ? label : chosen);
+  const labelOf = ({ label, overruled }: Member) => (overruled ? label : (chosen ?? label));
   const flip = (member: Member) => {
     const label = labelOf(member) === 'accept' ? 'reject' : 'accept';
     const rejoins = label === chosen && label === group?.decision?.label;

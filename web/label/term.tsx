@@ -1,18 +1,12 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { GroupView, Question } from '../../src/golden/label/question.ts';
-import type { Label } from '../../src/golden/schema.ts';
 import { count } from '../../src/text/phrases.ts';
 import { Icon } from '../ui/icon.tsx';
 import { isChord, useKeys } from '../ui/keys.ts';
 import { edit } from './desk.ts';
+import { answerOf, chosenLabel, type Draft, isAsked, isUntouched } from './draft.ts';
 import { Group } from './group.tsx';
 import { Members } from './members.tsx';
-
-/** What has been chosen but not saved: each toggled group, over an "all" or "none". */
-interface Draft {
-  blanket?: 'all' | 'none';
-  toggled: Record<string, boolean>;
-}
 
 /** One term's question. Only digits and signs are commands, since every letter may be a group. */
 export function Term(props: { question: Question; moveOn(): void; children: ReactNode }) {
@@ -22,20 +16,21 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
   const [opened, setOpened] = useState<string[]>([]);
   const [doubted, setDoubted] = useState(false);
   const root = useRef<HTMLDivElement>(null);
+  const title = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     scrollTo(0, 0);
-    root.current?.querySelector('h1')?.focus({ preventScroll: true });
+    title.current?.focus({ preventScroll: true });
   }, []);
-
-  const isAsked = (group: GroupView) => group.asked && status !== 'answered';
-  const chosen = (group: GroupView): Label | undefined => {
-    const inBlanket = draft.blanket && (isAsked(group) || status === 'answered');
-    const accepted = draft.toggled[group.letter] ?? (inBlanket ? draft.blanket === 'all' : undefined);
-    return accepted === undefined ? group.label : accepted ? 'accept' : 'reject';
+  // After a click with the mouse, Enter still means "save", and not that button again.
+  const release = ({ detail, target }: MouseEvent) => {
+    if (detail > 0 && (target as Element).closest('button:not([data-stop])'))
+      title.current?.focus({ preventScroll: true });
   };
-  const among = groups.filter((group) => isAsked(group) || chosen(group) !== group.label);
+
+  const chosen = (group: GroupView) => chosenLabel(question, draft, group);
+  const answer = answerOf(question, draft);
   const accepted = groups.filter((group) => chosen(group) === 'accept');
-  const untouched = !draft.blanket && Object.keys(draft.toggled).length === 0;
+  const untouched = isUntouched(draft);
 
   const choose = (next: Draft) => {
     setDraft(next);
@@ -47,11 +42,8 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
     setOpened(opened.includes(letter) ? opened.filter((one) => one !== letter) : [...opened, letter]);
   const save = () => {
     // One Enter too many must not reject a whole term unseen.
-    if (among.length > 0 && untouched && accepted.length === 0 && !doubted) return setDoubted(true);
-    const letters = (some: GroupView[]) => some.map(({ letter }) => letter);
-    const blanket = Object.keys(draft.toggled).length === 0 ? draft.blanket : undefined;
-    const accept = blanket ?? letters(accepted.filter((group) => among.includes(group)));
-    if (among.length > 0) edit(question, { type: 'answer', accept, among: letters(among) });
+    if (answer && untouched && accepted.length === 0 && !doubted) return setDoubted(true);
+    if (answer) edit(question, answer);
     moveOn();
   };
   const skip = () => {
@@ -87,12 +79,17 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
 
   const products = groups.reduce((total, { members }) => total + members.length, ungrouped.length);
   return (
-    <div ref={root} className="term">
+    <div ref={root} className="term" onClickCapture={release}>
       <header className="headline">
-        <p className="kicker quiet">When someone types just this, which groups belong?</p>
-        <h1 tabIndex={-1}>{question.query}</h1>
         <p className="kicker quiet">
-          {count(products, 'product')} in {count(groups.length, 'group')}
+          When someone types just this, which {groups.length > 0 ? 'groups' : 'products'} belong?
+        </p>
+        <h1 ref={title} tabIndex={-1}>
+          {question.query}
+        </h1>
+        <p className="kicker quiet">
+          {count(products, 'product')}
+          {groups.length > 0 && ` in ${count(groups.length, 'group')}`}
           {question.case !== question.query && ` · ${question.case}`}
           {status !== 'open' && <span className="tag">{status}</span>}
           {question.standing === 'holdout' && (
@@ -107,7 +104,9 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
           <Group
             key={group.letter}
             {...{ question, group }}
-            chosen={chosen(group) ?? (isAsked(group) && (doubted || !untouched) ? 'reject' : undefined)}
+            chosen={
+              chosen(group) ?? (isAsked(question, group) && (doubted || !untouched) ? 'reject' : undefined)
+            }
             isOpen={opened.includes(group.letter)}
             onToggle={() => toggle(group)}
             onOpen={() => open(group.letter)}
@@ -124,24 +123,36 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
       </ul>
       <div className="save-bar">
         <button type="button" className="primary" onClick={save}>
-          {among.length > 0 ? 'Save and go on' : 'Go on'} <kbd>Enter</kbd>
+          {answer ? 'Save and go on' : 'Go on'} <kbd>Enter</kbd>
         </button>
         <button type="button" onClick={skip}>
           Skip <kbd>.</kbd>
         </button>
-        <button type="button" className="plain" onClick={commands[1]}>
-          All <kbd>1</kbd>
-        </button>
-        <button type="button" className="plain" onClick={commands[0]}>
-          None <kbd>0</kbd>
-        </button>
+        {groups.length > 0 && (
+          <>
+            <button type="button" className="plain" onClick={commands[1]}>
+              All <kbd>1</kbd>
+            </button>
+            <button type="button" className="plain" onClick={commands[0]}>
+              None <kbd>0</kbd>
+            </button>
+          </>
+        )}
         {children}
         <p className={doubted ? 'mark warning' : 'unseen'} role="status">
           {doubted
             ? 'Nothing is chosen. Save again to reject every group.'
             : `Accepted: ${accepted.map(({ name }) => name).join(', ') || 'none'}`}
         </p>
-        <KeyLegend />
+        {groups.length > 0 ? (
+          <KeyLegend />
+        ) : (
+          <p className="legend">
+            <span>
+              Each product is saved as you toggle it. To decide many at once, run <code>mihenk group</code>
+            </span>
+          </p>
+        )}
       </div>
     </div>
   );

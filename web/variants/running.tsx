@@ -64,7 +64,9 @@ export function RunningCard({
         <>
           <progress value={progress.done} max={progress.total || 1} aria-label="Calls made" />
           <p className="small">
-            {grouped(progress.done)} of {count(progress.total, 'call')}
+            {progress.total === 0
+              ? 'Preparing the calls'
+              : `${grouped(progress.done)} of ${count(progress.total, 'call')}`}
             {spent}. <span className="quiet">It adds rounds until the verdict is clear.</span>
           </p>
           {warnings.map((text) => (

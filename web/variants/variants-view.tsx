@@ -14,9 +14,17 @@ export function VariantsView({ params }: { params: Params }) {
 }
 
 function Variants({ project, params }: { project: Output<'project'>; params: Params }) {
-  const { variants, compared, maxCost } = project;
-  const known = (...names: (string | undefined)[]) => names.find((name) => variants.includes(name as string));
-  const baseline = known(params.baseline, compared?.baseline, 'baseline', ...variants);
+  const { variants, commit, compared, maxCost } = project;
+  const committed = commit ? variants.map((name) => `${name}@${commit}`) : [];
+  const known = (...names: (string | undefined)[]) =>
+    names.find((name) => [...variants, ...committed].includes(name as string));
+  const baseline = known(
+    params.baseline,
+    variants.length === 1 ? committed[0] : undefined,
+    compared?.baseline,
+    'baseline',
+    ...variants,
+  );
   const others = [compared?.candidate, ...variants].filter((name) => name !== baseline);
   const candidate = known(params.candidate, ...others);
   if (baseline === undefined) {
@@ -36,15 +44,13 @@ function Variants({ project, params }: { project: Output<'project'>; params: Par
   }
   const names = { baseline, candidate };
   const choose = (next: Partial<Sides<string>>) => replaceRoute(link('variants', { ...names, ...next }));
+  const option = (name: string) => <option key={name}>{name}</option>;
   const picker = (side: keyof Sides<string>) => (
     <label className="field">
       <span className="sentence-case">{side}</span>
       <select value={names[side]} onChange={({ target }) => choose({ [side]: target.value })}>
-        {variants.map((name) => (
-          <option key={name} value={name}>
-            {name}
-          </option>
-        ))}
+        {variants.map(option)}
+        {commit && <optgroup label="As last committed">{committed.map(option)}</optgroup>}
       </select>
     </label>
   );

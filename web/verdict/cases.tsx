@@ -26,7 +26,7 @@ export function Cases(props: { view: VerdictView; params: Params; detail(id: str
     return key ? view.cases.filter(({ id, query }) => termKey(`${id} ${query}`).includes(key)) : view.cases;
   }, [view, typed]);
   const having = (wanted: string) => found.filter((row) => wanted === 'all' || row.shift === wanted);
-  const rows = shift === 'better' ? having(shift).reverse() : having(shift);
+  const rows = having(shift);
   const choices = (['all', 'worse', 'better', 'same'] as const).map((value) => ({
     value,
     text: value === 'all' ? 'All' : SHIFTS[value].text,
@@ -39,7 +39,7 @@ export function Cases(props: { view: VerdictView; params: Params; detail(id: str
       <div className="section-head">
         <div>
           <h2>Cases</h2>
-          <p className="quiet small">{shift === 'better' ? 'Largest gain' : 'Worst regression'} first</p>
+          <p className="quiet small">The worst regressions first, then the largest gains</p>
         </div>
         <Segments label="Cases to show" choices={choices} value={shift} onChange={setShift} />
         <Search label="Find a case" value={typed} onChange={setTyped} />

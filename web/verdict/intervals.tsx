@@ -85,6 +85,7 @@ function Range({ change, at }: { change: Change; at: Scale }) {
   const words = `${changeWithRange(change)}. At worst ${signed(ceiling)}; ${amount(margin)} tolerated.`;
   return (
     <div className="range" role="img" aria-label={words} title={words}>
+      <i className="travel" style={between(Math.min(0, difference), Math.max(0, difference))} />
       <i className="margin" style={between(0, margin)} />
       <i className="zero" style={{ left: `${at(0)}%` }} />
       <span className="tolerated" style={between(0, margin)}>

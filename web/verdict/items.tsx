@@ -30,6 +30,8 @@ export function Items({ found, names }: { found: CaseView; names: Sides<string> 
         .sort((a, b) => (a.price ?? 0) - (b.price ?? 0)),
     }))
     .filter(({ items }) => items.length > 0);
+  // With chunks or shuffling, a reply's numbers are not the products' places in the case.
+  const numbered = isSelect && SIDES.every((side) => found[side].requests.length === 1);
   const priced = found.items.some(({ price }) => price !== undefined);
   const choices = (['changed', 'wrong', 'all'] as const).map((value) => ({
     value,
@@ -76,7 +78,7 @@ export function Items({ found, names }: { found: CaseView; names: Sides<string> 
               {items.map((item) => (
                 <tr key={item.n}>
                   <td className="item-name">
-                    {item.name} {isSelect && <span className="quiet small">#{item.n}</span>}
+                    {item.name} {numbered && <span className="quiet small">#{item.n}</span>}
                   </td>
                   {priced && <td className="number">{item.price !== undefined && grouped(item.price, 2)}</td>}
                   {isSelect && (

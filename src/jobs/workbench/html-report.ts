@@ -39,7 +39,7 @@ export async function htmlReport(
 /** The cases that changed most, taking worse and better ones in turn, and then the rest. */
 function detailsOf(scored: ScoredVerdict, store: Store): CaseView[] {
   const having = (shift: CaseRow['shift']) => scored.view.cases.filter((row) => row.shift === shift);
-  const changed = [having('worse'), having('better').reverse()]
+  const changed = [having('worse'), having('better')]
     .flatMap((rows) => rows.map((row, rank) => ({ row, rank })))
     .sort((a, b) => a.rank - b.rank)
     .map(({ row }) => row);

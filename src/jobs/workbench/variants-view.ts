@@ -1,7 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { diffWordsWithSpace, structuredPatch } from 'diff';
 import { createRedactor, shownUrl } from '../../models/secrets.ts';
-import type { Project } from '../../project/project.ts';
+import { type Project, SETTINGS_FILE } from '../../project/project.ts';
+import { variantFilesAt } from '../../project/revision.ts';
 import { variantFiles } from '../../project/variants.ts';
+import type { VariantFiles } from '../../variants/files.ts';
 import type { VariantSettings } from '../../variants/settings.ts';
 import type { Sides } from '../compare/contest.ts';
 
@@ -21,7 +24,7 @@ export interface Difference {
 
 /** How two variants differ in their settings and files. Headers, and the secrets in an address, are left out. */
 export function difference(project: Project, names: Sides<string>): Difference {
-  const [a, b] = [variantFiles(project, names.baseline), variantFiles(project, names.candidate)];
+  const [a, b] = [filesOf(project, names.baseline), filesOf(project, names.candidate)];
   const [before, after] = [shownSettings(a.settings), shownSettings(b.settings)];
   const result: Difference = {
     settings: [...new Set([...before.keys(), ...after.keys()])].map((name) => ({
@@ -37,6 +40,24 @@ export function difference(project: Project, names: Sides<string>): Difference {
   };
   const headers = { ...a.settings.headers, ...b.settings.headers };
   return createRedactor({ env: project.env, headers }).data(result);
+}
+
+/** The latest commit's short name, if the project's settings are in it. */
+export function lastCommit({ dir }: Project): string | undefined {
+  const git = (...args: string[]) => spawnSync('git', args, { cwd: dir, encoding: 'utf8' });
+  if (git('cat-file', '-e', `HEAD:./${SETTINGS_FILE}`).status !== 0) return undefined;
+  return git('rev-parse', '--short', 'HEAD').stdout.trim();
+}
+
+/** Reading a commit checks its files out, so it is done once for each. */
+const committed = new Map<string, VariantFiles>();
+
+function filesOf(project: Project, name: string): VariantFiles {
+  if (!name.includes('@')) return variantFiles(project, name);
+  const key = `${project.dir} ${name}`;
+  const files = committed.get(key) ?? variantFilesAt(project, name);
+  committed.set(key, files);
+  return files;
 }
 
 function shownSettings({ headers: _, baseUrl, url, ...rest }: VariantSettings): Map<string, string> {

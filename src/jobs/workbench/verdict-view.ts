@@ -12,11 +12,13 @@ import type { Sides } from '../compare/contest.ts';
 import { labelsDigest } from '../compare/record.ts';
 import type { VerdictEntry } from '../past-verdicts.ts';
 
+const SHIFTS = ['worse', 'better', 'same'] as const;
+
 /** One case in a verdict's list. Errors are means per repeat. */
 export interface CaseRow extends Sides<ByKind<number>> {
   id: string;
   query: string;
-  shift: 'worse' | 'better' | 'same';
+  shift: (typeof SHIFTS)[number];
   /** The candidate's errors less the baseline's, with a false accept weighed at the exchange rate. */
   change: number;
   /** How many products or checks went wrong more or less often, and the one that moved most. */
@@ -34,7 +36,7 @@ export interface VerdictView {
   /** A sentence on a worse case whose labels go against the other cases. */
   doubt?: string;
   holdoutCases: number;
-  /** The worst regression first. */
+  /** The worst regression first, then the largest gain, then the rest by their errors. */
   cases: CaseRow[];
 }
 
@@ -62,7 +64,12 @@ export function scoreVerdict(
   const left = ({ candidate }: CaseRow) => candidate.falseAccepts + candidate.misses;
   const rows = pairs
     .map((pair) => caseRow(cases.get(pair.id) as Case, pair, rate))
-    .sort((a, b) => b.change - a.change || left(b) - left(a));
+    .sort(
+      (a, b) =>
+        SHIFTS.indexOf(a.shift) - SHIFTS.indexOf(b.shift) ||
+        Math.abs(b.change) - Math.abs(a.change) ||
+        left(b) - left(a),
+    );
   const assessment = assess(evidence, cases);
   const worse = Object.values(assessment.changes).flatMap((change) =>
     change.worse ? change.worseCases : [],
