@@ -1,18 +1,40 @@
 import { readFileSync } from 'node:fs';
 import { defineConfig } from 'rolldown';
+import { launcher } from './scripts/build/launcher.ts';
 import { notices } from './scripts/build/notices.ts';
 import { settingsSchema } from './scripts/build/settings-schema.ts';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 // Libraries are bundled, so that a command loads a few files and only the code that it uses.
-// zod is bundled too; it is a dependency because the published types refer to it.
-const external = Object.keys(dependencies).filter((name) => name !== 'zod');
+// These two are dependencies only because the published types refer to them.
+const external = Object.keys(dependencies).filter((name) => name !== 'zod' && name !== '@ai-sdk/provider');
 
-export default defineConfig({
-  input: { mihenk: 'src/cli/main.ts', index: 'src/index.ts', production: 'src/production.ts' },
-  platform: 'node',
-  external,
-  plugins: [settingsSchema(), notices()],
-  output: { dir: 'dist', cleanDir: true, chunkFileNames: 'chunks/[name]-[hash].js' },
-});
+// Top-level names are kept, so that a stack trace can be read.
+const minify = { mangle: { toplevel: false }, compress: true };
+
+export default defineConfig([
+  {
+    input: { index: 'src/index.ts', production: 'src/production.ts' },
+    platform: 'node',
+    external,
+    plugins: [settingsSchema()],
+    output: { dir: 'dist', cleanDir: true, minify, chunkFileNames: 'chunks/[name]-[hash].js' },
+  },
+  // The command is CommonJS, which starts faster: importing one of Node's modules loads all its lazy parts.
+  {
+    input: { main: 'src/cli/main.ts' },
+    platform: 'node',
+    external,
+    plugins: [notices(), launcher('./command/main.cjs')],
+    output: {
+      dir: 'dist',
+      format: 'cjs',
+      strict: true,
+      dynamicImportInCjs: false,
+      minify,
+      entryFileNames: 'command/[name].cjs',
+      chunkFileNames: 'command/[name]-[hash].cjs',
+    },
+  },
+]);
