@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { InputError, messageOf } from '../errors.ts';
-import { readText, shownPath } from '../files/read-text.ts';
+import { readBytes, readText, shownPath } from '../files/read-text.ts';
 import { caseId } from './cases.ts';
+import { readByCase } from './read-by-case.ts';
 import { type Case, GOLDEN_FORMAT, type GoldenSet, goldenSchema } from './schema.ts';
 
 export function emptySet(): GoldenSet {
@@ -14,7 +15,8 @@ export function readGolden(path: string): GoldenSet {
       file: shownPath(path),
     });
   }
-  return parseGolden(readText(path), shownPath(path));
+  const set = readByCase(readBytes(path));
+  return set ? withoutClash(set, shownPath(path)) : parseGolden(readText(path), shownPath(path));
 }
 
 export function parseGolden(text: string, file: string): GoldenSet {
@@ -38,9 +40,13 @@ export function parseGolden(text: string, file: string): GoldenSet {
     const within = typeof query === 'string' ? ` (the case "${query}")` : '';
     throw new InputError(`${path.join('.')}${within}: ${message}`, { file });
   }
-  const clash = firstClash(parsed.data);
+  return withoutClash(parsed.data, file);
+}
+
+function withoutClash(set: GoldenSet, file: string): GoldenSet {
+  const clash = firstClash(set);
   if (clash) throw new InputError(clash, { file });
-  return parsed.data;
+  return set;
 }
 
 function firstClash(set: GoldenSet): string | undefined {

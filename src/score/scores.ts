@@ -1,4 +1,4 @@
-import { countAssertions } from '../golden/cases.ts';
+import { countAssertions, itemsOf } from '../golden/cases.ts';
 import type { Case } from '../golden/schema.ts';
 import { cohenKappa } from '../stats/kappa.ts';
 import { wilson } from '../stats/wilson.ts';
@@ -57,11 +57,11 @@ export function scoreAll(decided: DecidedCase[]): Scores {
   for (const { case: found, decisions } of decided) {
     const counts = countAssertions(found);
     for (const key of ['accept', 'reject', 'unlabelled'] as const) labels[key] += counts[key];
-    const timesWrong = new Map<number, number>();
+    const timesWrong = new Array<number>(itemsOf(found).length).fill(0);
     for (const decision of decisions) {
       const score = scoreCase(found, decision);
       if (score.wrong.length === 0) passed++;
-      for (const position of score.wrong) timesWrong.set(position, (timesWrong.get(position) ?? 0) + 1);
+      for (const position of score.wrong) timesWrong[position] = (timesWrong[position] ?? 0) + 1;
       for (const kind of ERROR_KINDS) errors[kind] += score[kind];
       if (decision.kind === 'unusable') {
         const { reason, detail } = decision;
@@ -71,10 +71,12 @@ export function scoreAll(decided: DecidedCase[]): Scores {
       const basket = found.kind === 'select' && fillBasket(found.candidates, decision);
       if (!basket) continue;
       baskets.priced++;
-      for (const key of ['overpaid', 'amount', 'wrong', 'empty'] as const)
-        baskets[key] += Number(basket[key]);
+      baskets.amount += basket.amount;
+      if (basket.overpaid) baskets.overpaid++;
+      if (basket.wrong) baskets.wrong++;
+      if (basket.empty) baskets.empty++;
     }
-    for (const times of timesWrong.values()) if (times < decisions.length) flipped++;
+    for (const times of timesWrong) if (times > 0 && times < decisions.length) flipped++;
   }
 
   const perRepeat = (total: number) => (repeats === 0 ? 0 : total / repeats);

@@ -1,5 +1,6 @@
 /** A reply without its thinking block. Some servers leave the opening tag out; an unclosed block leaves nothing. */
 export function withoutThinking(text: string): string {
+  if (!text.includes('<')) return text;
   const closing = [...text.matchAll(/<\/think(?:ing)?>/gi)].at(-1);
   const rest = closing ? text.slice(closing.index + closing[0].length).trimStart() : text;
   return /^\s*<think(?:ing)?>/i.test(rest) ? '' : rest;

@@ -15,7 +15,9 @@ export function invalid(detail: string): Decision {
 }
 
 export function selection(positions: Iterable<number>): Decision {
-  return { kind: 'select', accept: [...new Set(positions)].sort((a, b) => a - b) };
+  const listed = [...positions];
+  const rising = listed.every((position, index) => index === 0 || position > (listed[index - 1] as number));
+  return { kind: 'select', accept: rising ? listed : [...new Set(listed)].sort((a, b) => a - b) };
 }
 
 /** Joins the decisions on the chunks of one pool. One unusable part makes the whole unusable. */

@@ -54,14 +54,15 @@ export function partsMaker(files: VariantFiles, columns?: string[]): MakeParts {
     if (question.kind === 'answer') {
       return [part('answer', { query: question.query, candidates: [], policy, fields: question.fields }, [])];
     }
-    const listed = question.candidates.map((candidate, position) => ({ candidate, position }));
+    const listed = question.candidates.map((_, position) => position);
     const pool = settings.shuffle ? shuffled(listed, seededRandom(order)) : listed;
     const size = settings.chunkSize ?? pool.length;
     const parts: Part[] = [];
     for (let start = 0; start < pool.length; start += size) {
-      const chunk = pool.slice(start, start + size);
-      const candidates = chunk.map(({ candidate }, index) => show(candidate, index + 1, asText));
-      const positions = chunk.map(({ position }) => position);
+      const positions = pool.slice(start, start + size);
+      const candidates = positions.map((position, index) =>
+        show(question.candidates[position] as Candidate, index + 1, asText),
+      );
       parts.push(part('select', { query: asText(question.query), candidates, policy }, positions));
     }
     return parts;
@@ -70,8 +71,8 @@ export function partsMaker(files: VariantFiles, columns?: string[]): MakeParts {
 
 /** Built field by field, so that a label or group can never slip through. */
 function show({ id, name, price, fields }: Candidate, n: number, asText: (text: string) => string) {
-  const shown: ShownCandidate = { n, id, name: asText(name ?? id) };
-  if (price !== undefined) shown.price = price;
+  const text = asText(name ?? id);
+  const shown: ShownCandidate = price === undefined ? { n, id, name: text } : { n, id, name: text, price };
   for (const column in fields) {
     const value = fields[column];
     if (!Object.hasOwn(shown, column)) shown[column] = typeof value === 'string' ? asText(value) : value;

@@ -1,7 +1,7 @@
 import { Liquid, LiquidError } from 'liquidjs';
 import { InputError } from '../errors.ts';
 import { LIMITS, megabytes } from '../limits.ts';
-import type { CaseInput } from '../models/model.ts';
+import type { CaseInput, ShownCandidate } from '../models/model.ts';
 
 /** A user's file, with the name that errors show. */
 export interface TextFile {
@@ -24,7 +24,10 @@ export function compileTemplate({ file, text }: TextFile, columns?: string[]): T
     renderLimit: LIMITS.templateMs,
     memoryLimit: 4 * LIMITS.promptBytes,
   });
-  const blanks = Object.fromEntries([...(columns ?? []), 'price'].map((column) => [column, null]));
+  const optional = [...new Set([...(columns ?? []), 'price'])];
+  const blanks = Object.fromEntries(optional.map((column) => [column, null]));
+  const filled = (candidate: ShownCandidate) =>
+    optional.every((column) => Object.hasOwn(candidate, column)) ? candidate : { ...blanks, ...candidate };
   const placed = <T>(work: () => T, within = ''): T => {
     try {
       return work();
@@ -47,7 +50,7 @@ export function compileTemplate({ file, text }: TextFile, columns?: string[]): T
       fields: { ...blanks, ...fields },
       query,
       policy,
-      candidates: candidates.map((candidate) => ({ ...blanks, ...candidate })),
+      candidates: candidates.map(filled),
     };
     const rendered: string = placed(() => liquid.renderSync(parsed, scope), ` (in the case "${query}")`);
     if (rendered.length > LIMITS.promptBytes) {
