@@ -19,7 +19,7 @@ const TABLES = new Map<string, (sets: number) => void>([
   ['speed', speed],
 ]);
 
-const [name = '', sets = '1000'] = process.argv.slice(2);
+const [name = '', sets = '2000'] = process.argv.slice(2);
 const table = TABLES.get(name);
 if (table) table(Number(sets));
 else {

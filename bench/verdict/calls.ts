@@ -19,7 +19,7 @@ export function calls(sets: number): void {
           })).calls,
       ),
     );
-    printRow([each.label, ...spent.map((count) => count.toFixed(1))]);
+    printRow([each.label, ...spent.map((count) => count.toFixed(2))]);
   }
 }
 

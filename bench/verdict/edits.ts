@@ -22,18 +22,13 @@ export function fix(share: number, kind: ErrorKind = 'falseAccepts'): Edit {
     editKind(variant, kind, ({ faults }) => ({ faults: faults.filter(() => random() >= share) }));
 }
 
-/** Removes a share of the false-accept faults, and adds as many faults that cause misses. */
+/** Removes a share of the false-accept faults, and adds on average as many faults that cause misses. */
 export function swap(share: number): Edit {
-  return (variant, noise, random) => {
-    const fixed = fix(share)(variant, noise, random);
-    const faults = (some: Variant) => sum(some.map((each) => each.falseAccepts.faults.length));
-    const swapped = editKind(fixed, 'misses', () => ({}));
-    for (let left = faults(variant) - faults(fixed); left > 0; left--) {
-      const { misses } = anyCase(swapped, random);
-      misses.faults = [...misses.faults, drawFault(noise, random)];
-    }
-    return swapped;
-  };
+  return both(fix(share), (variant, noise, random) =>
+    editKind(variant, 'misses', ({ faults }) => ({
+      faults: [...faults, ...drawFaults(noise, random).filter(() => random() < share)],
+    })),
+  );
 }
 
 /** Raises the mean misses by exactly `amount`. */

@@ -1,6 +1,6 @@
-import { seededRandom } from '../../src/stats/random.ts';
 import { judge } from '../../src/verdict/judge.ts';
 import { pair, planFor, series } from './comparison.ts';
+import { draws } from './draws.ts';
 import { fix } from './edits.ts';
 import { drawVariant, NOISES } from './sets.ts';
 import { printHeader, printRow } from './tables.ts';
@@ -9,7 +9,7 @@ export function speed(): void {
   printHeader('CPU milliseconds for one verdict at 5 repeats', ['Cases', ...Object.keys(NOISES)]);
   for (const cases of [82, 820, 5000]) {
     const times = Object.values(NOISES).map((noise) => {
-      const random = seededRandom(cases);
+      const random = draws('speed');
       const variant = drawVariant(cases, noise, random);
       const [baseline, candidate] = [
         series(variant, random),

@@ -1,8 +1,6 @@
-import { type Random, seededRandom } from '../../src/stats/random.ts';
+import type { Random } from '../../src/stats/random.ts';
+import { draws } from './draws.ts';
 import { drawVariant, NOISES, type Noise, type Variant } from './sets.ts';
-
-/** Seeds from here on played no part in choosing the rule. */
-const FIRST_SEED = 2_000_000;
 
 export interface Setting {
   label: string;
@@ -27,7 +25,7 @@ export function average<Name extends string>(
   const count = Math.ceil(cases > 100 ? sets / 4 : sets);
   const means: Record<string, number> = {};
   for (let at = 0; at < count; at++) {
-    const random = seededRandom(FIRST_SEED + at);
+    const random = draws(`set ${at}`);
     for (const [name, value] of Object.entries(measure(drawVariant(cases, noise, random), random))) {
       means[name] = (means[name] ?? 0) + Number(value) / count;
     }
