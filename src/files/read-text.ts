@@ -24,6 +24,11 @@ export function readBytes(path: string, maxBytes: number = LIMITS.fileBytes): Bu
   }
 }
 
+/** Frees a large file's bytes at the next minor collection, where they would wait for a full one. */
+export function release({ buffer, length }: Buffer): void {
+  if (length > 1e6) structuredClone(buffer, { transfer: [buffer as ArrayBuffer] });
+}
+
 export interface TextOptions {
   /** Default: UTF-8. */
   encoding?: string;

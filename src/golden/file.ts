@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { InputError, messageOf } from '../errors.ts';
-import { readBytes, readText, shownPath } from '../files/read-text.ts';
+import { readBytes, readText, release, shownPath } from '../files/read-text.ts';
 import { caseId } from './cases.ts';
 import { readByCase } from './read-by-case.ts';
 import { type Case, GOLDEN_FORMAT, type GoldenSet, goldenSchema } from './schema.ts';
@@ -15,7 +15,9 @@ export function readGolden(path: string): GoldenSet {
       file: shownPath(path),
     });
   }
-  const set = readByCase(readBytes(path));
+  const bytes = readBytes(path);
+  const set = readByCase(bytes);
+  release(bytes);
   return set ? withoutClash(set, shownPath(path)) : parseGolden(readText(path), shownPath(path));
 }
 

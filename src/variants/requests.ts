@@ -60,10 +60,15 @@ export function partsMaker(files: VariantFiles, columns?: string[]): MakeParts {
     const parts: Part[] = [];
     for (let start = 0; start < pool.length; start += size) {
       const positions = pool.slice(start, start + size);
-      const candidates = positions.map((position, index) =>
-        show(question.candidates[position] as Candidate, index + 1, asText),
-      );
-      parts.push(part('select', { query: asText(question.query), candidates, policy }, positions));
+      const input = {
+        query: asText(question.query),
+        // Made anew when asked for: a language model reads only the prompt, and a large set has many.
+        get candidates() {
+          return positions.map((at, index) => show(question.candidates[at] as Candidate, index + 1, asText));
+        },
+        policy,
+      };
+      parts.push(part('select', input, positions));
     }
     return parts;
   };
