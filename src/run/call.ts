@@ -39,12 +39,13 @@ export function sent({ body, repeat }: Call): ModelRequest {
   return body.seed === undefined ? body : { ...body, seed: body.seed + 1000 * repeat };
 }
 
-/** A guess made before the call, for prices and rate limits: about 3 bytes a token in a numbered list. */
+/** A guess made before the call, for prices and rate limits: a token a digit, and 3.5 other bytes a token. */
 export function guessUsage({ system = '', prompt, input, maxTokens }: ModelRequest): Usage {
   const text = prompt === '' ? JSON.stringify(input) : system + prompt;
+  const words = text.replace(/\d+/g, '');
   const output = input.candidates.length > 0 ? 10 + 2 * input.candidates.length : 200;
   return {
-    input: Math.ceil(Buffer.byteLength(text) / 3),
+    input: text.length - words.length + Math.ceil(Buffer.byteLength(words) / 3.5),
     cached: 0,
     reasoning: 0,
     output: Math.min(output, maxTokens ?? output),
