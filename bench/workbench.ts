@@ -1,11 +1,11 @@
 // Times the workbench in Chromium: npx jiti bench/workbench.ts [cases] [folder to keep the project in]
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import type { Page } from 'playwright-core';
 import { formatGolden, readGolden } from '../src/golden/file.ts';
 import type { SelectCase } from '../src/golden/schema.ts';
 import { quantile } from '../src/stats/descriptive.ts';
@@ -34,21 +34,17 @@ function makeProject(): void {
   mihenk('compare', 'baseline', 'multipack', '--repeats', '5');
 }
 
-async function timed(name: string, work: () => Promise<unknown>): Promise<void> {
-  const start = performance.now();
-  await work();
-  console.log(`${name}: ${Math.round(performance.now() - start)} ms`);
-}
-
 function report(name: string, times: number[]): void {
   const [median, high] = [0.5, 0.95].map((share) => quantile(times, share)?.toFixed(1));
   console.log(`${name}: median ${median} ms, 95th percentile ${high} ms`);
 }
 
+const FRAMES = 300;
+
 /** The time between frames while the list scrolls at 3,600 pixels a second. */
 const SCROLL = `(async () => {
   const times = [];
-  for (let frame = 0, last = performance.now(); frame < 300; frame++) {
+  for (let frame = 0, last = performance.now(); frame < ${FRAMES}; frame++) {
     scrollBy(0, 60);
     const now = await new Promise(requestAnimationFrame);
     times.push(now - last);
@@ -66,51 +62,75 @@ addEventListener('keydown', async ({ key, timeStamp }) => {
   waits.push(performance.now() - timeStamp);
 }, true)`;
 
-async function label(page: Page): Promise<void> {
-  await page.evaluate(WATCH_ENTER);
-  for (let term = 0; term < 20; term++) {
-    await page.keyboard.press('a');
-    await page.keyboard.press('Enter');
-    await page.waitForFunction(`waits.length > ${term}`);
-    await page.waitForTimeout(1000);
-  }
-  report('Enter to the next term, at a term a second', await page.evaluate('waits'));
-  await timed('then until all 20 are on disk', () => page.getByText('Saved', { exact: true }).waitFor());
-}
+/** Lets the server be asked for its CPU time, which a busy machine distorts less than the clock. */
+const TELL_CPU =
+  'data:text/javascript,process.on("message",()=>process.send(process.cpuUsage())).channel.unref()';
 
 if (!existsSync(join(dir, 'ledger.jsonl'))) makeProject();
 const browser = await launchChromium();
 const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
 page.setDefaultTimeout(120_000);
-const started = performance.now();
-const server = spawn(process.execPath, [BIN, '-C', dir, 'view', '--json']);
+const devtools = await page.context().newCDPSession(page);
+await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+
+console.log(`${size} cases × 5 repeats, load average ${loadavg()[0]?.toFixed(1)}`);
+let last = { clock: performance.now(), server: 0 };
+const server = fork(BIN, ['-C', dir, 'view', '--json'], { execArgv: ['--import', TELL_CPU], silent: true });
+
+/** Prints the time since the last lap. */
+async function lap(name: string): Promise<void> {
+  const clock = Math.round(performance.now() - last.clock);
+  server.send('cpu');
+  const [{ user, system }] = await once(server, 'message');
+  const cpu = (user + system) / 1000;
+  console.log(`${name}: ${clock} ms; server CPU ${Math.round(cpu - last.server)} ms`);
+  last = { clock: performance.now(), server: cpu };
+}
+
+async function pageCpu(): Promise<number> {
+  const { metrics } = await devtools.send('Performance.getMetrics');
+  return 1000 * (metrics.find(({ name }) => name === 'TaskDuration')?.value ?? Number.NaN);
+}
+
 try {
-  const { url } = JSON.parse(String(await once(server.stdout, 'data')));
-  const firstCase = () => page.locator('a.case-row').first();
-  await page.goto(url);
-  await firstCase().waitFor();
-  console.log(`${size} cases × 5 repeats, load average ${loadavg()[0]?.toFixed(1)}`);
-  console.log(`from starting the command to the verdict: ${Math.round(performance.now() - started)} ms`);
-  await timed('loading the page again', () => page.reload().then(() => firstCase().waitFor()));
-  await timed('opening a case', () =>
-    firstCase()
-      .click()
-      .then(() => page.locator('.items').waitFor()),
-  );
+  const { url } = JSON.parse(String(await once(server.stdout as Readable, 'data')));
+  const shown = (selector: string) => page.locator(selector).first().waitFor();
+  const open = async (view: string, selector: string, name = `opening ${view}`) => {
+    await page.goto(`${url}#/${view}`);
+    await shown(selector);
+    await lap(name);
+  };
+  await open('verdict', 'a.case-row', 'from starting the command to the verdict');
+  console.log(`  page CPU ${Math.round(await pageCpu())} ms`);
+  await page.reload();
+  await open('verdict', 'a.case-row', 'loading the page again');
+  await page.locator('a.case-row').first().click();
+  await shown('.items');
+  await lap('opening a case');
   await page.keyboard.press('Escape');
+
+  const before = await pageCpu();
   report('a frame while scrolling', await page.evaluate(SCROLL));
-  const open = (view: string, shown: string) =>
-    timed(`opening ${view}`, () =>
-      page.goto(`${url}#/${view}`).then(() => page.locator(shown).first().waitFor()),
-    );
+  console.log(`  page CPU ${(((await pageCpu()) - before) / FRAMES).toFixed(1)} ms a frame`);
+  last.clock = performance.now();
   await open('history', '.history');
-  await open('audit', '.findings');
-  await page.locator('.live-verdict a').waitFor();
+  await open('audit', '.live-verdict a');
   await open('label', '.terms');
+
   await page.getByText('Look through them').click();
-  await page.locator('.term').waitFor();
-  await label(page);
-  await open('verdict', 'a.case-row');
+  await shown('.term');
+  await page.evaluate(WATCH_ENTER);
+  for (let term = 0; term < 20; term++) {
+    await page.waitForTimeout(1000);
+    await page.keyboard.press('a');
+    await page.keyboard.press('Enter');
+    await page.waitForFunction(`waits.length > ${term}`);
+  }
+  last.clock = performance.now();
+  await page.getByText('Saved', { exact: true }).waitFor();
+  report('Enter to the next term, at 20 terms a second apart', await page.evaluate('waits'));
+  await lap('from the last Enter until all are on disk (CPU for all 20)');
+  await open('verdict', 'a.case-row', 'the verdict under the new labels');
 } finally {
   server.kill();
   await browser.close();

@@ -31,6 +31,8 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
   const answer = answerOf(question, draft);
   const accepted = groups.filter((group) => chosen(group) === 'accept');
   const untouched = isUntouched(draft);
+  const shown = (group: GroupView) =>
+    chosen(group) ?? (isAsked(question, group) && (doubted || !untouched) ? 'reject' : undefined);
 
   const choose = (next: Draft) => {
     setDraft(next);
@@ -77,6 +79,12 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
     return command !== undefined;
   });
 
+  // Said beside the button, since some groups may be scrolled out of sight.
+  const letters = (accepts: boolean) =>
+    groups
+      .filter((group) => shown(group) === (accepts ? 'accept' : 'reject'))
+      .map(({ letter }) => letter)
+      .join(' ') || 'none';
   const products = groups.reduce((total, { members }) => total + members.length, ungrouped.length);
   return (
     <div ref={root} className="term" onClickCapture={release}>
@@ -104,9 +112,7 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
           <Group
             key={group.letter}
             {...{ question, group }}
-            chosen={
-              chosen(group) ?? (isAsked(question, group) && (doubted || !untouched) ? 'reject' : undefined)
-            }
+            chosen={shown(group)}
             isOpen={opened.includes(group.letter)}
             onToggle={() => toggle(group)}
             onOpen={() => open(group.letter)}
@@ -138,12 +144,12 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
             </button>
           </>
         )}
-        {children}
-        <p className={doubted ? 'mark warning' : 'unseen'} role="status">
+        <p className={doubted ? 'mark warning' : 'quiet small'} role="status">
           {doubted
             ? 'Nothing is chosen. Save again to reject every group.'
-            : `Accepted: ${accepted.map(({ name }) => name).join(', ') || 'none'}`}
+            : !untouched && `Accepts ${letters(true)} · rejects ${letters(false)}`}
         </p>
+        {children}
         {groups.length > 0 ? (
           <KeyLegend />
         ) : (
