@@ -10,13 +10,14 @@ import { history } from '../jobs/diagnose/history.ts';
 import { settleFinding, unsettleFinding } from '../jobs/diagnose/settle.ts';
 import { holdoutStatus } from '../jobs/holdout/status.ts';
 import { writePolicies } from '../jobs/labelling/policies.ts';
-import { findSelectCase, saveEdit, type Undo, undoEdit } from '../jobs/labelling/questions.ts';
+import { findSelectCase, type Undo, undoEdit } from '../jobs/labelling/questions.ts';
 import { fromStore, pastVerdicts } from '../jobs/past-verdicts.ts';
 import { pastSweeps } from '../jobs/sweep/past-sweeps.ts';
 import { answerFacet, auditView } from '../jobs/workbench/audit-view.ts';
 import { caseView } from '../jobs/workbench/case-view.ts';
 import type { Reader } from '../jobs/workbench/reader.ts';
 import type { Runner } from '../jobs/workbench/running.ts';
+import { saveEdits } from '../jobs/workbench/save-edits.ts';
 import { sweepView } from '../jobs/workbench/sweeps-view.ts';
 import { difference, lastCommit } from '../jobs/workbench/variants-view.ts';
 
@@ -81,7 +82,9 @@ export function createApi(reader: Reader, runner: Runner, by: string | undefined
       const set = reader.set();
       return cases.map((id) => questionOf(findSelectCase(set, id)));
     }),
-    edit: call({ ...asRead, edit: editSchema }, (input) => saveEdit({ ...input, dir, by })),
+    edits: call({ edits: z.array(z.strictObject({ ...asRead, edit: editSchema })) }, ({ edits }) =>
+      saveEdits(reader.project(), edits, by),
+    ),
     undo: call(undo, (input) => undoEdit({ ...input, dir })),
     policies: call({}, () => writePolicies({ dir })),
 

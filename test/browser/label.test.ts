@@ -118,17 +118,19 @@ test('never overwrites an edit that was made elsewhere meanwhile', async () => {
 
 test('goes on at once while saves fail, says so, and saves them in order when it can', async () => {
   const { page, at, labels } = await labelling({ allowed: /ERR_FAILED/ });
-  await page.route('**/api/edit', (route) => route.abort());
+  await page.route('**/api/edits', (route) => route.abort());
   await press(page, 'a', 'Enter');
   await at('term 1');
-  await press(page, 'ArrowLeft');
+  await press(page, 's', 'Enter');
+  await at('term 2');
+  await press(page, 'ArrowLeft', 'ArrowLeft');
   await at('term 0');
   await press(page, 'a', 'z', 'Enter');
   await page.getByRole('link', { name: 'Holdout' }).click();
-  await page.getByRole('alert').getByText('2 edits are not saved').waitFor();
+  await page.getByRole('alert').getByText('3 edits are not saved').waitFor();
   expect(labels()[0]).toBe('------');
 
-  await page.unroute('**/api/edit');
+  await page.unroute('**/api/edits');
   await page.getByRole('button', { name: 'Try again' }).click();
-  await soon(() => labels()[0]).toBe('rrrraa');
+  await soon(labels).toEqual(['rrrraa', 'rraarr', '------', '------']);
 });

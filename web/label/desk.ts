@@ -129,25 +129,40 @@ function enqueue(save: Save): void {
   changed();
 }
 
-/** Sends the queue one save at a time, in order. It halts at a failure, and calling it again retries. */
+/** Sends the queue in order. It halts at a failure, and calling it again retries. */
 export async function flush(): Promise<void> {
   desk.failure = undefined;
-  for (let [save] = desk.queue; save; [save] = desk.queue) {
+  let singly = false;
+  while (desk.queue.length > 0 && desk.failure === undefined) {
     changed();
+    const batch = nextBatch().slice(0, singly ? 1 : undefined);
     try {
-      settle(save, await send(save));
+      for (const answer of await send(batch)) settle(desk.queue[0] as Save, answer);
     } catch (error) {
-      desk.failure = messageOf(error);
-      break;
+      // Sent one by one, the save that is at fault stands first in the queue.
+      if (batch.length > 1) singly = true;
+      else desk.failure = messageOf(error);
     }
   }
   changed();
   if (desk.failure === undefined && !location.hash.startsWith('#/label')) refresh();
 }
 
-function send({ step, edit: change }: Save): Promise<Saved> {
-  const { case: id, digest } = confirmed.get(step.before.case) as Question;
-  return change ? call('edit', { case: id, digest, edit: change }) : call('undo', step.undo as Undo);
+/** The saves that can go together: edits of different cases. Any other needs the answer to an earlier one. */
+function nextBatch(): Save[] {
+  const cases = new Set<string>();
+  const end = desk.queue.findIndex(
+    ({ step, edit }) => !edit || cases.size === cases.add(step.before.case).size,
+  );
+  return desk.queue.slice(0, end < 0 ? undefined : Math.max(1, end));
+}
+
+async function send(batch: Save[]): Promise<Saved[]> {
+  const edits = batch.flatMap(({ step, edit }) => {
+    const { case: id, digest } = confirmed.get(step.before.case) as Question;
+    return edit ? [{ case: id, digest, edit }] : [];
+  });
+  return edits.length > 0 ? call('edits', { edits }) : [await call('undo', batch[0]?.step.undo as Undo)];
 }
 
 function settle({ step, edit: change }: Save, answer: Saved): void {
