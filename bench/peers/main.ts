@@ -15,7 +15,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     rows: { type: 'string', default: Object.keys(ROWS).join() },
-    tools: { type: 'string', default: 'mihenk,promptfoo,evalite,inspect' },
+    tools: { type: 'string', default: 'mihenk,promptfoo,promptfoo-no-cache,evalite,inspect' },
     runs: { type: 'string' },
     scratch: { type: 'string' },
   },
@@ -55,7 +55,8 @@ async function measure(scratch: string): Promise<void> {
     throw new Error('Peers run with no network but loopback.');
   const tools = [
     mihenk(join(scratch, 'mihenk')),
-    promptfoo(join(peers, 'promptfoo')),
+    promptfoo(join(peers, 'promptfoo'), true),
+    promptfoo(join(peers, 'promptfoo'), false),
     evalite(join(peers, 'evalite')),
     inspect(join(peers, 'inspect')),
   ].filter(({ name }) => values.tools.split(',').includes(name));

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { loadavg } from 'node:os';
+import { basename } from 'node:path';
 import { quantile } from '../../src/stats/descriptive.ts';
 import { CONCURRENCY, makeJob, REPEATS } from './job.ts';
 import type { Tool } from './tools.ts';
@@ -33,23 +34,17 @@ export const ROWS: Record<string, Row> = {
     among: (tools) => [...tools, bareNode],
     prepare: (bench) => (tool) => start(bench, tool, tool === bareNode ? ['node', '-e', ''] : ['--version']),
   },
-  410: { title: '410 calls', runs: 5, prepare: job(82) },
+  410: { title: '410 calls', runs: 3, prepare: job(82) },
   slow: {
     title: `410 calls at ${SLOW_MS} ms (ideal ${IDEAL_S} s)`,
     runs: 3,
     prepare: job(82, { delayMs: SLOW_MS }),
   },
-  4100: { title: '4,100 calls', runs: 2, prepare: job(820) },
-  again: {
-    title: 'Scoring 4,100 stored replies again',
-    runs: 1,
-    among: (tools) => tools.filter(({ rescore }) => rescore),
-    prepare: job(820, { again: true }),
-  },
+  4100: { title: '4,100 calls', runs: 1, prepare: job(820, { again: true }) },
   20000: {
     title: '20,000 calls',
     runs: 1,
-    among: (tools) => tools.filter(({ name }) => name === 'mihenk' || name === 'promptfoo'),
+    among: (tools) => tools.filter(({ name }) => /^(mihenk|promptfoo)/.test(name)),
     prepare: job(4000),
   },
 };
@@ -57,7 +52,8 @@ export const ROWS: Record<string, Row> = {
 /** The tools take turns within each run, so that a busy moment touches all alike. */
 export async function printRows(bench: Bench, tools: Tool[], names: string[], runs?: number): Promise<void> {
   console.log(`Node ${execFileSync('node', ['--version'], { env: { PATH: bench.path } })}`.trim());
-  for (const tool of tools) console.log(`${tool.name}: ${megabytesIn(tool.home).toFixed(0)} MB installed`);
+  for (const home of new Set(tools.map((tool) => tool.home)))
+    console.log(`${basename(home)}: ${megabytesIn(home).toFixed(0)} MB installed`);
   // One small job each first, so that nobody is timed while filling a compile cache.
   for (const tool of tools) await trial(bench, tool, makeJob(1), {});
 
@@ -69,17 +65,27 @@ export async function printRows(bench: Bench, tools: Tool[], names: string[], ru
     for (let run = 0; run < (runs ?? row.runs); run++) {
       for (const [tool, done] of trials) done.push(await once(tool));
     }
-    console.log(`\n${row.title}: medians of ${runs ?? row.runs}, load ${loadavg()[0]?.toFixed(1)}`);
-    const [own = []] = trials.values();
-    console.table(Object.fromEntries([...trials].map(([{ name }, done]) => [name, cellsOf(done, own)])));
+    const note = `medians of ${runs ?? row.runs}, load ${loadavg()[0]?.toFixed(1)}`;
+    printTable(`${row.title}: ${note}`, trials, (done) => done);
+    printTable('Scoring those replies again', trials, (done) => done.flatMap(({ again }) => again ?? []));
   }
+}
+
+function printTable(title: string, trials: Map<Tool, Trial[]>, pick: (done: Trial[]) => Trial[]): void {
+  const rows = [...trials]
+    .map(([{ name }, done]) => [name, pick(done)] as const)
+    .filter(([, done]) => done.length > 0);
+  const [, own] = rows[0] ?? [];
+  if (!own) return;
+  console.log(`\n${title}`);
+  console.table(Object.fromEntries(rows.map(([name, done]) => [name, cellsOf(done, own)])));
 }
 
 const COLUMNS = { cpu: 'CPU s', memory: 'memory MB', wall: 'wall s', store: 'store MB' } as const;
 
 /** Each median, with its ratio to the first tool's. */
 function cellsOf(trials: Trial[], own: Trial[]): Record<string, string> {
-  const cells = (Object.keys(COLUMNS) as (keyof Trial)[]).flatMap((key) => {
+  const cells = (Object.keys(COLUMNS) as (keyof typeof COLUMNS)[]).flatMap((key) => {
     const [value, base] = [trials, own].map((some) =>
       quantile(
         some.flatMap((one) => one[key] ?? []),

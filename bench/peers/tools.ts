@@ -20,8 +20,8 @@ export interface Tool {
   home: string;
   bin: string;
   env?: Record<string, string>;
-  /** Writes the job's files and gives the arguments that do it. `again` says that a second scoring follows. */
-  prepare(place: Place, again: boolean): string[];
+  /** Writes the job's files and gives the arguments that do it. */
+  prepare(place: Place): string[];
   /** The arguments that score the saved replies again; absent if it cannot. */
   rescore?(place: Place): string[];
   /** Read from what it printed or saved. */
@@ -65,7 +65,8 @@ export function mihenk(home: string): Tool {
   };
 }
 
-export function promptfoo(home: string): Tool {
+/** Its cache is on by default. Without it, a run is lighter but its replies cannot be scored again. */
+export function promptfoo(home: string, cache: boolean): Tool {
   const args = `eval --repeat ${REPEATS} -j ${CONCURRENCY} --no-table --no-progress-bar --no-share`.split(
     ' ',
   );
@@ -75,7 +76,7 @@ export function promptfoo(home: string): Tool {
     const pass = namedScores.falseAccepts + namedScores.misses === 0;
     return { pass, score: Number(pass), reason: '', namedScores };`;
   return {
-    name: 'promptfoo',
+    name: cache ? 'promptfoo' : 'promptfoo-no-cache',
     home,
     bin: 'node_modules/.bin/promptfoo',
     env: {
@@ -85,7 +86,7 @@ export function promptfoo(home: string): Tool {
       PROMPTFOO_DISABLE_DEBUG_LOG: '1',
       PROMPTFOO_FAILED_TEST_EXIT_CODE: '0',
     },
-    prepare({ dir, job, baseUrl }, again) {
+    prepare({ dir, job, baseUrl }) {
       writeFileSync(
         join(dir, 'prompt.txt'),
         promptOf(job.rules, { query: '{{query}}', products: '{{products}}' }),
@@ -96,10 +97,9 @@ export function promptfoo(home: string): Tool {
         defaultTest: { assert: [{ type: 'javascript', value: scorer }] },
         tests: job.cases.map((vars) => ({ vars })),
       });
-      // Its cache only costs time, unless the replies are to be scored again.
-      return again ? args : [...args, '--no-cache'];
+      return cache ? args : [...args, '--no-cache'];
     },
-    rescore: () => args,
+    rescore: cache ? () => args : undefined,
     totals({ dir }) {
       const newest = 'SELECT prompts FROM evals ORDER BY created_at DESC';
       const [prompts] = select(join(dir, '.promptfoo/promptfoo.db'), newest);

@@ -14,6 +14,8 @@ export interface Bench {
 export interface Trial extends Pick<Usage, 'cpu' | 'memory' | 'wall'> {
   /** Megabytes saved. */
   store?: number;
+  /** Scoring the saved replies a second time. */
+  again?: Trial;
 }
 
 export function megabytesIn(folder: string): number {
@@ -49,16 +51,18 @@ export async function trial(
   const expect = (what: string, found: number, wanted: number) => {
     if (Math.round(found) !== wanted) throw new Error(`${tool.name}: ${found} ${what}, not ${wanted}.`);
   };
-  try {
-    let usage = await start(bench, tool, tool.prepare(place, again), dir);
-    const store = again ? undefined : megabytesIn(join(dir, tool.store));
-    if (again && tool.rescore) usage = await start(bench, tool, tool.rescore(place), dir);
-    const { falseAccepts, misses } = await tool.totals(place, usage.stdout);
+  const checked = async (args: string[]): Promise<Trial> => {
+    const { cpu, memory, wall, stdout } = await start(bench, tool, args, dir);
+    const { falseAccepts, misses } = await tool.totals(place, stdout);
     expect('calls', server.seen.calls, job.cases.length * REPEATS);
     expect('false accepts', falseAccepts, job.totals.falseAccepts);
     expect('misses', misses, job.totals.misses);
-    expect('calls at once', server.seen.mostAtOnce, Math.min(server.seen.mostAtOnce, CONCURRENCY));
-    return { cpu: usage.cpu, memory: usage.memory, wall: usage.wall, store };
+    if (delayMs > 0) expect('calls at once', server.seen.mostAtOnce, CONCURRENCY);
+    return { cpu, memory, wall };
+  };
+  try {
+    const first = { ...(await checked(tool.prepare(place))), store: megabytesIn(join(dir, tool.store)) };
+    return again && tool.rescore ? { ...first, again: await checked(tool.rescore(place)) } : first;
   } finally {
     server.close();
   }
