@@ -1,9 +1,10 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { makeProject, makeSet } from '../../test/project.ts';
-import { formatGolden, parseGolden, readGolden } from './file.ts';
-import { updateGolden } from './update.ts';
+import { formatGolden, parseGolden, readGolden, rereadGolden } from './file.ts';
+import { updateCase, updateGolden } from './update.ts';
 
 test('any text survives a round trip, on one line a candidate', () => {
   fc.assert(
@@ -37,3 +38,24 @@ test("writers at once keep each other's work", async () => {
   );
   expect(readGolden(path).cases.map((found) => found.standing)).toEqual(Array(8).fill('seen'));
 });
+
+test.each(['\n', '\r\n'])(
+  'editing one case keeps a change made meanwhile, and earlier readings (%j)',
+  async (end) => {
+    const set = makeSet(3);
+    const path = join(makeProject().dir, 'golden.json');
+    const save = () => writeFileSync(path, formatGolden(set).toString().replaceAll('\n', end));
+    save();
+    const earlier = rereadGolden(path).set;
+    set.cases[0].query = 'term 9';
+    save();
+    const hold = (found) => Object.assign(found, { standing: 'seen' });
+    await updateCase(path, ({ cases }) => cases[2], hold);
+    hold(set.cases[2]);
+
+    expect(earlier).toEqual(makeSet(3));
+    expect(rereadGolden(path).set).toEqual(set);
+    expect(rereadGolden(path).set.cases[1] === earlier.cases[1]).toBe(end === '\n');
+    expect(readFileSync(path, 'utf8')).not.toContain('\r');
+  },
+);

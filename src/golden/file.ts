@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { InputError, messageOf } from '../errors.ts';
 import { readBytes, readText, release, shownPath } from '../files/read-text.ts';
 import { caseId } from './cases.ts';
-import { readByCase } from './read-by-case.ts';
+import { type Reading, readByCase } from './read-by-case.ts';
 import { type Case, GOLDEN_FORMAT, type GoldenSet, goldenSchema } from './schema.ts';
 
 export function emptySet(): GoldenSet {
@@ -10,15 +10,35 @@ export function emptySet(): GoldenSet {
 }
 
 export function readGolden(path: string): GoldenSet {
-  if (!existsSync(path)) {
-    throw new InputError('there is no golden set yet. Make one with `mihenk import` or `mihenk freeze`.', {
-      file: shownPath(path),
-    });
-  }
-  const bytes = readBytes(path);
-  const set = readByCase(bytes);
+  const bytes = goldenBytes(path);
+  const { set } = readingOf(bytes, path);
   release(bytes);
-  return set ? withoutClash(set, shownPath(path)) : parseGolden(readText(path), shownPath(path));
+  return set;
+}
+
+let latest: Reading | undefined;
+
+/**
+ * Like `readGolden`, for a process that reads a set again and again. The cases that have not changed
+ * are the very objects that it gave last time, so nothing may alter them.
+ */
+export function rereadGolden(path: string): Reading {
+  latest = readingOf(goldenBytes(path), path, latest);
+  return latest;
+}
+
+function goldenBytes(path: string): Buffer {
+  if (existsSync(path)) return readBytes(path);
+  throw new InputError('there is no golden set yet. Make one with `mihenk import` or `mihenk freeze`.', {
+    file: shownPath(path),
+  });
+}
+
+function readingOf(bytes: Buffer, path: string, earlier?: Reading): Reading {
+  const reading = readByCase(bytes, earlier);
+  if (!reading) return { set: parseGolden(readText(path), shownPath(path)), texts: [] };
+  withoutClash(reading.set, shownPath(path), new Set(earlier?.set.cases));
+  return reading;
 }
 
 export function parseGolden(text: string, file: string): GoldenSet {
@@ -45,20 +65,20 @@ export function parseGolden(text: string, file: string): GoldenSet {
   return withoutClash(parsed.data, file);
 }
 
-function withoutClash(set: GoldenSet, file: string): GoldenSet {
-  const clash = firstClash(set);
+function withoutClash(set: GoldenSet, file: string, checked = new Set<Case>()): GoldenSet {
+  const clash = firstClash(set, checked);
   if (clash) throw new InputError(clash, { file });
   return set;
 }
 
-function firstClash(set: GoldenSet): string | undefined {
+function firstClash(set: GoldenSet, checked: Set<Case>): string | undefined {
   const id = firstRepeat(set.cases.map(caseId));
   if (id !== undefined) return `two cases are called "${id}". Remove one, or give each an "id".`;
   const serial = firstRepeat(set.cases.map((found) => found.serial));
   if (serial !== undefined) return `two cases have the serial ${serial}. Give the newer one "nextSerial".`;
   for (const found of set.cases) {
     if (found.serial >= set.nextSerial) return `"nextSerial" must be above the serial ${found.serial}.`;
-    if (found.kind !== 'select') continue;
+    if (found.kind !== 'select' || checked.has(found)) continue;
     const twice = firstRepeat(found.candidates.map((candidate) => candidate.id));
     if (twice !== undefined) return `the case "${caseId(found)}" has the candidate "${twice}" twice.`;
   }
@@ -70,12 +90,13 @@ function firstRepeat<T>(values: T[]): T | undefined {
   return values.find((value) => seen.size === seen.add(value).size);
 }
 
-/** The set as JSON with one candidate, group or check a line, so that diffs read well. */
-export function formatGolden({ cases, ...rest }: GoldenSet): Buffer {
+/** The set as JSON with one candidate, group or check a line, so that diffs read well. `texts` are cases written already. */
+export function formatGolden({ cases, ...rest }: GoldenSet, texts: (Buffer | undefined)[] = []): Buffer {
+  const between = Buffer.from(',\n');
   // Bytes a case at a time: one string for a large set would take several times its size in memory.
   return Buffer.concat([
     Buffer.from(`${JSON.stringify(rest).slice(0, -1)},"cases":[\n`),
-    ...cases.map((found, index) => Buffer.from(`${index > 0 ? ',\n' : ''}${formatCase(found)}`)),
+    ...cases.flatMap((found, index) => [between, texts[index] ?? Buffer.from(formatCase(found))]).slice(1),
     Buffer.from('\n]}\n'),
   ]);
 }

@@ -4,28 +4,49 @@ import { LIMITS } from '../limits.ts';
 import { type GoldenSet, goldenSchema } from './schema.ts';
 
 const CASE_START = '\n{"';
+const SPACE = [...Buffer.from(' \t\r\n')];
 const caseSchema = compile(goldenSchema.shape.cases.element);
+
+/** A set, with the bytes that each case was read from where they are known. */
+export interface Reading {
+  set: GoldenSet;
+  texts: Buffer[];
+}
 
 /**
  * Reads a valid set in the layout that mihenk writes, a case at a time: the whole text and its
  * unchecked copy would double the memory that a set takes. Undefined for any other file.
+ * A case whose bytes are as in the `earlier` reading is taken from it.
  */
-export function readByCase(bytes: Buffer): GoldenSet | undefined {
+export function readByCase(bytes: Buffer, earlier?: Reading): Reading | undefined {
   let end = bytes.indexOf(CASE_START);
-  const head = bytes.toString('utf8', 0, end).trimEnd();
-  if (!head.endsWith(',"cases":[') || !isUtf8(bytes)) return undefined;
+  const head = before(bytes.subarray(0, Math.max(end, 0)), ',"cases":[');
+  if (!head || !isUtf8(bytes)) return undefined;
   try {
-    const set = goldenSchema.parse(JSON.parse(`${head}]}`));
+    const set = goldenSchema.parse(JSON.parse(`${head},"cases":[]}`));
+    const texts: Buffer[] = [];
     while (end !== -1) {
-      const start = end;
-      end = bytes.indexOf(CASE_START, start + 1);
-      const text = bytes.toString('utf8', start, end === -1 ? bytes.length : end).trimEnd();
-      const after = end === -1 ? ']}' : ',';
-      if (!text.endsWith(after) || set.cases.length === LIMITS.cases) return undefined;
-      set.cases.push(caseSchema.parse(JSON.parse(text.slice(0, -after.length))));
+      const start = end + 1;
+      end = bytes.indexOf(CASE_START, start);
+      const text = end === -1 ? before(bytes.subarray(start), ']}') : before(bytes.subarray(start, end), ',');
+      if (!text || texts.length === LIMITS.cases) return undefined;
+      const known = earlier?.texts[texts.length]?.equals(text) && earlier.set.cases[texts.length];
+      set.cases.push(known || caseSchema.parse(JSON.parse(text.toString())));
+      texts.push(text);
     }
-    return set;
+    return { set, texts };
   } catch {
     return undefined;
   }
+}
+
+/** The bytes before an ending, without the space around it; undefined if they end otherwise. */
+function before(bytes: Buffer, ending: string): Buffer | undefined {
+  const whole = trimmed(bytes);
+  const ends = whole.subarray(-ending.length).toString() === ending;
+  return ends ? trimmed(whole.subarray(0, -ending.length)) : undefined;
+}
+
+function trimmed(bytes: Buffer): Buffer {
+  return bytes.subarray(0, bytes.findLastIndex((byte) => !SPACE.includes(byte)) + 1);
 }

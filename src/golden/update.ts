@@ -4,14 +4,41 @@ import { lock } from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
 import { InputError, messageOf } from '../errors.ts';
 import { shownPath } from '../files/read-text.ts';
-import { emptySet, formatGolden, readGolden } from './file.ts';
-import type { GoldenSet } from './schema.ts';
+import { emptySet, formatGolden, readGolden, rereadGolden } from './file.ts';
+import type { Case, GoldenSet } from './schema.ts';
+
+const CARRIAGE_RETURN = 13;
 
 /**
- * The one way to write a set. `edit` changes the file's latest content in place, under a lock, so
+ * The way to write a set. `edit` changes the file's latest content in place, under a lock, so
  * two writers keep each other's work. If it throws, nothing is written.
  */
-export async function updateGolden<T>(path: string, edit: (set: GoldenSet) => T): Promise<T> {
+export function updateGolden<T>(path: string, edit: (set: GoldenSet) => T): Promise<T> {
+  return rewrite(path, () => {
+    const set = existsSync(path) ? readGolden(path) : emptySet();
+    return [edit(set), formatGolden(set)];
+  });
+}
+
+/** Like `updateGolden`, for the one case that `find` picks. The others are neither parsed nor formatted again. */
+export function updateCase<Found extends Case, T>(
+  path: string,
+  find: (set: GoldenSet) => Found,
+  edit: (found: Found, set: Readonly<GoldenSet>) => T,
+): Promise<T> {
+  return rewrite(path, () => {
+    const { set, texts } = rereadGolden(path);
+    const found = find(set);
+    const index = set.cases.indexOf(found);
+    const copy = structuredClone(found);
+    // A file with Windows line ends is written anew, so that it does not get two kinds.
+    const kept = texts.map((text, at) => (at === index || text.includes(CARRIAGE_RETURN) ? undefined : text));
+    const edited = { ...set, cases: set.cases.with(index, copy) };
+    return [edit(copy, edited), formatGolden(edited, kept)];
+  });
+}
+
+async function rewrite<T>(path: string, make: () => [result: T, bytes: Buffer]): Promise<T> {
   mkdirSync(dirname(path), { recursive: true });
   const release = await lock(path, {
     realpath: false,
@@ -21,9 +48,8 @@ export async function updateGolden<T>(path: string, edit: (set: GoldenSet) => T)
     throw new InputError(`cannot be locked for writing: ${messageOf(error)}`, { file: shownPath(path) });
   });
   try {
-    const set = existsSync(path) ? readGolden(path) : emptySet();
-    const result = edit(set);
-    await writeFileAtomic(path, formatGolden(set));
+    const [result, bytes] = make();
+    await writeFileAtomic(path, bytes);
     return result;
   } finally {
     await release();

@@ -4,7 +4,7 @@ import { parseEnv } from 'node:util';
 import { InputError } from '../errors.ts';
 import { readText, shownPath } from '../files/read-text.ts';
 import { readGolden } from '../golden/file.ts';
-import type { GoldenSet } from '../golden/schema.ts';
+import type { Case, GoldenSet } from '../golden/schema.ts';
 import { LIMITS } from '../limits.ts';
 import type { Surroundings } from '../models/settings.ts';
 import { termKey } from '../text/term.ts';
@@ -50,11 +50,11 @@ function findRoot(dir: string): string | undefined {
 }
 
 /** The project's set. A case that the ledger shows as burned is seen, even if the file was reverted. */
-export function readSet(project: Project): GoldenSet {
-  const set = readGolden(project.setPath);
+export function readSet(project: Project, read = readGolden): GoldenSet {
+  const set = read(project.setPath);
   const burned = new Set(readLedger(project.ledgerPath, 'burn').map(({ query }) => termKey(query)));
-  for (const found of burned.size > 0 ? set.cases : []) {
-    if (found.standing === 'holdout' && burned.has(termKey(found.query))) found.standing = 'seen';
-  }
-  return { ...set, language: project.settings.language ?? set.language };
+  const seenIfBurned = (found: Case): Case =>
+    found.standing === 'holdout' && burned.has(termKey(found.query)) ? { ...found, standing: 'seen' } : found;
+  const cases = burned.size > 0 ? set.cases.map(seenIfBurned) : set.cases;
+  return { ...set, cases, language: project.settings.language ?? set.language };
 }

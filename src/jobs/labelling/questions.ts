@@ -11,7 +11,7 @@ import {
 } from '../../golden/label/question.ts';
 import { restore, type Snapshot, snapshotOf } from '../../golden/label/snapshot.ts';
 import type { GoldenSet, SelectCase, Standing } from '../../golden/schema.ts';
-import { updateGolden } from '../../golden/update.ts';
+import { updateCase, updateGolden } from '../../golden/update.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
 import { examples } from '../../text/phrases.ts';
 import { type StampOptions, stampOf } from './stamp.ts';
@@ -109,8 +109,8 @@ function changeCase(
   read: { case: string; digest?: string },
   change: (found: SelectCase) => void,
 ): Promise<Saved> {
-  return changeSet(project, (set): Saved => {
-    const found = findSelectCase(set, read.case);
+  const find = (set: GoldenSet) => findSelectCase(set, read.case);
+  return updateCase(project.setPath, find, (found): Saved => {
     if (read.digest !== undefined && read.digest !== caseDigest(found)) {
       return { saved: false, question: questionOf(found) };
     }

@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { rereadGolden } from '../../golden/file.ts';
 import type { GoldenSet } from '../../golden/schema.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
 import { pastVerdict, pastVerdicts } from '../past-verdicts.ts';
@@ -21,7 +22,7 @@ export function openReader(options: ProjectOptions): Reader {
   const set = () => {
     const now = project();
     const state = [stateOf(now.setPath), stateOf(now.ledgerPath), now.settings.language];
-    return lastSet(state, () => readSet(now));
+    return lastSet(state, () => readSet(now, (path) => rereadGolden(path).set));
   };
   return {
     project,
