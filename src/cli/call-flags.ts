@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { DryRun } from '../jobs/run.ts';
+import type { DryRun } from '../jobs/dry-run.ts';
 import type { CallOptions, Progress } from '../jobs/session.ts';
 import type { ShardResult } from '../jobs/shard.ts';
 import type { Document } from '../report/document.ts';

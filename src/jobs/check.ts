@@ -2,9 +2,9 @@ import { InputError } from '../errors.ts';
 import { caseId, countAssertions, hasAssertions } from '../golden/cases.ts';
 import { parsePolicies } from '../golden/policies.ts';
 import type { Standing } from '../golden/schema.ts';
+import { checkLimits } from '../project/check-limits.ts';
 import { openProject, type ProjectOptions, readSet } from '../project/project.ts';
 import { guardProject, shippedPolicies, variantFiles } from '../project/variants.ts';
-import { checkLimits } from '../run/check-limits.ts';
 import { loadChecks } from './grade.ts';
 import { staleness, variantFrom } from './load-variant.ts';
 

@@ -6,10 +6,11 @@ import type { Summary } from '../score/summary.ts';
 import { digest } from '../text/digest.ts';
 import { count } from '../text/phrases.ts';
 import type { Variant } from '../variants/variant.ts';
+import { type DryRun, estimateOrders } from './dry-run.ts';
 import { loadVariant, measurableCases, suggestSplit } from './load-variant.ts';
 import { callsOf, measure, type Order, summarise } from './measure.ts';
 import { createSampler } from './sampler.ts';
-import { type CallOptions, type Estimate, type Session, withSession } from './session.ts';
+import { type CallOptions, type Session, withSession } from './session.ts';
 import { fetchShard, type ShardOptions, type ShardResult } from './shard.ts';
 import { wholeNumber } from './whole-number.ts';
 
@@ -26,15 +27,6 @@ export interface RunResult extends Summary {
   skipped: string[];
   /** US dollars for the new calls; null when a price is unknown. */
   spent: number | null;
-}
-
-/** What a job would spend, found without a call. */
-export interface DryRun extends Estimate {
-  dryRun: true;
-  cases: number;
-  repeats: number;
-  /** What may make the real number of calls differ. */
-  notes: string[];
 }
 
 /** Measures one variant as it ships, on the train and seen cases. */
@@ -54,13 +46,7 @@ export function run(options: RunOptions): Promise<RunResult> {
 
 /** The calls, tokens and price that `run` would take. */
 export function estimateRun(options: RunOptions): Promise<DryRun> {
-  return withRun(options, async (session, order) => ({
-    dryRun: true,
-    cases: order.cases.length,
-    repeats: order.repeats,
-    ...(await session.estimate(callsOf(session, [order]))),
-    notes: [],
-  }));
+  return withRun(options, (session, order) => estimateOrders(session, [order]));
 }
 
 /** Fetches one shard of a run's replies. After `mergeStores`, `run` gives the totals. */

@@ -2,13 +2,13 @@ import { IncompleteError, InputError, messageOf } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { LanguageModel } from '../models/language-model.ts';
 import { languageModelResponder, type Responder } from '../models/responder.ts';
+import { checkLimits } from '../project/check-limits.ts';
+import { createDiscretion } from '../project/discretion.ts';
 import type { Project, ProjectOptions } from '../project/project.ts';
 import { type ConfirmCost, createBudget } from '../run/budget.ts';
 import type { Call } from '../run/call.ts';
-import { checkLimits } from '../run/check-limits.ts';
 import { createCosts } from '../run/costs.ts';
 import { isFullDisk } from '../run/database.ts';
-import { createDiscretion } from '../run/discretion.ts';
 import { createKeeper } from '../run/keeper.ts';
 import { createPassingSeries, PASSING } from '../run/passing-series.ts';
 import { createReplies, type Replies } from '../run/replies.ts';
@@ -141,6 +141,10 @@ function createSession(
     ...{ calls: tally.calls, spent: tally.spent },
     origin: '',
     async prepare(calls) {
+      // A program that guessed at this option must not pay for the guess.
+      if ('dryRun' in options && options.dryRun) {
+        throw new InputError("For a dry run, call the job's estimate function, such as estimateRun.");
+      }
       if (confirmCost) await budget.foresee((await supply.estimate(calls)).cost ?? 0);
       else await supply.vet(calls);
       const resumed = calls.filter((call) => call.series.startsWith(PASSING) && replies.get(call));

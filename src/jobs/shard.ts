@@ -1,8 +1,9 @@
 import { InputError } from '../errors.ts';
 import { shownPath } from '../files/read-text.ts';
 import type { Case } from '../golden/schema.ts';
+import type { DryRun } from './dry-run.ts';
+import { estimateOrders } from './dry-run.ts';
 import { callsOf, measure, type Order } from './measure.ts';
-import type { DryRun } from './run.ts';
 import type { Session } from './session.ts';
 
 export interface ShardOptions {
@@ -37,17 +38,10 @@ export async function fetchShard(
   const share = orders
     .filter(isAsked)
     .map((order) => ({ ...order, cases: order.cases.filter((found) => mine.has(found)) }));
-  const calls = callsOf(session, share);
-  const size = { cases: mine.size, repeats: orders[0]?.repeats ?? 0 };
-  if (dryRun)
-    return {
-      dryRun,
-      ...size,
-      ...(await session.estimate(calls)),
-      notes: [`This is shard ${index} of ${of}.`],
-    };
-  await session.prepare(calls);
+  if (dryRun) return estimateOrders(session, share, [`This is shard ${index} of ${of}.`]);
+  await session.prepare(callsOf(session, share));
   await measure(session, share);
+  const size = { cases: mine.size, repeats: orders[0]?.repeats ?? 0 };
   const store = shownPath(session.project.storePath);
   return { shard: { index, of }, ...size, calls: session.calls(), spent: session.spent(), store };
 }

@@ -14,9 +14,3 @@ export type Block =
   | { type: 'verbatim'; text: string }
   /** The suggested next step. */
   | { type: 'next'; command: string; why?: string };
-
-/** A word for a suggested command line, quoted so that a shell reads it as text. */
-export function shellWord(text: string): string {
-  if (/^[\p{L}\p{N}_@./:,][\p{L}\p{N}_@./:,-]*$/u.test(text)) return text;
-  return /["$`\\!]/.test(text) ? `'${text.replaceAll("'", `'\\''`)}'` : `"${text}"`;
-}

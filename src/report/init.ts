@@ -1,6 +1,7 @@
 import { shownPath } from '../files/read-text.ts';
 import type { InitResult } from '../jobs/init.ts';
-import { type Document, shellWord } from './document.ts';
+import { shellWord } from '../text/phrases.ts';
+import type { Document } from './document.ts';
 
 export function describeInit(result: InitResult): Document {
   const { dir, example, created, extended, kept } = result;

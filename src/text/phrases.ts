@@ -27,3 +27,9 @@ export function percent(share: number, decimals = 0): string {
 export function dollars(amount: number): string {
   return `$${grouped(amount, amount > 0 && amount < 0.1 ? 4 : 2)}`;
 }
+
+/** A word for a suggested command line, quoted so that a shell reads it as text. */
+export function shellWord(text: string): string {
+  if (/^[\p{L}\p{N}_@./:,][\p{L}\p{N}_@./:,-]*$/u.test(text)) return text;
+  return /["$`\\!]/.test(text) ? `'${text.replaceAll("'", `'\\''`)}'` : `"${text}"`;
+}

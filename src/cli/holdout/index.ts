@@ -29,9 +29,9 @@ function addConfirm(holdout: Command): void {
     'holdout confirm baseline lookalikes',
   ]);
   addCallFlags(command).action(async (baseline: string, candidate: string, { dryRun }: CallFlags) => {
-    const { confirmHoldout } = await import('../../jobs/holdout/confirm.ts');
-    const answer = await withCalls(command, (options) =>
-      confirmHoldout({ ...options, baseline, candidate, dryRun }),
+    const { confirmHoldout, estimateConfirm } = await import('../../jobs/holdout/confirm.ts');
+    const answer = await withCalls(command, async (options) =>
+      (dryRun ? estimateConfirm : confirmHoldout)({ ...options, baseline, candidate }),
     );
     await presentOrDryRun(command, answer, (await describers()).describeConfirmation);
     if ('result' in answer && answer.result === 'contradicted') process.exitCode = 1;
@@ -45,12 +45,12 @@ function addGap(holdout: Command): void {
     'allow totals for a second variant, which uses up the holdout',
   );
   addCallFlags(command).action(async (variant: string, flags: CallFlags & { spend?: boolean }) => {
-    const { holdoutGap } = await import('../../jobs/holdout/gap.ts');
+    const { holdoutGap, estimateGap } = await import('../../jobs/holdout/gap.ts');
     const ask = () =>
       askYesNo('Totals for a second variant are a comparison, and use up the holdout. Go ahead?');
     const spend = flags.spend ?? (isInteractive() && ask);
-    const gap = await withCalls(command, (options) =>
-      holdoutGap({ ...options, variant, spend, dryRun: flags.dryRun }),
+    const gap = await withCalls(command, async (options) =>
+      (flags.dryRun ? estimateGap : holdoutGap)({ ...options, variant, spend }),
     );
     await presentOrDryRun(command, gap, (await describers()).describeGap);
   });

@@ -33,9 +33,14 @@ export function addSweep(program: Command): void {
     .option('--repeats <n>', 'independent samples of each case (default: 3)', numberFlag);
 
   addScaleFlags(command).action(async (variant: string, flags: Flags) => {
-    const { sweep } = await import('../../jobs/sweep/sweep.ts');
+    const { sweep, sweepShard, estimateSweep } = await import('../../jobs/sweep/sweep.ts');
     const { describeSweep } = await import('../../report/sweep/sweep.ts');
-    const result = await withCalls(command, (options) => sweep({ ...flags, ...options, variant }));
+    const { shard, dryRun, ...lists } = flags;
+    const result = await withCalls(command, async (options) =>
+      shard === undefined
+        ? (dryRun ? estimateSweep : sweep)({ ...lists, ...options, variant })
+        : sweepShard({ ...lists, ...options, variant, shard, dryRun }),
+    );
     await presentOrDryRun(command, result, describeSweep);
   });
 }

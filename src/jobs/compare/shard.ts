@@ -1,6 +1,6 @@
 import { pairsPerTarget } from '../../verdict/targets.ts';
 import type { Need } from '../../verdict/trial.ts';
-import type { DryRun } from '../run.ts';
+import type { DryRun } from '../dry-run.ts';
 import { fetchShard, type ShardOptions, type ShardResult } from '../shard.ts';
 import { ordersFor } from './conduct.ts';
 import { type CompareManyOptions, withContests } from './setup.ts';

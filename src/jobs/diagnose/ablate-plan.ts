@@ -5,8 +5,8 @@ import { openProject, readSet } from '../../project/project.ts';
 import type { VariantFiles } from '../../variants/files.ts';
 import type { Variant } from '../../variants/variant.ts';
 import { type Contest, identityOf, planContests } from '../compare/contest.ts';
+import type { DryRun } from '../dry-run.ts';
 import { loadVariant, measurableCases, variantFrom } from '../load-variant.ts';
-import type { DryRun } from '../run.ts';
 import { type CallOptions, type Session, withSession } from '../session.ts';
 
 const MOST_RULES = 200;

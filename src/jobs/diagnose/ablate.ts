@@ -6,8 +6,8 @@ import { type Assessment, assess } from '../../verdict/assess.ts';
 import { deciding } from '../../verdict/change.ts';
 import { conduct, ordersFor } from '../compare/conduct.ts';
 import type { Contest } from '../compare/contest.ts';
+import type { DryRun } from '../dry-run.ts';
 import { callsOf } from '../measure.ts';
-import type { DryRun } from '../run.ts';
 import type { Sampler } from '../sampler.ts';
 import { type AblateOptions, type AblationPlan, type Part, withAblation } from './ablate-plan.ts';
 

@@ -6,8 +6,8 @@ import type { Reply } from '../../models/model.ts';
 import { recordRun } from '../../project/ledger.ts';
 import type { StoredReply } from '../../run/store.ts';
 import type { Summary } from '../../score/summary.ts';
+import type { DryRun } from '../dry-run.ts';
 import { callsOf, decidedOf, measure, type Order, type Samples, summarise } from '../measure.ts';
-import type { DryRun } from '../run.ts';
 import { type ExplainOptions, type Policy, withExplanation } from './explain-plan.ts';
 
 /** One request as it was sent, with the replies to it. */

@@ -1,19 +1,21 @@
 import { InputError } from '../../errors.ts';
 import { caseId } from '../../golden/cases.ts';
+import type { GoldenSet } from '../../golden/schema.ts';
 import { appendLedger, readLedger } from '../../project/ledger.ts';
 import { openProject, type Project, readSet } from '../../project/project.ts';
-import { shellWord } from '../../report/document.ts';
+import { shellWord } from '../../text/phrases.ts';
 import type { Variant } from '../../variants/variant.ts';
 import { scorePairs } from '../../verdict/evidence.ts';
 import { judgeHoldout } from '../../verdict/holdout.ts';
 import { ordersFor, pairUp } from '../compare/conduct.ts';
-import { type Contest, planContests } from '../compare/contest.ts';
+import { type Contest, planContests, type Sides } from '../compare/contest.ts';
+import type { DryRun } from '../dry-run.ts';
+import { estimateOrders } from '../dry-run.ts';
 import { loadVariant } from '../load-variant.ts';
-import { callsOf, measure } from '../measure.ts';
-import type { DryRun } from '../run.ts';
+import { callsOf, measure, type Order } from '../measure.ts';
 import { createSampler } from '../sampler.ts';
-import { type CallOptions, withSession } from '../session.ts';
-import { lookId, readHoldout, replayable, requireLook } from './looks.ts';
+import { type CallOptions, type Session, withSession } from '../session.ts';
+import { type Look, lookId, readHoldout, replayable, requireLook } from './looks.ts';
 
 export interface ConfirmOptions extends CallOptions {
   baseline: string;
@@ -33,57 +35,75 @@ export interface Confirmation {
 }
 
 /** Asks the holdout about a candidate that was adopted on train. It answers in one word and spends a look. */
-export function confirmHoldout(options: ConfirmOptions): Promise<Confirmation>;
-export function confirmHoldout(
-  options: ConfirmOptions & { dryRun?: boolean },
-): Promise<Confirmation | DryRun>;
-export async function confirmHoldout(options: ConfirmOptions & { dryRun?: boolean }) {
+export function confirmHoldout(options: ConfirmOptions): Promise<Confirmation> {
+  return withLook(options, async (session, { set, baseline, candidate, earlier, contest, orders }) => {
+    let look: Pick<Look, 'cases' | 'result'> | undefined = earlier;
+    if (!look) {
+      await session.prepare(callsOf(session, orders));
+      const [a, b] = await measure(session, orders);
+      const pairs = pairUp(session, orders, { baseline: a, candidate: b });
+      const scored = scorePairs(pairs, new Map(contest.cases.map((found) => [caseId(found), found])));
+      look = { cases: contest.cases.map(caseId), result: judgeHoldout(scored, contest.plan) };
+      const variants = [baseline, candidate].map(({ name, fingerprint }) => ({ name, fingerprint }));
+      appendLedger(session.project.ledgerPath, {
+        type: 'look',
+        command: 'confirm',
+        id: session.origin,
+        variants,
+        ...look,
+      });
+    }
+    return {
+      result: look.result as Confirmation['result'],
+      baseline: baseline.name,
+      candidate: candidate.name,
+      cases: look.cases.length,
+      replayed: earlier !== undefined,
+      looksLeft: readHoldout(session.project, set).looksLeft,
+      calls: session.calls(),
+    };
+  });
+}
+
+/** The calls, tokens and price that `confirmHoldout` would take. It spends no look. */
+export function estimateConfirm(options: ConfirmOptions): Promise<DryRun> {
+  return withLook(options, (session, { earlier, orders }) =>
+    earlier
+      ? estimateOrders(session, [], ['This look is replayed from the ledger.'])
+      : estimateOrders(session, orders),
+  );
+}
+
+interface PlannedLook extends Sides<Variant> {
+  set: GoldenSet;
+  earlier: Look | undefined;
+  contest: Contest;
+  orders: [Order, Order];
+}
+
+async function withLook<Result>(
+  options: ConfirmOptions,
+  work: (session: Session, look: PlannedLook) => Promise<Result>,
+): Promise<Result> {
   const project = openProject(options);
   const set = readSet(project);
   const baseline = await loadVariant(project, set, options.baseline, options);
   const candidate = await loadVariant(project, set, options.candidate, options);
   const holdout = readHoldout(project, set);
   const samplers = [createSampler(baseline), createSampler(candidate)];
-  const answer = (result: unknown, cases: number, replayed: boolean, calls: number): Confirmation => ({
-    result: result as Confirmation['result'],
-    ...{ baseline: baseline.name, candidate: candidate.name, cases, replayed, calls },
-    looksLeft: readHoldout(project, set).looksLeft,
-  });
-
   const earlier = replayable(holdout, 'confirm', samplers);
-  if (earlier) return answer(earlier.result, earlier.cases.length, true, 0);
-  requireLook(holdout);
-  requireAdopted(project, baseline, candidate);
-
-  const cases = holdout.usable;
+  if (!earlier) {
+    requireLook(holdout);
+    requireAdopted(project, baseline, candidate);
+  }
   const terms = { question: 'gain', rule: project.settings.verdict } as const;
-  const [contest] = planContests(baseline, [candidate], cases, terms) as [Contest];
-  const { repeats } = contest.plan;
-  const id = lookId('confirm', samplers, cases);
-  return withSession(project, options, async (session): Promise<Confirmation | DryRun> => {
-    session.origin = id;
-    const orders = ordersFor(session, contest, { stage: 'main', repeats });
+  const [contest] = planContests(baseline, [candidate], holdout.usable, terms) as [Contest];
+  return withSession(project, options, (session) => {
+    session.origin = lookId('confirm', samplers, contest.cases);
+    const orders = ordersFor(session, contest, { stage: 'main', repeats: contest.plan.repeats });
     // A look has no re-check, so a model that can drift answers both sides afresh.
-    if (!baseline.pinned) for (const order of orders) order.series = `look:${id}`;
-    const calls = callsOf(session, orders);
-    if (options.dryRun) {
-      return { dryRun: true, cases: cases.length, repeats, ...(await session.estimate(calls)), notes: [] };
-    }
-    await session.prepare(calls);
-    const [a, b] = await measure(session, orders);
-    const pairs = pairUp(session, orders, { baseline: a, candidate: b });
-    const scored = scorePairs(pairs, new Map(cases.map((found) => [caseId(found), found])));
-    const result = judgeHoldout(scored, contest.plan);
-    const variants = [baseline, candidate].map(({ name, fingerprint }) => ({ name, fingerprint }));
-    appendLedger(project.ledgerPath, {
-      type: 'look',
-      command: 'confirm',
-      id,
-      variants,
-      cases: cases.map(caseId),
-      result,
-    });
-    return answer(result, cases.length, false, session.calls());
+    if (!baseline.pinned) for (const order of orders) order.series = `look:${session.origin}`;
+    return work(session, { set, baseline, candidate, earlier, contest, orders });
   });
 }
 

@@ -1,17 +1,21 @@
 import { InputError } from '../../errors.ts';
 import { caseId } from '../../golden/cases.ts';
+import type { GoldenSet } from '../../golden/schema.ts';
 import { appendLedger, recordRun } from '../../project/ledger.ts';
 import { openProject, readSet } from '../../project/project.ts';
 import { scoreCase } from '../../score/score-case.ts';
 import { scoreAll } from '../../score/scores.ts';
 import { fisherExact } from '../../stats/fisher.ts';
 import { wilson } from '../../stats/wilson.ts';
+import type { Variant } from '../../variants/variant.ts';
+import type { DryRun } from '../dry-run.ts';
+import { estimateOrders } from '../dry-run.ts';
 import { loadVariant, measurableCases } from '../load-variant.ts';
 import { callsOf, decidedOf, measure, type Order, type Samples } from '../measure.ts';
-import { chosenRepeats, DEFAULT_REPEATS, type DryRun } from '../run.ts';
+import { chosenRepeats, DEFAULT_REPEATS } from '../run.ts';
 import { createSampler } from '../sampler.ts';
-import { type CallOptions, withSession } from '../session.ts';
-import { lookId, readHoldout, replayable, requireLook } from './looks.ts';
+import { type CallOptions, type Session, withSession } from '../session.ts';
+import { type Look, lookId, readHoldout, replayable, requireLook } from './looks.ts';
 
 export interface GapOptions extends CallOptions {
   variant: string;
@@ -45,13 +49,69 @@ export interface Gap {
 }
 
 /** Sets one variant's totals on the holdout beside those on train. It spends a look. */
-export function holdoutGap(options: GapOptions): Promise<Gap>;
-export function holdoutGap(options: GapOptions & { dryRun?: boolean }): Promise<Gap | DryRun>;
-export async function holdoutGap(options: GapOptions & { dryRun?: boolean }) {
+export function holdoutGap(options: GapOptions): Promise<Gap> {
+  return withLook(options, async (session, { set, variant, earlier, spends, orders }) => {
+    const { spend } = options;
+    if (spends && !(typeof spend === 'function' ? await spend() : spend)) {
+      throw new InputError(
+        'The holdout has already given totals for another variant. Totals for two are a comparison, and use the ' +
+          'holdout up. No look was spent. To go ahead, add --spend; to keep it, use `mihenk holdout confirm`.',
+      );
+    }
+    const { project } = session;
+    const { name, fingerprint } = variant;
+    await session.prepare(callsOf(session, orders));
+    recordRun(project.ledgerPath, orders[0].cases);
+    const [shipped, general, unseen] = await measure(session, orders);
+    const train = sideOf(shipped);
+    const holdout = earlier ? (earlier.result as unknown as GapSide) : sideOf(unseen);
+    if (!earlier) {
+      appendLedger(project.ledgerPath, {
+        type: 'look',
+        command: 'gap',
+        id: session.origin,
+        variants: [{ name, fingerprint }],
+        cases: orders[2].cases.map(caseId),
+        result: { ...holdout },
+        ...(spends && { spends }),
+      });
+    }
+    return {
+      variant: name,
+      train,
+      trainWithoutPolicies: variant.policies && sideOf(general),
+      holdout,
+      p: fisherExact(train.casesPassed, train.cases, holdout.casesPassed, holdout.cases),
+      replayed: earlier !== undefined,
+      looksLeft: readHoldout(project, set).looksLeft,
+      calls: session.calls(),
+    };
+  });
+}
+
+/** The calls, tokens and price that `holdoutGap` would take. It spends no look. */
+export function estimateGap(options: GapOptions): Promise<DryRun> {
+  return withLook(options, (session, { spends, orders }) =>
+    estimateOrders(session, orders, spends ? ['Totals for a second variant use up the holdout.'] : []),
+  );
+}
+
+interface PlannedLook {
+  set: GoldenSet;
+  variant: Variant;
+  earlier: Look | undefined;
+  /** Another variant has had its totals on these cases. */
+  spends: boolean;
+  orders: [shipped: Order, general: Order, holdout: Order];
+}
+
+async function withLook<Result>(
+  options: GapOptions,
+  work: (session: Session, look: PlannedLook) => Promise<Result>,
+): Promise<Result> {
   const project = openProject(options);
   const set = readSet(project);
   const variant = await loadVariant(project, set, options.variant, options);
-  const { name, fingerprint } = variant;
   const holdout = readHoldout(project, set);
   const sampler = createSampler(variant);
   const earlier = replayable(holdout, 'gap', [sampler]);
@@ -61,56 +121,20 @@ export async function holdoutGap(options: GapOptions & { dryRun?: boolean }) {
   const ids = new Set(held.map(caseId));
   const spends = holdout.looks.some(
     ({ command, variants, cases }) =>
-      command === 'gap' && variants[0]?.fingerprint !== fingerprint && cases.some((id) => ids.has(id)),
+      command === 'gap' &&
+      variants[0]?.fingerprint !== variant.fingerprint &&
+      cases.some((id) => ids.has(id)),
   );
-  const { spend, dryRun } = options;
-  if (spends && !dryRun && !(typeof spend === 'function' ? await spend() : spend)) {
-    throw new InputError(
-      'The holdout has already given totals for another variant. Totals for two are a comparison, and use the ' +
-        'holdout up. No look was spent. To go ahead, add --spend; to keep it, use `mihenk holdout confirm`.',
-    );
-  }
-
   const { cases } = measurableCases(set);
   const repeats = chosenRepeats([variant], undefined) ?? DEFAULT_REPEATS;
-  const orders: [Order, Order, Order] = [
+  const orders: PlannedLook['orders'] = [
     { sampler, cases, repeats },
     { sampler: createSampler(variant, false), cases: variant.policies ? cases : [], repeats },
     { sampler, cases: held, repeats },
   ];
-  const id = earlier?.id ?? lookId('gap', [sampler], held);
-  return withSession(project, options, async (session): Promise<Gap | DryRun> => {
-    session.origin = id;
-    const calls = callsOf(session, orders);
-    if (dryRun) {
-      const notes = spends ? ['Totals for a second variant use up the holdout.'] : [];
-      return {
-        dryRun,
-        cases: cases.length + held.length,
-        repeats,
-        ...(await session.estimate(calls)),
-        notes,
-      };
-    }
-    await session.prepare(calls);
-    recordRun(project.ledgerPath, cases);
-    const [shipped, general, unseen] = await measure(session, orders);
-    const train = sideOf(shipped);
-    const result = earlier ? (earlier.result as unknown as GapSide) : sideOf(unseen);
-    if (!earlier) {
-      const look = { id, variants: [{ name, fingerprint }], cases: [...ids], result: { ...result } };
-      appendLedger(project.ledgerPath, { type: 'look', command: 'gap', ...look, ...(spends && { spends }) });
-    }
-    return {
-      variant: name,
-      train,
-      trainWithoutPolicies: variant.policies && sideOf(general),
-      holdout: result,
-      p: fisherExact(train.casesPassed, train.cases, result.casesPassed, result.cases),
-      replayed: earlier !== undefined,
-      looksLeft: readHoldout(project, set).looksLeft,
-      calls: session.calls(),
-    };
+  return withSession(project, options, (session) => {
+    session.origin = earlier?.id ?? lookId('gap', [sampler], held);
+    return work(session, { set, variant, earlier, spends, orders });
   });
 }
 

@@ -4,7 +4,7 @@ import { applyKinds, groupingPrompt, readKinds } from '../../golden/group/by-mod
 import type { SelectCase } from '../../golden/schema.ts';
 import { type ModelSettings, modelSettings } from '../../models/settings.ts';
 import { askModel, modelCalls } from '../ask-model.ts';
-import type { DryRun } from '../run.ts';
+import type { DryRun } from '../dry-run.ts';
 import { withSession } from '../session.ts';
 import type { GroupOptions, GroupPlan } from './group.ts';
 

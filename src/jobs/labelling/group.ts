@@ -8,7 +8,7 @@ import { membersByLetter } from '../../golden/label/groups.ts';
 import { caseDigest, statusOf } from '../../golden/label/question.ts';
 import type { GoldenSet, SelectCase } from '../../golden/schema.ts';
 import { openProject, type Project, readSet } from '../../project/project.ts';
-import type { DryRun } from '../run.ts';
+import type { DryRun } from '../dry-run.ts';
 import type { CallOptions } from '../session.ts';
 import { wholeNumber } from '../whole-number.ts';
 import { changeSet, findSelectCase, selectCases } from './questions.ts';

@@ -1,8 +1,8 @@
 import type { AblatedPart, Ablation, Effect } from '../../jobs/diagnose/ablate.ts';
-import type { DryRun } from '../../jobs/run.ts';
+import type { DryRun } from '../../jobs/dry-run.ts';
 import { ERROR_KINDS } from '../../score/errors.ts';
-import { clip, count, dollars, grouped } from '../../text/phrases.ts';
-import { type Block, type Document, shellWord } from '../document.ts';
+import { clip, count, dollars, grouped, shellWord } from '../../text/phrases.ts';
+import type { Block, Document } from '../document.ts';
 import { describeCalls, describeFootnotes } from '../measure/summary.ts';
 import { changeWithRange, ERROR_NAMES } from '../numbers.ts';
 

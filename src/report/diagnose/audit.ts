@@ -1,6 +1,6 @@
 import type { Audit, FacetAudit, Finding } from '../../jobs/diagnose/audit.ts';
-import { count, examples, grouped, percent } from '../../text/phrases.ts';
-import { type Block, type Document, shellWord } from '../document.ts';
+import { count, examples, grouped, percent, shellWord } from '../../text/phrases.ts';
+import type { Block, Document } from '../document.ts';
 import { amount } from '../numbers.ts';
 import { outcomeWords } from './outcome.ts';
 

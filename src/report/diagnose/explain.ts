@@ -3,8 +3,8 @@ import type { ChangedProduct, WrongProduct } from '../../diagnose/explanation.ts
 
 import type { Exchange, Explanation } from '../../jobs/diagnose/explain.ts';
 import { ERROR_KINDS } from '../../score/errors.ts';
-import { clip, count, grouped } from '../../text/phrases.ts';
-import { type Block, type Document, shellWord } from '../document.ts';
+import { clip, count, grouped, shellWord } from '../../text/phrases.ts';
+import type { Block, Document } from '../document.ts';
 import { describeCalls, describeFootnotes, describeUnusable } from '../measure/summary.ts';
 import { amount, ERROR_NAMES } from '../numbers.ts';
 import { describeSorted, productLines, type Room } from './causes.ts';

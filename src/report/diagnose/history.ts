@@ -1,8 +1,8 @@
 import type { History, PastVerdict } from '../../jobs/diagnose/history.ts';
 import { ERROR_KINDS } from '../../score/errors.ts';
-import { count, examples, grouped } from '../../text/phrases.ts';
+import { count, examples, grouped, shellWord } from '../../text/phrases.ts';
 import type { Stage } from '../../verdict/trial.ts';
-import { type Block, type Document, shellWord } from '../document.ts';
+import type { Block, Document } from '../document.ts';
 import { describeAssessment } from '../measure/comparison.ts';
 import { amount, ERROR_NAMES, moment, price } from '../numbers.ts';
 import { outcomeWords } from './outcome.ts';

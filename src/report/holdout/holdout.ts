@@ -2,8 +2,8 @@ import type { Burned } from '../../jobs/holdout/burn.ts';
 import type { Confirmation } from '../../jobs/holdout/confirm.ts';
 import type { Gap, GapSide } from '../../jobs/holdout/gap.ts';
 import type { HoldoutStatus } from '../../jobs/holdout/status.ts';
-import { count, grouped, percent } from '../../text/phrases.ts';
-import { type Block, type Document, shellWord } from '../document.ts';
+import { count, grouped, percent, shellWord } from '../../text/phrases.ts';
+import type { Block, Document } from '../document.ts';
 import { moment, shareRange } from '../numbers.ts';
 
 function describeLooks({ replayed, looksLeft }: { replayed: boolean; looksLeft: number }): Block {

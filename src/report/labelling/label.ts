@@ -2,8 +2,8 @@ import type { Agreement } from '../../golden/label/second.ts';
 import type { Answered, LabelResult } from '../../jobs/labelling/label.ts';
 import type { AnswersImported, QuestionsExported } from '../../jobs/labelling/sheets.ts';
 import { sum } from '../../stats/descriptive.ts';
-import { clip, count, examples, grouped, percent } from '../../text/phrases.ts';
-import { type Block, type Document, shellWord } from '../document.ts';
+import { clip, count, examples, grouped, percent, shellWord } from '../../text/phrases.ts';
+import type { Block, Document } from '../document.ts';
 import { sentences } from './sentences.ts';
 
 const MOST_CASES = 5;

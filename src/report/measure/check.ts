@@ -1,6 +1,6 @@
 import type { Checked } from '../../jobs/check.ts';
-import { examples, grouped } from '../../text/phrases.ts';
-import { type Block, type Document, shellWord } from '../document.ts';
+import { examples, grouped, shellWord } from '../../text/phrases.ts';
+import type { Block, Document } from '../document.ts';
 
 export function describeCheck({ cases, assertions, unlabelled, skipped, variants }: Checked): Document {
   const rows = [

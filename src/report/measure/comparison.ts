@@ -1,8 +1,8 @@
 import type { Comparison, Comparisons, Judged, Spending } from '../../jobs/compare/compare.ts';
 import { ERROR_KINDS } from '../../score/errors.ts';
-import { count, dollars, grouped } from '../../text/phrases.ts';
+import { count, dollars, grouped, shellWord } from '../../text/phrases.ts';
 import type { Assessment } from '../../verdict/assess.ts';
-import { type Block, type Document, shellWord } from '../document.ts';
+import type { Block, Document } from '../document.ts';
 import { amount, changeWithRange, ERROR_NAMES } from '../numbers.ts';
 import {
   describeCalls,

@@ -1,11 +1,12 @@
-import type { DryRun, RunResult } from '../../jobs/run.ts';
+import type { DryRun } from '../../jobs/dry-run.ts';
+import type { RunResult } from '../../jobs/run.ts';
 import { ERROR_KINDS } from '../../score/errors.ts';
 import type { Timing } from '../../score/reply-facts.ts';
 import type { Summary } from '../../score/summary.ts';
 import { sum } from '../../stats/descriptive.ts';
-import { clip, count, dollars, examples, grouped, percent } from '../../text/phrases.ts';
+import { clip, count, dollars, examples, grouped, percent, shellWord } from '../../text/phrases.ts';
 import { UNUSABLE_KINDS, type UnusableKind } from '../../variants/decision.ts';
-import { type Block, type Document, shellWord } from '../document.ts';
+import type { Block, Document } from '../document.ts';
 import { amount, duration, ERROR_NAMES, price, shareRange } from '../numbers.ts';
 
 type Cell = (summary: Summary) => string | false | null | undefined;
@@ -29,7 +30,7 @@ const ROWS: [label: string, cell: Cell][] = [
   ['unusable replies', (s) => grouped(sum(Object.values(s.unusable)))],
   ['kappa', (s) => when(s.kappa, (kappa) => kappa.toFixed(3))],
   ['assertions that flip', (s) => when(s.flipRate, (rate) => percent(rate, 1))],
-  ['replies that change', (s) => when(s.changedRate, (rate) => percent(rate, 1))],
+  ['reply texts that differ', (s) => when(s.changedRate, (rate) => percent(rate, 1))],
   ['input tokens a repeat', (s) => when(s.tokens, ({ input }) => perRepeat(s, input))],
   ['  of them cached', (s) => s.tokens?.cached !== 0 && when(s.tokens, ({ cached }) => perRepeat(s, cached))],
   ['output tokens a repeat', (s) => when(s.tokens, ({ output }) => perRepeat(s, output))],

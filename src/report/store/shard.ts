@@ -1,6 +1,6 @@
 import type { ShardResult } from '../../jobs/shard.ts';
-import { count, dollars } from '../../text/phrases.ts';
-import { type Document, shellWord } from '../document.ts';
+import { count, dollars, shellWord } from '../../text/phrases.ts';
+import type { Document } from '../document.ts';
 
 /** Flags with a value that the command after the merge must not be given as they were. */
 const REPLACED = /^--(shard|repeats)(=|$)/;

@@ -1,6 +1,6 @@
 import type { ExportedStore, MergedStores, PrunedStore } from '../../jobs/store/index.ts';
-import { count, grouped } from '../../text/phrases.ts';
-import { type Block, type Document, shellWord } from '../document.ts';
+import { count, grouped, shellWord } from '../../text/phrases.ts';
+import type { Block, Document } from '../document.ts';
 
 const replies = (n: number) => count(n, 'reply', 'replies');
 const size = (bytes: number) =>

@@ -4,8 +4,8 @@ import type { SweepTable } from '../../sweep/assess-sweep.ts';
 import type { Projection } from '../../sweep/effort.ts';
 import { SWEPT, type Swept } from '../../sweep/record.ts';
 import type { SweepRow } from '../../sweep/rows.ts';
-import { count, dollars, grouped } from '../../text/phrases.ts';
-import { type Block, type Document, shellWord } from '../document.ts';
+import { count, dollars, grouped, shellWord } from '../../text/phrases.ts';
+import type { Block, Document } from '../document.ts';
 import { describeCalls, describeFootnotes, timing } from '../measure/summary.ts';
 import { amount } from '../numbers.ts';
 

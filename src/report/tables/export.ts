@@ -1,6 +1,6 @@
 import type { ExportResult } from '../../jobs/tables/export-table.ts';
-import { count } from '../../text/phrases.ts';
-import { type Block, type Document, shellWord } from '../document.ts';
+import { count, shellWord } from '../../text/phrases.ts';
+import type { Block, Document } from '../document.ts';
 import { describeTotals } from './totals.ts';
 
 export function describeExport(result: ExportResult): Document {

@@ -3,9 +3,9 @@ import { InputError } from '../errors.ts';
 import { shownPath } from '../files/read-text.ts';
 import { shownUrl } from '../models/secrets.ts';
 import { PROVIDERS } from '../models/settings.ts';
-import { type Project, SETTINGS_FILE } from '../project/project.ts';
+import { limitNames } from '../run/pace.ts';
 import { examples } from '../text/phrases.ts';
-import { limitNames } from './pace.ts';
+import { type Project, SETTINGS_FILE } from './project.ts';
 
 /** A misspelt key would silently limit nothing. `others` are models that the settings do not name. */
 export function checkLimits({ dir, settings }: Project, others: string[] = []): void {

@@ -1,7 +1,7 @@
 import { holdoutCases } from '../golden/cases.ts';
-import { type Project, readSet } from '../project/project.ts';
+import type { Call } from '../run/call.ts';
 import { termKey } from '../text/term.ts';
-import type { Call } from './call.ts';
+import { type Project, readSet } from './project.ts';
 
 /** The parts of an error that mihenk itself wrote, and that quote nothing. */
 const OWN_WORDS =
