@@ -91,7 +91,18 @@ export async function phraseFinder(language: string | undefined): Promise<(text:
       }
     }
 
+    // Most product names open with a brand that the text lacks, and need be read no further.
+    const openings = new Map<string, boolean>();
+    const mayOpen = (opening: string) => {
+      const [word] = wordsIn(tidy(opening));
+      const found = !word || soughtForms(word.text).some((form) => places.has(form));
+      openings.set(opening, found);
+      return found;
+    };
+
     return (phrase) => {
+      const opening = phrase.slice(0, phrase.indexOf(' ') + 1);
+      if (!(openings.get(opening) ?? mayOpen(opening))) return [];
       let starts: number[] = [];
       let length = 0;
       for (const sought of wordsIn(tidy(phrase))) {

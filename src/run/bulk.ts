@@ -59,7 +59,8 @@ export interface Kept {
 /** Deletes all but what is kept, or with `dryRun` only counts it. */
 export function deleteRest(database: Connection, kept: Kept, dryRun: boolean): Contents {
   const among = '(SELECT value FROM json_each(?))';
-  const replies = `FROM replies WHERE (${KEY}) NOT IN (SELECT * FROM listed)
+  // With NOT IN, SQLite would scan the whole list for each reply that it lacks.
+  const replies = `FROM replies WHERE NOT EXISTS (SELECT 1 FROM listed WHERE (${KEY}) = (${KEY.replace(/\w+/g, 'replies.$&')}))
     AND NOT (request IN ${among} AND (series NOT GLOB ? OR series IN ${among}))`;
   const values = [JSON.stringify(kept.requests), `${kept.passing}*`, JSON.stringify(kept.series)];
   const rows = (from: string, bound: string[]) =>
