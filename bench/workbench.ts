@@ -124,7 +124,9 @@ try {
     await page.waitForTimeout(1000);
     await page.keyboard.press('a');
     await page.keyboard.press('Enter');
-    await page.waitForFunction(`waits.length > ${term}`);
+    await page.evaluate(
+      `(async () => { while (waits.length <= ${term}) await new Promise(requestAnimationFrame); })()`,
+    );
   }
   last.clock = performance.now();
   await page.getByText('Saved', { exact: true }).waitFor();

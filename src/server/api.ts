@@ -20,6 +20,7 @@ import type { Runner } from '../jobs/workbench/running.ts';
 import { saveEdits } from '../jobs/workbench/save-edits.ts';
 import { sweepView } from '../jobs/workbench/sweeps-view.ts';
 import { difference, lastCommit } from '../jobs/workbench/variants-view.ts';
+import { doubtOf } from '../jobs/workbench/verdict-view.ts';
 
 const asRead = { case: z.string(), digest: z.string() };
 // The job checks a snapshot as it does a file.
@@ -68,6 +69,10 @@ export function createApi(reader: Reader, runner: Runner, by: string | undefined
     }),
 
     verdict: call({ id: z.string().optional() }, ({ id }) => reader.verdict(id)?.view ?? null),
+    doubt: call({ id: z.string() }, ({ id }) => {
+      const view = reader.verdict(id)?.view;
+      return (view && doubtOf(view, reader.set(), reader.project().settings.facets)) ?? null;
+    }),
     case: call({ verdict: z.string(), id: z.string() }, ({ verdict, id }) => {
       const scored = reader.verdict(verdict);
       const view = scored && fromStore(reader.project(), (store) => caseView(scored, id, store));

@@ -23,7 +23,7 @@ function detail(id: string) {
 function Report() {
   return (
     <Frame>
-      <Verdict view={view} params={useRoute().params} detail={detail} />
+      <Verdict view={view} doubt={view.doubt} params={useRoute().params} detail={detail} />
     </Frame>
   );
 }

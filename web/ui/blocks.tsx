@@ -36,8 +36,9 @@ function BlockView({ block }: { block: Block }) {
     case 'next':
       return (
         <p className="next">
-          <span className="quiet">Next{block.why && `: ${block.why}`}</span>
+          Next
           <Command line={block.command} />
+          <span className="quiet">{block.why}</span>
         </p>
       );
   }

@@ -8,24 +8,25 @@ import { Verdict } from './verdict.tsx';
 export function VerdictView({ params }: { params: Params }) {
   return (
     <Loaded answer={useCall('verdict', { id: params.id })}>
-      {(view) =>
-        view ? (
-          <Verdict
-            key={view.id}
-            view={view}
-            params={params}
-            toAudit={
-              <a className="button" href={link('audit')}>
-                Open the audit
-              </a>
-            }
-            detail={(id) => <StoredCase view={view} id={id} />}
-          />
-        ) : (
-          <NoVerdict />
-        )
-      }
+      {(view) => (view ? <StoredVerdict key={view.id} view={view} params={params} /> : <NoVerdict />)}
     </Loaded>
+  );
+}
+
+function StoredVerdict({ view, params }: { view: View; params: Params }) {
+  const doubt = useCall('doubt', { id: view.id }).data ?? undefined;
+  return (
+    <Verdict
+      doubt={doubt}
+      view={view}
+      params={params}
+      toAudit={
+        <a className="button" href={link('audit')}>
+          Open the audit
+        </a>
+      }
+      detail={(id) => <StoredCase view={view} id={id} />}
+    />
   );
 }
 

@@ -22,13 +22,14 @@ interface Props {
   params: Params;
   /** One case in full, from the server or from the report's own data. */
   detail(id: string): ReactNode;
+  doubt?: string;
   /** The way to settle a doubtful label, where there is one. */
   toAudit?: ReactNode;
 }
 
 /** A verdict in full, for the workbench and the report alike. */
-export function Verdict({ view, params, detail, toAudit }: Props) {
-  const { assessment, recorded, doubt, holdoutCases } = view;
+export function Verdict({ view, params, detail, doubt, toAudit }: Props) {
+  const { assessment, recorded, holdoutCases } = view;
   const { baseline, candidate, verdict } = assessment;
   const [decision, ...more] = verdictSentences(assessment);
   return (
@@ -78,7 +79,7 @@ export function Verdict({ view, params, detail, toAudit }: Props) {
             rows={[['source', baseline.source, candidate.source], ...summaryRows([baseline, candidate])]}
           />
         </details>
-        <Blocks blocks={nextStep({ ...assessment, holdoutCases })} />
+        <Blocks blocks={nextStep({ ...assessment, holdoutCases, doubt })} />
       </div>
       <Cases view={view} params={params} detail={detail} />
       <Blocks blocks={describeFootnotes([baseline, candidate], [])} />

@@ -3,7 +3,7 @@ import { rereadGolden } from '../../golden/file.ts';
 import type { GoldenSet } from '../../golden/schema.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
 import { pastVerdict, pastVerdicts } from '../past-verdicts.ts';
-import { type ScoredVerdict, scoreVerdict } from './verdict-view.ts';
+import { type ScoredVerdict, scoreReplies } from './verdict-view.ts';
 
 /** The project as it is on disk now. The costly parts are read again only when their files have changed. */
 export interface Reader {
@@ -32,8 +32,7 @@ export function openReader(options: ProjectOptions): Reader {
       if (!latest) return undefined;
       const past = lastEvidence([id ?? latest.id, latest.at], () => pastVerdict(project(), id));
       const today = set();
-      const { facets } = project().settings;
-      return lastScored([past, today, JSON.stringify(facets)], () => scoreVerdict(past, today, facets));
+      return lastScored([past, today], () => scoreReplies(past, today));
     },
   };
 }

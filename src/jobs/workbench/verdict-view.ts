@@ -40,6 +40,8 @@ export interface VerdictView {
   cases: CaseRow[];
 }
 
+type Past = { entry: VerdictEntry; evidence: Evidence };
+
 export interface ScoredVerdict {
   view: VerdictView;
   cases: Map<string, Case>;
@@ -47,11 +49,13 @@ export interface ScoredVerdict {
 }
 
 /** Scores a recorded verdict on today's labels. It calls no model. */
-export function scoreVerdict(
-  past: { entry: VerdictEntry; evidence: Evidence },
-  set: GoldenSet,
-  facets: Facets,
-): ScoredVerdict {
+export function scoreVerdict(past: Past, set: GoldenSet, facets: Facets): ScoredVerdict {
+  const scored = scoreReplies(past, set);
+  return { ...scored, view: { ...scored.view, doubt: doubtOf(scored.view, set, facets) } };
+}
+
+/** The same without `doubt`, which reads every product's name. The page asks for that afterwards. */
+export function scoreReplies(past: Past, set: GoldenSet): ScoredVerdict {
   const { entry, evidence } = past;
   const cases = relabelled(evidence, set);
   if (cases.size === 0) {
@@ -70,20 +74,24 @@ export function scoreVerdict(
         Math.abs(b.change) - Math.abs(a.change) ||
         left(b) - left(a),
     );
-  const assessment = assess(evidence, cases);
-  const worse = Object.values(assessment.changes).flatMap((change) =>
-    change.worse ? change.worseCases : [],
-  );
   const view = {
     id: entry.id,
     at: entry.at,
-    assessment,
-    doubt: doubtAbout(set, facets, worse),
+    assessment: assess(evidence, cases),
     recorded: labelsDigest(cases.values()) === entry.labels ? undefined : entry.verdict,
     holdoutCases: holdoutCases(set).length,
     cases: rows,
   };
   return { view, cases, pairs: new Map(pairs.map((pair) => [pair.id, pair])) };
+}
+
+export function doubtOf({ assessment }: VerdictView, set: GoldenSet, facets: Facets): string | undefined {
+  const changes = Object.values(assessment.changes).filter(({ worse }) => worse);
+  return doubtAbout(
+    set,
+    facets,
+    changes.flatMap(({ worseCases }) => worseCases),
+  );
 }
 
 function caseRow(found: Case, pair: Pair, rate: number): CaseRow {
