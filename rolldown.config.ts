@@ -23,7 +23,7 @@ export default defineConfig([
   },
   // The command is CommonJS, which starts faster: importing one of Node's modules loads all its lazy parts.
   {
-    input: { main: 'src/cli/main.ts' },
+    input: { main: 'src/cli/main.ts', host: 'src/models/own/host.ts' },
     platform: 'node',
     external,
     plugins: [notices(), launcher('./command/main.cjs')],

@@ -2,14 +2,13 @@ export { IncompleteError, InputError } from './errors.ts';
 export type { AnswerCase, Candidate, Case, Check, GoldenSet, Label, SelectCase } from './golden/schema.ts';
 export { type Checked, check } from './jobs/check.ts';
 export {
-  type CompareOptions,
   type Comparison,
   type Comparisons,
   compare,
   compareMany,
-  estimateCompare,
 } from './jobs/compare/compare.ts';
-export type { CompareManyOptions } from './jobs/compare/setup.ts';
+export { estimateCompare } from './jobs/compare/estimate.ts';
+export type { CompareManyOptions, CompareOptions } from './jobs/compare/setup.ts';
 export { compareShard } from './jobs/compare/shard.ts';
 export * from './jobs/diagnose/index.ts';
 export type { DryRun } from './jobs/dry-run.ts';

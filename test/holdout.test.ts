@@ -28,6 +28,10 @@ test.each([
   const again = await run('holdout', 'confirm', 'a', 'b', '--json');
   expect(JSON.parse(again.stdout)).toEqual({ ...told, replayed: true, calls: 0 });
   expect(ledger('look').map(({ result }) => result)).toEqual([word]);
+
+  const later = await run('compare', 'a', 'b', '--require', 'adopt');
+  expect(later).toMatchObject({ code, stdout: expect.stringContaining(`answer on this pair: ${word}`) });
+  expect((await json('history')).verdicts[0].holdout).toBe(word);
 });
 
 test('gap sets the pass rates side by side, and a second variant spends the holdout', async () => {
@@ -93,4 +97,19 @@ test('a prompt that names a holdout term stops every run before any call', async
     expect(await run(...command)).toMatchObject({ code: 2, stderr: expect.stringContaining('b.md:2:') });
   }
   expect(calls).toEqual([]);
+});
+
+test('a case that another branch has run is no part of a look, and a twin cannot be imported into train', async () => {
+  const ran = { format: 1, at: '2027-01-01T00:00:00Z', type: 'ran', queries: ['term 3'] };
+  const { json, run } = await labelledProject(() => upTo(20), {
+    set: withHoldout(5, 2),
+    files: {
+      'ledger.jsonl': JSON.stringify(ran),
+      'twin.csv': 'case id,query,id,label\ntwin,term 2,p2-1,yes\n',
+    },
+  });
+  expect((await json('holdout', 'gap', 'a')).holdout.cases).toBe(2);
+  expect((await run('check')).stderr).toContain('"term 3" in the holdout has been run');
+  await json('import', 'twin.csv');
+  expect((await json('run', 'a')).cases).toBe(2);
 });

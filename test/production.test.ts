@@ -56,3 +56,20 @@ test('the library takes any AI SDK language model', async () => {
   expect(summary).toMatchObject({ source: 'mine:other', casesPassed: 8 });
   expect(calls[0].body.model).toBe('other');
 });
+
+test('an imported column of true and false is a boolean, as in production', async () => {
+  const { dir, json, calls } = await labelledProject(() => [1], {
+    set: makeSet(0),
+    files: {
+      'rows.csv': 'query,id,label,organic,code\nq,1,yes,FALSE,007\n',
+      'a.md': '{% for c in candidates %}{% if c.organic %}organic {% endif %}{{ c.code }}{% endfor %}',
+    },
+  });
+  await json('import', 'rows.csv');
+  await run({ dir, variant: 'a', repeats: 1 });
+  const matcher = await createMatcher({ dir, variant: 'a' });
+  await matcher.match('q', [{ id: 1, organic: false, code: '007' }]);
+  await matcher.close();
+  expect(calls.map(({ prompt }) => prompt)).toEqual(['007', '007']);
+  await expect(run({ dir, variant: 'b', dryRun: true })).rejects.toThrow('estimateRun');
+});

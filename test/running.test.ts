@@ -193,7 +193,7 @@ test("an error on a holdout case shows nothing of it, from the user's code or fr
     ({ serial, prompt, side }) =>
       serial === 3 ? refusal(side === 'a' ? 400 : 403, `I would accept 1 of ${prompt}`) : [1, 2],
     {
-      set: makeSet(8, { standing: (serial) => (serial === 3 ? 'holdout' : 'train') }),
+      set: makeSet(8, { standing: (serial) => ([3, 4].includes(serial) ? 'holdout' : 'train') }),
       settings: { variants: { own: { module: 'own.mjs' } } },
       files: { 'own.mjs': SYSTEM, broken: '' },
     },

@@ -41,7 +41,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-program.parseAsync().catch(async (error: unknown) => {
+async function fail(error: unknown): Promise<void> {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
     return;
@@ -51,4 +51,13 @@ program.parseAsync().catch(async (error: unknown) => {
   const detail = !expected && process.env.MIHENK_DEBUG && error instanceof Error ? error.stack : undefined;
   process.stderr.write(`mihenk: ${printable(detail ?? messageOf(error))}\n`);
   process.exitCode = error instanceof IncompleteError ? 3 : 2;
+}
+
+// Node would exit with 1, which a CI gate reads as a verdict. The user's code can throw from a timer.
+process.on('uncaughtException', (error) => {
+  const frame = /^\s+at (.*)/m.exec(error?.stack ?? '')?.[1];
+  const message = `An error was thrown outside any call${frame ? `, at ${frame}` : ''}: ${messageOf(error)}`;
+  void fail(new IncompleteError(`${message}\nThe replies so far are stored.`)).then(() => process.exit());
 });
+
+program.parseAsync().catch(fail);

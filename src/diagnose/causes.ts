@@ -46,6 +46,8 @@ export function sortIntoCauses(
         slice: sliceOf(trait, affected),
         left: trait.members.filter((one) => affected.has(one)),
       }));
+    const words = open.filter(({ slice }) => slice.by === 'word').length;
+    open = open.filter(({ slice }) => slice.by !== 'word' || surprise(slice, usual) > Math.log(words));
     while (causes.length < MOST_CAUSES) {
       let best: { cause: Cause<Assertion>; score: number } | undefined;
       open = open.filter(({ slice, left }) => qualifies(slice, left.length, usual));
@@ -70,4 +72,14 @@ function qualifies({ by, wrong, of }: Slice, left: number, usual: number): boole
   if (by === 'check') return left > 1;
   if (by === 'case' && left < 2) return false;
   return left > 0 && (mostly || (wrong > 1 && wrong >= LEAST_LIFT * usual * of));
+}
+
+/**
+ * Minus the log of the chance of this many errors at the usual rate, by Chernoff's bound. Among many words some
+ * go with errors by luck, so a word has to be rarer than one in their number.
+ */
+function surprise({ wrong, of }: Slice, usual: number): number {
+  if (wrong <= usual * of) return 0;
+  const term = (seen: number, expected: number) => (seen > 0 ? seen * Math.log(seen / expected) : 0);
+  return term(wrong, usual * of) + term(of - wrong, (1 - usual) * of);
 }

@@ -10,7 +10,7 @@ export interface Votes {
   shares: Float32Array;
 }
 
-/** One variant, with or without its policies, by case id. */
+/** One variant's decisions, by case id. */
 export interface Voter {
   name: string;
   votes: Map<string, Votes>;

@@ -3,7 +3,7 @@ import { termKey } from '../text/term.ts';
 import { policyLine } from './label/policy-line.ts';
 import type { GoldenSet, SelectCase } from './schema.ts';
 
-export const POLICIES_FORMAT = 1;
+const POLICIES_FORMAT = 1;
 
 /** The content of policies.json: one line a term. */
 export interface Policies {

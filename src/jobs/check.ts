@@ -1,11 +1,15 @@
 import { InputError } from '../errors.ts';
 import { caseId, countAssertions, hasAssertions } from '../golden/cases.ts';
 import { parsePolicies } from '../golden/policies.ts';
-import type { Standing } from '../golden/schema.ts';
+import type { Case, Standing } from '../golden/schema.ts';
 import { checkLimits } from '../project/check-limits.ts';
 import { openProject, type ProjectOptions, readSet } from '../project/project.ts';
 import { guardProject, shippedPolicies, variantFiles } from '../project/variants.ts';
+import { examples, shellWord } from '../text/phrases.ts';
+import { omissions } from '../variants/omissions.ts';
+import type { AskingVariant } from '../variants/variant.ts';
 import { loadChecks } from './grade.ts';
+import { exposedCases } from './holdout/looks.ts';
 import { staleness, variantFrom } from './load-variant.ts';
 
 /** Templates are tried on this many cases. Rendering them all would take as long as a run. */
@@ -18,6 +22,8 @@ export interface Checked {
   /** Cases with no candidate or no label. */
   skipped: string[];
   variants: { name: string; source: string }[];
+  /** What is allowed, but probably not meant. */
+  warnings: string[];
 }
 
 /** Validates the settings, the set, every variant and the holdout guard. It calls no model. */
@@ -27,9 +33,17 @@ export async function check(options: ProjectOptions = {}): Promise<Checked> {
   const set = readSet(project);
   const labelled = set.cases.filter(hasAssertions);
   await guardProject(project, set);
+  const exposed = exposedCases(project, set).map(caseId);
+  if (exposed.length > 0) {
+    throw new InputError(
+      `The ledger shows that ${examples(exposed)} in the holdout has been run in the open, so it tests nothing. ` +
+        `Give it up: mihenk holdout burn ${shellWord(exposed[0] ?? '')}`,
+    );
+  }
   await loadChecks(project, labelled);
 
   const variants: Checked['variants'] = [];
+  const warnings: string[] = [];
   const stale: (string | undefined)[] = [];
   for (const name of Object.keys(project.settings.variants)) {
     const variant = await variantFrom(project, set, variantFiles(project, name));
@@ -38,10 +52,9 @@ export async function check(options: ProjectOptions = {}): Promise<Checked> {
       const open = labelled.filter(({ standing }) => standing !== 'holdout');
       for (const recording of variant.recordings) recording.decide(open);
     } else {
-      for (const [index, found] of labelled.slice(0, CASES_RENDERED).entries()) {
-        variant.parts(found, index % 2 === 0 ? 'a policy' : null, 0);
-      }
+      await tryOut(variant, labelled.slice(0, CASES_RENDERED));
     }
+    warnings.push(...omissions(variant.files, labelled));
     variants.push({ name, source: variant.source });
   }
 
@@ -59,5 +72,15 @@ export async function check(options: ProjectOptions = {}): Promise<Checked> {
   }
   const { unlabelled, ...assertions } = labels;
   const skipped = set.cases.filter((found) => !hasAssertions(found)).map(caseId);
-  return { cases, assertions, unlabelled, skipped, variants };
+  return { cases, assertions, unlabelled, skipped, variants, warnings };
+}
+
+/** Renders the templates, and asks the model, without a call, whether it would take the request. */
+async function tryOut({ name, files, parts, responder }: AskingVariant, cases: Case[]): Promise<void> {
+  const [first] = cases.flatMap((found, index) => parts(found, index % 2 === 0 ? 'a policy' : null, 0));
+  if (!first || !files.settings.model) return;
+  const model = await responder.open();
+  const objection = await model.objection?.(first.request);
+  await model.close?.();
+  if (objection) throw new InputError(`The variant "${name}" cannot run as written: ${objection}`);
 }

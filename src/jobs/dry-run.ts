@@ -6,6 +6,8 @@ export interface DryRun extends Estimate {
   dryRun: true;
   cases: number;
   repeats: number;
+  /** The worst case, where the job may run on. */
+  most?: Estimate;
   /** What may make the real number of calls differ. */
   notes: string[];
 }

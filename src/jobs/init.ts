@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { InputError, messageOf } from '../errors.ts';
-import { shownPath } from '../files/read-text.ts';
+import { builtPath } from '../files/built-path.ts';
+import { readText, shownPath } from '../files/read-text.ts';
 import { type ProjectOptions, SETTINGS_FILE } from '../project/project.ts';
 import { examples } from '../text/phrases.ts';
 
@@ -28,6 +28,8 @@ export interface InitResult {
   kept: string[];
   /** Whether the folder has a golden.json. */
   hasSet: boolean;
+  /** Whether that set has answer cases, which get prompts of another kind. */
+  answers: boolean;
 }
 
 /** Named one by one, so that a ledger, a store or a key left in an example is never copied. */
@@ -41,7 +43,10 @@ export async function init({ dir: folder = '.', example }: InitOptions = {}): Pr
     throw new InputError(`There is no example "${example}". There are ${examples(EXAMPLES)}.`);
   }
   const dir = resolve(folder);
-  const files = packagedFiles(example ?? 'starter');
+  const setPath = join(dir, 'golden.json');
+  const hasSet = existsSync(setPath);
+  const answers = !example && hasSet && /"kind":\s*"(\w+)"/.exec(readText(setPath))?.[1] === 'answer';
+  const files = packagedFiles(example ?? (answers ? 'starter-answers' : 'starter'));
   const done: Pick<InitResult, 'created' | 'extended' | 'kept'> = { created: [], extended: [], kept: [] };
   try {
     if (example) refuseToMix(dir, files, example);
@@ -54,13 +59,12 @@ export async function init({ dir: folder = '.', example }: InitOptions = {}): Pr
     if (error instanceof InputError) throw error;
     throw new InputError(`a project cannot be started here: ${messageOf(error)}`, { file: shownPath(dir) });
   }
-  return { dir, ...(example && { example }), ...done, hasSet: existsSync(join(dir, 'golden.json')) };
+  return { dir, ...(example && { example }), ...done, hasSet: hasSet || example !== undefined, answers };
 }
 
 /** The settings come last, so that a run that was cut short is finished by the next. */
 function packagedFiles(example: string): Map<string, Buffer> {
-  const manifest = createRequire(import.meta.url).resolve('mihenk/package.json');
-  const source = join(dirname(manifest), 'examples', example);
+  const source = builtPath('..', 'examples', example);
   const prompts = readdirSync(join(source, 'prompts')).filter((name) => name.endsWith('.md'));
   const names = [...prompts.map((name) => `prompts/${name}`), ...COPIED.toReversed()];
   return new Map(

@@ -7,6 +7,7 @@ import type { Project } from '../project/project.ts';
 import { guardVariant, variantFiles } from '../project/variants.ts';
 import { count, examples } from '../text/phrases.ts';
 import type { VariantFiles } from '../variants/files.ts';
+import { omissions } from '../variants/omissions.ts';
 import { makeVariant, type Variant } from '../variants/variant.ts';
 import type { CallOptions } from './session.ts';
 
@@ -24,6 +25,7 @@ export async function loadVariant(project: Project, set: GoldenSet, name: string
   const variant = await variantFrom(project, set, files, options.models?.[name]);
   const stale = !past && options.onWarning && staleness(variant.policies, files.policies?.file, set);
   if (stale) options.onWarning?.(stale);
+  for (const warning of omissions(files, set.cases)) options.onWarning?.(warning);
   return variant;
 }
 

@@ -59,7 +59,9 @@ export function callsOf(session: Session, orders: readonly Order[]): Call[] {
   for (let start = 0; start < longest; start += size) {
     for (let repeat = 0; repeat < most; repeat++) {
       for (let index = start; index < start + size; index++) {
-        for (const order of orders) {
+        for (let turn = 0; turn < orders.length; turn++) {
+          // Whoever goes first pays for the uncached prompt, so that goes round too.
+          const order = orders[(index + turn) % orders.length] as Order;
           const found = order.cases[index];
           if (found && repeat < order.repeats) calls.push(...orderedCalls(session, order, found, repeat));
         }

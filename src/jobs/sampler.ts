@@ -86,7 +86,7 @@ export function callsFor(sampler: Sampler, found: Case, series: string, repeat: 
   }));
 }
 
-/** Whether two samplers are bound to decide a case alike, so that it is evidence of nothing. */
+/** Whether two samplers send the same request for a case, and have parsers that read alike. */
 export function sameOn(found: Case, a: Sampler, b: Sampler): boolean {
   if (a.variant.kind === 'recorded' || b.variant.kind === 'recorded') {
     return a.variant.fingerprint === b.variant.fingerprint;

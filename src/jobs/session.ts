@@ -4,6 +4,7 @@ import type { LanguageModel } from '../models/language-model.ts';
 import { languageModelResponder, type Responder } from '../models/responder.ts';
 import { checkLimits } from '../project/check-limits.ts';
 import { createDiscretion } from '../project/discretion.ts';
+import { gitState } from '../project/git-state.ts';
 import type { Project, ProjectOptions } from '../project/project.ts';
 import { type ConfirmCost, createBudget } from '../run/budget.ts';
 import type { Call } from '../run/call.ts';
@@ -82,12 +83,12 @@ export async function withSession<Result>(
   if (!((options.maxCost ?? 0) >= 0)) throw new InputError('The cost limit must be zero or more US dollars.');
   checkLimits(
     project,
-    Object.values(options.models ?? {}).map((model) => languageModelResponder(model, {}).name),
+    Object.values(options.models ?? {}).map((model) => languageModelResponder(model).name),
   );
 
   const store = openStore(project.storePath);
   const scheduler = createScheduler({ concurrency, retries, limits });
-  const passing = createPassingSeries(store);
+  const passing = createPassingSeries(store, () => gitState(project));
   try {
     const session = createSession({ project, options, concurrency, store }, scheduler, passing.of);
     const result = await work(session);

@@ -4,7 +4,7 @@ import { readBytes } from '../files/read-text.ts';
 import type { Adapter } from './adapter.ts';
 import { type Endpoint, findEndpoint, type RemoteProvider } from './endpoint.ts';
 import type { Model } from './model.ts';
-import { SECRET_HEADER, shownUrl } from './secrets.ts';
+import { routingOf, shownUrl } from './secrets.ts';
 import { type ModelSettings, type Surroundings, splitModel } from './settings.ts';
 
 type AdapterModule = { createAdapter(endpoint: Endpoint, settings: ModelSettings): Adapter };
@@ -41,10 +41,9 @@ export function modelIdentity(settings: ModelSettings, { dir, env }: Surrounding
     return { model, examples: examples && hash('sha256', readBytes(resolve(dir, examples))) };
   }
   const { baseUrl } = findEndpoint(settings, env);
-  // A gateway may choose the model by a header or a query parameter.
-  const routing = [...Object.entries(settings.headers ?? {}), ...new URL(baseUrl).searchParams]
-    .filter(([name]) => !SECRET_HEADER.test(name))
-    .map(([name, value]) => `${name.toLowerCase()}: ${value}`)
-    .sort();
+  const routing = routingOf(
+    { ...Object.fromEntries(new URL(baseUrl).searchParams), ...settings.headers },
+    env,
+  );
   return { model, baseUrl: shownUrl(baseUrl), apiVersion, routing: routing.length > 0 ? routing : undefined };
 }

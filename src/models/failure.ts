@@ -33,6 +33,8 @@ const FILTERED = anyOf(
   '(input|prompt) was flagged',
   'blocked by content filtering',
 );
+// llama.cpp answers 500 when the model's output is broken UTF-8 or does not fit its chat format.
+const GARBLED = /^Failed to parse input at pos \d+/;
 const WRONG_KEY = anyOf('API_KEY_INVALID', 'invalid_api_key', '(incorrect|invalid) api.key');
 const WRONG_MODEL = anyOf(
   'model_not_found',
@@ -64,9 +66,11 @@ export interface Callee {
   keyVariable?: string;
 }
 
-/** A prompt that is too long or is filtered gets a reply; every other rejection is thrown as its kind of error. */
+/** A long or filtered prompt and garbled output get a reply; any other rejection is thrown as its kind of error. */
 export function replyToRejection(rejection: Rejection, request: ModelRequest, callee: Callee): Reply {
   const { status, body, message } = rejection;
+  // The model did answer. A retry would redraw only its worst replies, or with a seed never end.
+  if (GARBLED.test(message)) return { status: 'invalid', text: '', stopReason: message };
   // Some servers answer 413 to a request that is over a limit of tokens a minute.
   if (![401, 402, 429].includes(status) && !body.includes('rate_limit')) {
     const stopReason = message || `HTTP ${status}`;

@@ -31,11 +31,16 @@ export function modelResponder(settings: ModelSettings, surroundings: Surroundin
 }
 
 /** An AI SDK language model that a program gave to the library. */
-export function languageModelResponder(model: LanguageModel, settings: Partial<ModelSettings>): Responder {
+export function languageModelResponder(
+  model: LanguageModel,
+  settings: Partial<ModelSettings> & { version?: string | number } = {},
+  variant = '',
+): Responder {
   const name = `${model.provider.split('.')[0]}:${model.modelId}`;
   return {
     name,
-    identity: digest([model.provider, model.modelId]),
+    // Its server and its own settings cannot be seen, so it is the same as no other variant's model.
+    identity: digest([model.provider, model.modelId, variant, settings.version]),
     builtin: false,
     timeout: settings.timeout,
     price: () => findPrice({ model: name, price: settings.price }),

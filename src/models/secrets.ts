@@ -4,7 +4,9 @@ import { headerVariables, readVariable } from './headers.ts';
 import { CallError } from './model.ts';
 import type { Environment } from './settings.ts';
 
-export const SECRET_HEADER = /auth|key|token|secret|cookie|password|signature/i;
+const SECRET_HEADER = /auth|key|token|secret|cookie|password|signature/i;
+/** Narrower: hiding too much does no harm, but leaving a route out of a reply's key mixes two models. */
+const CREDENTIAL = /(^|[-_])(auth|authorization|(api|access)?(key|token)|secret|cookie|password|signature)$/i;
 const SECRET_VARIABLE = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD)$/i;
 const SECRET_ARGUMENT =
   /(?:(?:\b|_)(?:api_?key|key|token|secret|password|bearer)[=: ]+|:\/\/[^\s/:@]+:)["']?([^\s&@"']+)/gi;
@@ -75,4 +77,14 @@ function findSecrets({ env, key, headers = {}, url, command = [] }: Sources): st
 export function shownUrl(url: string): string {
   const { origin, pathname } = new URL(url);
   return origin + pathname.replace(/\/+$/, '');
+}
+
+/** The headers or parameters by which a gateway may choose the model. A credential counts by its variable's name. */
+export function routingOf(named: Record<string, string> = {}, env: Environment): string[] {
+  const route = ([name, written]: [string, string]) => {
+    const variables = headerVariables({ [name]: written });
+    if (CREDENTIAL.test(name)) return variables.length > 0 ? `${name.toLowerCase()}: ${variables}` : [];
+    return `${name.toLowerCase()}: ${[written, ...variables.map((variable) => readVariable(env, variable))]}`;
+  };
+  return Object.entries(named).flatMap(route).sort();
 }

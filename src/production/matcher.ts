@@ -88,6 +88,8 @@ export async function createMatcher(options: MatcherOptions): Promise<Matcher> {
 }
 
 function asCandidate({ id, name, price, ...rest }: Product): Candidate {
+  if (id === undefined || id === null)
+    throw new InputError('Each product needs an `id`, and a `name` for the model to read.');
   const columns = Object.entries(rest).filter(([, value]) =>
     ['string', 'number', 'boolean'].includes(typeof value),
   );

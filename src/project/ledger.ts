@@ -54,6 +54,11 @@ export function queriesRun(path: string): Set<string> {
   return new Set(readLedger(path, 'ran').flatMap(({ queries }) => queries.map(termKey)));
 }
 
+/** The keys of the queries that were given up from the holdout. */
+export function queriesBurned(path: string): Set<string> {
+  return new Set(readLedger(path, 'burn').map(({ query }) => termKey(query)));
+}
+
 export function recordRun(path: string, cases: { query: string }[]): void {
   const known = queriesRun(path);
   const fresh = [...new Set(cases.map(({ query }) => query))].filter((query) => !known.has(termKey(query)));

@@ -29,3 +29,10 @@ test("an heir on another provider does not inherit its parent's server", () => {
   expect(b).toEqual({ prompt: 'a.md', model: 'openai:y', seed: 1 });
   expect(c).toEqual({ prompt: 'a.md', model: 'compatible:y', baseUrl: 'http://127.0.0.1:1/v1' });
 });
+
+test('a key stays with the server that it was named for', () => {
+  const heirs =
+    '  b: { extends: a, baseUrl: "http://127.0.0.1:2/v1" }\n  c: { extends: a, baseUrl: "http://127.0.0.1:1/v2" }';
+  const { b, c } = parse(`    keyVariable: KEY\n${heirs}`).variants;
+  expect([b.keyVariable, c.keyVariable]).toEqual([undefined, 'KEY']);
+});

@@ -74,7 +74,10 @@ function withoutNulls(mapping: Mapping): Mapping {
 }
 
 /** These belong to one server. Sending them on to another provider would misdirect a key. */
-const CONNECTION = ['baseUrl', 'keyVariable', 'headers', 'apiVersion', 'options', 'price', 'pinned'];
+const CREDENTIALS = ['keyVariable', 'headers'];
+const CONNECTION = ['baseUrl', ...CREDENTIALS, 'apiVersion', 'options', 'price', 'pinned'];
+
+const originOf = (url: unknown) => URL.parse(String(url))?.origin;
 
 function applyExtends(variants: Mapping, fail: Fail): Mapping {
   const resolve = (name: string, heirs: string[]): unknown => {
@@ -94,6 +97,9 @@ function applyExtends(variants: Mapping, fail: Fail): Mapping {
       if (own.model !== inherited.model) dropped.push('price', 'pinned', 'deterministic');
       if (!own.model) dropped.push(...MODEL_ONLY);
       for (const key of [...SOURCES, ...dropped]) delete inherited[key];
+    }
+    if (['baseUrl', 'url'].some((key) => own[key] && originOf(own[key]) !== originOf(inherited[key]))) {
+      for (const key of CREDENTIALS) delete inherited[key];
     }
     return withoutNulls({ ...inherited, ...own });
   };

@@ -8,7 +8,7 @@ import type { Case, GoldenSet } from '../golden/schema.ts';
 import { LIMITS } from '../limits.ts';
 import type { Surroundings } from '../models/settings.ts';
 import { termKey } from '../text/term.ts';
-import { readLedger } from './ledger.ts';
+import { queriesBurned } from './ledger.ts';
 import { parseSettings } from './parse-settings.ts';
 import type { ProjectSettings } from './settings.ts';
 
@@ -52,7 +52,7 @@ function findRoot(dir: string): string | undefined {
 /** The project's set. A case that the ledger shows as burned is seen, even if the file was reverted. */
 export function readSet(project: Project, read = readGolden): GoldenSet {
   const set = read(project.setPath);
-  const burned = new Set(readLedger(project.ledgerPath, 'burn').map(({ query }) => termKey(query)));
+  const burned = queriesBurned(project.ledgerPath);
   const seenIfBurned = (found: Case): Case =>
     found.standing === 'holdout' && burned.has(termKey(found.query)) ? { ...found, standing: 'seen' } : found;
   const cases = burned.size > 0 ? set.cases.map(seenIfBurned) : set.cases;

@@ -5,6 +5,7 @@ import { InputError } from '../errors.ts';
 import { makePrivateFolder } from '../files/private-folder.ts';
 import { readText } from '../files/read-text.ts';
 import { LIMITS } from '../limits.ts';
+import { digest } from '../text/digest.ts';
 import type { VariantFiles } from '../variants/files.ts';
 import { listOf, type VariantSettings } from '../variants/settings.ts';
 import type { TextFile } from '../variants/template.ts';
@@ -69,10 +70,24 @@ export function variantFilesAt(project: Project, spelled: string): VariantFiles 
   return {
     ...files,
     name: spelled,
+    fromRevision: true,
+    unreachable: isReplaced(files, project)
+      ? `"${spelled}" has today's url, where today's system answers, and not all of its own replies are stored. ` +
+        'Serve the old system at another address, as a variant of its own.'
+      : undefined,
     prompt: shown(files.prompt, variant.prompt),
     system: shown(files.system, variant.system),
     policies: shown(files.policies, variant.policies),
   };
+}
+
+/** Whether an address that served the revision's system may now serve another. */
+function isReplaced(past: VariantFiles, project: Project): boolean {
+  const { url, version, dependsOn } = past.settings;
+  if (url === undefined || project.settings.variants[past.name]?.url !== url) return false;
+  const state = (files: VariantFiles) =>
+    digest([files.settings.version, files.dependsOn.map((file) => file.digest)]);
+  return (version ?? dependsOn) === undefined || state(past) !== state(variantFiles(project, past.name));
 }
 
 function namedFiles({

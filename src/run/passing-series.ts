@@ -10,12 +10,16 @@ export interface PassingSeries {
   finish(): void;
 }
 
-export function createPassingSeries({ unfinished }: Store): PassingSeries {
+/** `codeState` names what can be seen of the user's code. A series begun in another state is not resumed. */
+export function createPassingSeries({ unfinished }: Store, codeState: () => string): PassingSeries {
   const names = new Map<string, string>();
   return {
     of(origin) {
       if (!names.has(origin)) {
-        const fresh = PASSING + randomUUID();
+        const prefix = `${PASSING}${codeState()}:`;
+        const fresh = prefix + randomUUID();
+        if (unfinished.get<string>(`series:${origin}`)?.startsWith(prefix) === false)
+          unfinished.remove(`series:${origin}`);
         unfinished.put(`series:${origin}`, fresh);
         names.set(origin, unfinished.get(`series:${origin}`) ?? fresh);
       }

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { IncompleteError, InputError } from '../errors.ts';
+import { BATCH_SHARE } from '../score/reply-facts.ts';
 import { fetchWithBatches } from './batch/fetch-batches.ts';
 import { unbought } from './batch/pending.ts';
-import { BATCH_SHARE } from './batch/submit.ts';
 import { type Call, guessUsage } from './call.ts';
 import { claimCalls } from './claims.ts';
 import { createContextCheck } from './cramped.ts';

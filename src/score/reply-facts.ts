@@ -19,12 +19,15 @@ export interface ReplyFacts {
   latency: { first: Timing | null; last: Timing | null };
 }
 
+/** What a batch API charges, as a share of the live price. */
+export const BATCH_SHARE = 0.5;
+
 export type Price = (usage: Usage) => number;
 
 /** Undefined when it is unknown, which is never the same as free. */
 export function costOf(reply: Reply, price: Price | undefined): number | undefined {
   if (reply.cost !== undefined || !price) return reply.cost;
-  if (reply.usage) return price(reply.usage) * (reply.batched ? 0.5 : 1);
+  if (reply.usage) return price(reply.usage) * (reply.batched ? BATCH_SHARE : 1);
   // A prompt that was turned away is not billed.
   return reply.status === 'overflow' || reply.status === 'refused' ? 0 : undefined;
 }

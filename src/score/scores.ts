@@ -23,7 +23,7 @@ export interface Scores extends ByKind<number> {
   casesPassed: number;
   /** The 95% Wilson interval of the share of cases passed. */
   casesPassedInterval: [low: number, high: number];
-  /** Cohen's kappa between labels and decisions; null when both are all of one kind. */
+  /** Cohen's kappa between labels and decisions; null when the labels are all of one kind. */
   kappa: number | null;
   /** These four are null without prices. */
   overpaidCases: number | null;
@@ -82,10 +82,13 @@ export function scoreAll(decided: DecidedCase[]): Scores {
   const perRepeat = (total: number) => (repeats === 0 ? 0 : total / repeats);
   const priced = (total: number) => (baskets.priced > 0 ? perRepeat(total) : null);
   const { accept, reject, unlabelled } = labels;
-  const kappa = cohenKappa([
-    [accept * repeats - errors.misses, errors.misses],
-    [errors.falseAccepts, reject * repeats - errors.falseAccepts],
-  ]);
+  const kappa =
+    accept === 0 || reject === 0
+      ? null
+      : cohenKappa([
+          [accept * repeats - errors.misses, errors.misses],
+          [errors.falseAccepts, reject * repeats - errors.falseAccepts],
+        ]);
   return {
     cases: decided.length,
     repeats,

@@ -5,7 +5,7 @@ import { InputError } from '../errors.ts';
 import { caseId } from '../golden/cases.ts';
 import { editSchema } from '../golden/label/edit.ts';
 import { questionOf, statusOf } from '../golden/label/question.ts';
-import { estimateCompare } from '../jobs/compare/compare.ts';
+import { estimateCompare } from '../jobs/compare/estimate.ts';
 import { history } from '../jobs/diagnose/history.ts';
 import { settleFinding, unsettleFinding } from '../jobs/diagnose/settle.ts';
 import { holdoutStatus } from '../jobs/holdout/status.ts';
@@ -13,6 +13,7 @@ import { writePolicies } from '../jobs/labelling/policies.ts';
 import { findSelectCase, type Undo, undoEdit } from '../jobs/labelling/questions.ts';
 import { fromStore, pastVerdicts } from '../jobs/past-verdicts.ts';
 import { pastSweeps } from '../jobs/sweep/past-sweeps.ts';
+import { doubtOf } from '../jobs/verdict-context.ts';
 import { answerFacet, auditView } from '../jobs/workbench/audit-view.ts';
 import { caseView } from '../jobs/workbench/case-view.ts';
 import type { Reader } from '../jobs/workbench/reader.ts';
@@ -20,7 +21,6 @@ import type { Runner } from '../jobs/workbench/running.ts';
 import { saveEdits } from '../jobs/workbench/save-edits.ts';
 import { sweepView } from '../jobs/workbench/sweeps-view.ts';
 import { difference, lastCommit } from '../jobs/workbench/variants-view.ts';
-import { doubtOf } from '../jobs/workbench/verdict-view.ts';
 
 const asRead = { case: z.string(), digest: z.string() };
 // The job checks a snapshot as it does a file.
@@ -71,7 +71,7 @@ export function createApi(reader: Reader, runner: Runner, by: string | undefined
     verdict: call({ id: z.string().optional() }, ({ id }) => reader.verdict(id)?.view ?? null),
     doubt: call({ id: z.string() }, ({ id }) => {
       const view = reader.verdict(id)?.view;
-      return (view && doubtOf(view, reader.set(), reader.project().settings.facets)) ?? null;
+      return (view && doubtOf(view.assessment, reader.set(), reader.project())) ?? null;
     }),
     case: call({ verdict: z.string(), id: z.string() }, ({ verdict, id }) => {
       const scored = reader.verdict(verdict);

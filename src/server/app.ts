@@ -6,7 +6,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import { getMimeType } from 'hono/utils/mime';
 import { IncompleteError, InputError, messageOf } from '../errors.ts';
-import { builtPath } from '../jobs/workbench/page-files.ts';
+import { builtPath } from '../files/built-path.ts';
 import { LIMITS, megabytes } from '../limits.ts';
 import type { Api } from './api.ts';
 
@@ -18,7 +18,7 @@ const NONE = ["'none'"];
 
 /** The page and its API, all under /TOKEN/. */
 export function createApp(api: Api, token: string): Hono {
-  const folder = builtPath('page');
+  const folder = builtPath('web', 'page');
   const files = new Map(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));
   const app = new Hono();
 

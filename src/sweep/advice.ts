@@ -1,4 +1,4 @@
-import { mean } from '../stats/descriptive.ts';
+import { mean, sum } from '../stats/descriptive.ts';
 import { signFlip } from '../stats/sign-flip.ts';
 import { count, grouped, percent } from '../text/phrases.ts';
 import { SWEPT, type Swept } from './record.ts';
@@ -35,7 +35,7 @@ export function advise(rows: ScoredRow[]): Advice {
     );
   };
   adviseLimit(
-    rows.map(({ row }) => row),
+    along('maxTokens').map(({ row }) => row),
     advice,
   );
   if (swept.includes('temperature')) adviseTemperature(along('temperature'), advice);
@@ -44,9 +44,9 @@ export function advise(rows: ScoredRow[]): Advice {
   return advice;
 }
 
-/** Whether a row passes less often than the best one, in too many cases to be luck. */
-function isWorse(each: ScoredRow, best: ScoredRow): boolean {
-  return signFlip(each.passes.map((passes, index) => passes - (best.passes[index] ?? 0))).lower <= 0.025;
+/** Whether a row passes less often than another, in too many cases to be luck. */
+function isWorse(each: ScoredRow, other: ScoredRow): boolean {
+  return signFlip(each.passes.map((passes, index) => passes - (other.passes[index] ?? 0))).lower <= 0.025;
 }
 
 function adviseLimit(rows: SweepRow[], advice: Advice): void {
@@ -105,17 +105,18 @@ function adviseTemperature(rows: ScoredRow[], advice: Advice): void {
     );
     return;
   }
-  const best = bestOf(rows);
-  const loss = (each: ScoredRow) => accuracyOf(best) - accuracyOf(each);
+  const loss = (each: ScoredRow) => accuracyOf(cold) - accuracyOf(each);
   const found = { repeatable: [], variety: [], costly: [], unclear: [] } as Record<
     keyof NonNullable<Advice['temperature']>,
     ScoredRow[]
   >;
   for (const each of sorted) {
     const steady = (each.row.changedRate ?? 0) <= REPEATABLE;
-    if (steady) found.repeatable.push(each);
-    if (loss(each) > LITTLE_LOSS) found[isWorse(each, best) ? 'costly' : 'unclear'].push(each);
-    else if (!steady) found.variety.push(each);
+    // Broken replies are often all alike, which is no merit.
+    const broken = 2 * sum(Object.values(each.row.unusable)) > each.row.cases * each.row.repeats;
+    if (steady && !broken) found.repeatable.push(each);
+    if (loss(each) > LITTLE_LOSS) found[isWorse(each, cold) ? 'costly' : 'unclear'].push(each);
+    else if (!steady && !broken) found.variety.push(each);
   }
   const changing = (each: ScoredRow) => `${percent(each.row.changedRate ?? 0, 1)} of replies change`;
   const losing = (each: ScoredRow) => `−${(100 * loss(each)).toFixed(1)} points`;
@@ -124,7 +125,7 @@ function adviseTemperature(rows: ScoredRow[], advice: Advice): void {
     if (list.length > 0) advice.sentences.push(`${lead} ${list.join(', ')}.`);
     return some.map(temperatureOf);
   };
-  if (found.repeatable.length === 0) {
+  if (found.repeatable.length === 0 && coldChange > REPEATABLE) {
     advice.sentences.push(
       `No temperature gave repeatable output: at ${temperatureOf(cold)}, ${changing(cold)}.`,
     );
@@ -132,7 +133,7 @@ function adviseTemperature(rows: ScoredRow[], advice: Advice): void {
   advice.temperature = {
     repeatable: say('Output is repeatable at temperature', found.repeatable, changing),
     variety: say('Variety comes at little loss at', found.variety, changing),
-    costly: say('Accuracy is lost at', found.costly, losing),
+    costly: say(`Against ${temperatureOf(cold)}, accuracy is lost at`, found.costly, losing),
     unclear: say('Accuracy is lower, but within the noise of these cases, at', found.unclear, losing),
   };
 }
@@ -153,16 +154,18 @@ function adviseChunks(rows: ScoredRow[], advice: Advice): void {
   );
 }
 
-/** Told for the row in which a retry gains most. */
+/** Told for the row that a retry lifts highest. */
 function adviseRetry(rows: ScoredRow[], advice: Advice): void {
-  const gain = (each: ScoredRow) => (each.row.retry?.accuracy ?? 0) - accuracyOf(each);
-  const most = rows.reduce((a, b) => (gain(b) > gain(a) ? b : a));
-  const { retry, settings } = most.row;
-  if (!retry || rows.every((each) => accuracyOf(each) === 1)) return;
-  if (gain(most) < 1e-9) {
+  if (rows.every((each) => !each.row.retry || accuracyOf(each) === 1)) return;
+  const reach = (each: ScoredRow) => each.row.retry?.accuracy ?? 0;
+  const [most] = rows
+    .filter((each) => reach(each) > accuracyOf(each) + 1e-9)
+    .sort((a, b) => reach(b) - reach(a));
+  if (!most?.row.retry) {
     advice.sentences.push('Retrying would gain nothing: the cases that fail, fail every time.');
     return;
   }
+  const { retry, settings } = most.row;
   const best = bestOf(rows);
   const named = (values: SweepRow['settings']) => Object.entries(values).flat().join(' ');
   const below =
@@ -170,7 +173,7 @@ function adviseRetry(rows: ScoredRow[], advice: Advice): void {
       ? `, still below the ${percent(accuracyOf(best), 1)} of ${named(best.row.settings)}`
       : '';
   advice.sentences.push(
-    `Retrying each wrong reply once, if you can tell which are wrong, gains most at ${named(settings)}: ` +
+    `Retrying each wrong reply once, if you can tell which are wrong, reaches most at ${named(settings)}: ` +
       `${retry.calls.toFixed(2)} calls a request lift ${percent(accuracyOf(most), 1)} to ${percent(retry.accuracy, 1)}${below}.`,
   );
 }

@@ -14,6 +14,10 @@ export interface VariantFiles {
   /** The folder that its paths start from. */
   dir: string;
   settings: VariantSettings;
+  /** The folder is a checkout of a git revision. */
+  fromRevision?: boolean;
+  /** Why only its stored replies can be used. */
+  unreachable?: string;
   prompt?: TextFile;
   system?: TextFile;
   schema?: TextFile;

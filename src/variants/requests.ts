@@ -1,3 +1,4 @@
+import { InputError } from '../errors.ts';
 import type { AnswerCase, Candidate, SelectCase } from '../golden/schema.ts';
 import type { CaseInput, JsonObject, ModelRequest, ShownCandidate } from '../models/model.ts';
 import { seededRandom, shuffled } from '../stats/random.ts';
@@ -30,6 +31,8 @@ const LINE_BREAK = /[\n\v\f\r\u0085\u2028\u2029]+/g;
 export function partsMaker(files: VariantFiles, columns?: string[]): MakeParts {
   const { settings } = files;
   const { tools, temperature, topP, topK, maxTokens, seed, options } = settings;
+  if (files.prompt?.text.trim() === '')
+    throw new InputError('the prompt is empty.', { file: files.prompt.file });
   const prompt = files.prompt && compileTemplate(files.prompt, columns);
   const system = files.system && compileTemplate(files.system, columns);
   const schema = ownSchema(files);

@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
+import { InputError } from '../errors.ts';
 import { readText } from '../files/read-text.ts';
 import { importFunction } from '../files/user-module.ts';
 import { type Policies, parsePolicies } from '../golden/policies.ts';
 import type { LanguageModel } from '../models/language-model.ts';
 import { findPrice } from '../models/price.ts';
 import { languageModelResponder, modelResponder, type Responder } from '../models/responder.ts';
-import { createRedactor, shownUrl } from '../models/secrets.ts';
+import { createRedactor, routingOf, shownUrl } from '../models/secrets.ts';
 import type { Environment } from '../models/settings.ts';
 import { digest } from '../text/digest.ts';
 import { ownSchema, type VariantFiles } from './files.ts';
@@ -71,7 +72,7 @@ export async function makeVariant(files: VariantFiles, context: VariantContext):
   const { model, tools, temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle } = settings;
   const keepsReplies = Boolean(model ?? settings.dependsOn) || settings.version !== undefined;
   const responder =
-    (context.model && languageModelResponder(context.model, settings)) ??
+    (context.model && languageModelResponder(context.model, settings, name)) ??
     (model
       ? modelResponder({ ...settings, model }, { dir, env: context.env })
       : ownResponder(files, context.env, keepsReplies));
@@ -83,6 +84,7 @@ export async function makeVariant(files: VariantFiles, context: VariantContext):
     fingerprint: digest([
       responder.identity,
       [files.prompt?.text, files.system?.text, files.parser?.text, ownSchema(files), !settings.schema],
+      files.dependsOn.map((file) => file.digest),
       [tools, temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle],
     ]),
     pinned: settings.pinned ?? responder.builtin,
@@ -105,10 +107,14 @@ function ownResponder(files: VariantFiles, env: Environment, keepsReplies: boole
     name: createRedactor({ env, url, command }).data(
       module ?? (url ? shownUrl(url) : listOf(command).join(' ')),
     ),
-    identity: digest([module, command, url, headers, code, state]),
+    identity: digest([module, command, url, routingOf(headers, env), code, state]),
     builtin: false,
     price: async () => price && findPrice({ model: 'compatible:own', price }),
     timeout,
-    open: async () => (await import('../models/own/index.ts')).createOwnSystem(settings, { dir, env }),
+    async open() {
+      if (files.unreachable) throw new InputError(files.unreachable);
+      const { createOwnSystem } = await import('../models/own/index.ts');
+      return createOwnSystem({ ...settings, hosted: files.fromRevision }, { dir, env });
+    },
   };
 }

@@ -2,6 +2,7 @@ import { signFlipScore } from '../stats/sign-flip.ts';
 import { estimateHarm, unseenVariance } from './harm.ts';
 import { strictness } from './looks.ts';
 import { caseDifferences, rounds } from './pairs.ts';
+import { leastRepeatsToAdopt } from './plan.ts';
 import { decidingScales, type Scale, SUM_SCALE } from './scale.ts';
 import type { PairedCase, Plan } from './trial.ts';
 
@@ -12,7 +13,11 @@ export function repeatsNeeded(plan: Plan, cases: readonly PairedCase[]): number 
   const done = rounds(cases);
   const harms = decidingScales(plan, cases).map((scale) => estimateHarm(plan, cases, scale));
   const clearance = deviationsToSettle(plan);
-  for (let repeats = done + 1; repeats <= MOST_REPEATS_ADVISED; repeats++) {
+  for (
+    let repeats = Math.max(done + 1, leastRepeatsToAdopt(plan, cases) ?? 1);
+    repeats <= MOST_REPEATS_ADVISED;
+    repeats++
+  ) {
     const settled = harms.every(({ difference, variance, collapse, margin }) => {
       const total = (variance * done) / repeats + unseenVariance(plan, collapse, repeats);
       return difference + clearance * Math.sqrt(total) <= margin;

@@ -19,6 +19,10 @@ export interface Assessment extends Verdict {
   identicalCases: number;
   /** The kind of unusable reply behind most of the change in errors, if one is. */
   cause?: UnusableKind;
+  /** Set when the harm lies in a case whose labels go against the rest of the set. */
+  doubt?: string;
+  /** What `holdout confirm` said of this pair, if it was asked. */
+  holdout?: 'confirmed' | 'contradicted' | 'inconclusive';
 }
 
 /** Scores the evidence on these cases' labels, as `relabelled` gives them. It calls no model. */

@@ -12,6 +12,7 @@ export interface Pair {
   id: string;
   identical: boolean;
   aged: boolean;
+  agedCandidate: boolean;
   baseline: Used[];
   candidate: Used[];
 }
@@ -53,14 +54,16 @@ export function relabelled({ cases, stages }: Evidence, set: GoldenSet): Map<str
 
 /** Counts the errors in each pair whose case is given. */
 export function scorePairs(pairs: Pair[], cases: Map<string, Case>): PairedCase[] {
-  return pairs.flatMap(({ id, identical, aged, baseline, candidate }) => {
+  return pairs.flatMap(({ id, identical, aged, agedCandidate, baseline, candidate }) => {
     const found = cases.get(id);
     if (!found) return [];
     const { accept, reject } = countAssertions(found);
     const [a, b] = [baseline, candidate].map((side) => side.map((used) => scoreCase(found, used.decision)));
     const steady = [a, b].every((side) => side?.every(({ wrong }) => sameList(wrong, side[0]?.wrong ?? [])));
     const assertions = { falseAccepts: reject, misses: accept };
-    return [{ id, assertions, identical, aged, steady, baseline: a ?? [], candidate: b ?? [] }];
+    return [
+      { id, assertions, identical, aged, agedCandidate, steady, baseline: a ?? [], candidate: b ?? [] },
+    ];
   });
 }
 

@@ -4,9 +4,9 @@ import { type Changes, confirmedBy, deciding, measureChanges, rulesOutHarm } fro
 import { showsGain } from './gain.ts';
 import { passesNoHarm } from './no-harm.ts';
 import { rounds } from './pairs.ts';
-import { withFreshBaseline } from './recheck.ts';
+import { withFreshReplies } from './recheck.ts';
 import { fixesTargets, targetTotals } from './targets.ts';
-import type { Plan, Stage, Trial } from './trial.ts';
+import type { PairedCase, Plan, Stage, Trial } from './trial.ts';
 import type { Reason, Verdict } from './verdict.ts';
 
 type Finding = Omit<Verdict, 'changes'>;
@@ -15,18 +15,26 @@ type Facts = Omit<Verdict, 'verdict' | 'reason'>;
 /** The verdict on whatever has been measured. docs/verdict.md gives the rule in words. */
 export function judge(plan: Plan, trial: Trial): Verdict {
   const facts = gatherFacts(plan, trial);
+  if (facts.noHarm && failsGateAfresh(plan, trial))
+    return { ...notShown('baseline-changed'), ...facts, noHarm: false };
   return { ...(findHarm(facts) ?? findGain(plan, trial, facts)), ...facts };
 }
 
-/** The verdict if the re-check's fresh replies had been the baseline's all along. */
-export function judgeAfresh(plan: Plan, main: NonNullable<Trial['main']>): Verdict {
-  return judge({ ...plan, policiesLeftOut: false }, { main: main.map((each) => ({ ...each, aged: false })) });
+/** The verdict if the re-check's fresh replies had been there all along. */
+export function judgeAfresh(plan: Plan, { target }: Trial, fresh: PairedCase[]): Verdict {
+  const main = fresh.map((each) => ({ ...each, aged: false, agedCandidate: false }));
+  return judge({ ...plan, policiesLeftOut: false }, { main, target });
+}
+
+function failsGateAfresh(plan: Plan, trial: Trial): boolean {
+  const fresh = trial.recheck && withFreshReplies(trial);
+  return fresh !== undefined && passesNoHarm(plan, fresh, measureChanges(plan, fresh)) !== true;
 }
 
 function gatherFacts(plan: Plan, trial: Trial): Facts {
   const main = trial.main ?? [];
   const measured = measureChanges(plan, main);
-  const fresh = plan.question === 'either' && trial.recheck && withFreshBaseline(trial);
+  const fresh = plan.question === 'either' && trial.recheck && withFreshReplies(trial);
   const done = rounds(main);
   const stoppedEarly = !plan.fixed && done > 0 && done < plan.repeats;
   const facts: Facts = fresh ? confirmedBy(measureChanges(plan, fresh), measured) : { ...measured };
@@ -73,10 +81,9 @@ function findGain(plan: Plan, trial: Trial, facts: Facts): Finding {
 function checkAdoption(plan: Plan, trial: Trial, aimed: boolean): Finding {
   const main = trial.main ?? [];
   const unchecked: Stage[] = [];
-  // The pairs on a target are fresh already.
-  const fresh = aimed ? main : withFreshBaseline(trial);
+  const fresh = withFreshReplies(trial);
   if (!fresh) unchecked.push('recheck');
-  else if (fresh !== main && judgeAfresh(plan, fresh).verdict !== 'adopt')
+  else if (fresh !== main && judgeAfresh(plan, trial, fresh).verdict !== 'adopt')
     return notShown('baseline-changed');
   const shipped = plan.policiesLeftOut ? judgeShipped(plan, trial) : undefined;
   if (shipped?.noHarm === false) return { ...notShown('harm-as-shipped'), shipped };

@@ -6,7 +6,7 @@ import type { PairedCase, Plan } from './trial.ts';
 const CHANCE = 0.025;
 
 /** An undecided comparison is looked at after 1, 2, 3 and 4 times the planned repeats. */
-const MOST_LOOKS = 4;
+export const MOST_LOOKS = 4;
 
 /** A point at which the replies are judged, and the luck that its tests allow. */
 export interface Look {

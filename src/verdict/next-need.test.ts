@@ -128,9 +128,9 @@ describe('the no-harm gate', () => {
   test('says adopt only when nothing is left to check', () => {
     expect(runTrial({ question: 'no-harm' }, { main: padded(fixed(10)) }).verdict).toBe('adopt');
     expect(runTrial({ question: 'no-harm' }, { main: padded(fixed(10, 2, aged)) })).toMatchObject({
-      needs: 'main 4',
+      needs: 'main 4, recheck 4',
       noHarm: true,
-      reason: 'gain-unchecked',
+      reason: 'gain',
     });
   });
 });
@@ -140,7 +140,7 @@ describe('targets', () => {
 
   test('a fix is shown by fresh pairs, and harm is checked on the whole set', () => {
     expect(runTrial({ targets }, { main: padded(fixed(1, [2, 0, 0, 2, 0], aged)) })).toMatchObject({
-      needs: 'target 15, main 4',
+      needs: 'target 15, main 4, recheck 4',
       verdict: 'adopt',
       reason: 'fixed-on-targets',
       targets: [{ pairs: 15, baseline: { falseAccepts: 12 } }, { baseline: { falseAccepts: 0 } }],

@@ -3,7 +3,7 @@ import { judge, judgeAfresh } from './judge.ts';
 import { nextLook } from './looks.ts';
 import { passesNoHarm } from './no-harm.ts';
 import { rounds } from './pairs.ts';
-import { recheckNeed, withFreshBaseline } from './recheck.ts';
+import { recheckNeed, withFreshReplies } from './recheck.ts';
 import { earnsAnotherLook, earnsAnotherRound } from './stopping.ts';
 import { fixesTargets, pairsPerTarget } from './targets.ts';
 import type { Need, PairedCase, Plan, Stage, Trial } from './trial.ts';
@@ -24,19 +24,28 @@ export function nextNeed(plan: Plan, trial: Trial): Need | undefined {
   // A fix that failed on its targets can't be adopted, whatever the rest of the set does.
   if (early && !targets?.length && earnsAnotherRound(plan, main)) return { stage: 'main', repeats: done + 1 };
   if (question === 'gain') return needToAdopt(plan, trial, main);
+  if (question === 'no-harm') return needToPass(plan, trial, main);
   const measured = measureChanges(plan, main);
-  if (question === 'no-harm') {
-    return passesNoHarm(plan, main, measured) === undefined ? extend('main', plan, main) : undefined;
-  }
   if (!deciding(measured).some((change) => change.better || change.worse)) return undefined;
   // Two or three repeats often agree by luck, so a claim has to last until the planned ones.
   if (early) return { stage: 'main', repeats: done + 1 };
-  return withFreshBaseline(trial) ? undefined : recheckNeed(trial);
+  return withFreshReplies(trial) ? undefined : recheckNeed(trial);
 }
 
 function mayStopEarly(plan: Plan, trial: Trial): boolean {
   if (plan.fixed || plan.question === 'no-harm' || plan.question === 'probe') return false;
   return !(trial.target && fixesTargets(plan, trial.target));
+}
+
+function needToPass(plan: Plan, trial: Trial, main: PairedCase[]): Need | undefined {
+  const gate = (cases: PairedCase[]) => passesNoHarm(plan, cases, measureChanges(plan, cases));
+  let passes = gate(main);
+  if (passes) {
+    const fresh = withFreshReplies(trial);
+    if (!fresh) return recheckNeed(trial);
+    passes = gate(fresh);
+  }
+  return passes === undefined ? extend('main', plan, main) : undefined;
 }
 
 function needToAdopt(plan: Plan, trial: Trial, main: PairedCase[]): Need | undefined {
@@ -47,8 +56,8 @@ function needToAdopt(plan: Plan, trial: Trial, main: PairedCase[]): Need | undef
       ? extend('shipped', plan, trial.shipped)
       : { stage: 'shipped', repeats: plan.repeats };
   }
-  const fresh = verdict.reason === 'baseline-changed' ? withFreshBaseline(trial) : undefined;
-  const open = fresh ? isOpen(plan, fresh, judgeAfresh(plan, fresh)) : isOpen(plan, main, verdict);
+  const fresh = verdict.reason === 'baseline-changed' ? withFreshReplies(trial) : undefined;
+  const open = fresh ? isOpen(plan, fresh, judgeAfresh(plan, trial, fresh)) : isOpen(plan, main, verdict);
   return open ? extend('main', plan, main) : undefined;
 }
 

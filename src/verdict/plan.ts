@@ -15,7 +15,7 @@ export function plannedRepeats(cases: number, deterministic: boolean): number {
  */
 export function leastRepeatsToAdopt(
   plan: Plan,
-  cases: Pick<PairedCase, 'assertions' | 'identical'>[],
+  cases: readonly Pick<PairedCase, 'assertions' | 'identical'>[],
 ): number | undefined {
   const { chance } = lookAt(plan, 1);
   const changed = cases.filter((each) => !each.identical).length;

@@ -11,13 +11,15 @@ export interface PairedCase {
   candidate: ByKind<number>[];
   /** The baseline's replies were not fetched for this comparison, and its model may since have changed. */
   aged: boolean;
+  /** The same of the candidate's replies. */
+  agedCandidate?: boolean;
   /** Each side decided the same in all of its repeats. */
   steady: boolean;
 }
 
 /**
  * - `main`: the comparison itself.
- * - `recheck`: the baseline asked afresh, against the candidate's `main` replies.
+ * - `recheck`: the aged side asked afresh, against the other's `main` replies.
  * - `shipped`: both variants with their policies, when `main` left them out.
  * - `target`: fresh pairs on the cases that a fix is aimed at.
  */
@@ -61,4 +63,6 @@ export interface Need {
   repeats: number;
   /** Case ids; all compared cases when absent. */
   cases?: string[];
+  /** The sides whose stored replies will not do. */
+  fresh?: { baseline: boolean; candidate: boolean };
 }

@@ -27,7 +27,7 @@ export function addCompare(program: Command): void {
     .addOption(new Option('--require <what>', 'exit with 1 unless this holds').choices(['adopt', 'no-harm']));
 
   addScaleFlags(command).action(async (baseline: string, candidates: [string], flags: Flags) => {
-    const { compare, compareMany, estimateCompare } = await import('../../jobs/compare/compare.ts');
+    const { compare, compareMany } = await import('../../jobs/compare/compare.ts');
     const { describeComparison, describeComparisons } = await import('../../report/measure/comparison.ts');
     const { repeats, target: targets, cases, require, shard, dryRun } = flags;
     const result = await withCalls(command, async (options) => {
@@ -36,7 +36,8 @@ export function addCompare(program: Command): void {
         const { compareShard } = await import('../../jobs/compare/shard.ts');
         return compareShard({ ...asked, candidates, shard, dryRun });
       }
-      if (dryRun) return estimateCompare({ ...asked, candidates });
+      if (dryRun)
+        return (await import('../../jobs/compare/estimate.ts')).estimateCompare({ ...asked, candidates });
       return candidates.length > 1
         ? compareMany({ ...asked, candidates })
         : compare({ ...asked, candidate: candidates[0] });

@@ -7,7 +7,7 @@ export function dot(a: Vector, b: Vector): number {
   return total;
 }
 
-export function centreOf(vectors: Vector[]): Vector {
+function centreOf(vectors: Vector[]): Vector {
   const centre: Vector = new Map();
   for (const vector of vectors) {
     for (const [feature, weight] of vector) {

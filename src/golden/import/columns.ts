@@ -61,12 +61,21 @@ function guessKind(table: SetTable): Case['kind'] {
     if (checks.length > 0 || classes()) return 'answer';
     throw new InputError(
       `the header has ${examples(head.filter(Boolean), 12)}, but no "id" for candidates and no check such as ` +
-        '"expected" or "contains" for replies. Rename a column, or point at one with --column id=HEADER.',
+        '"expected" or "contains" for replies. Rename a column, or point at one with --column id=HEADER. ' +
+        'If each row is a text and its class, add --kind answer.',
       { file, line },
     );
   }
   // A text has a class, while a query has candidates.
   if (/^(text|message|input)$/.test(headerKey(head[at.query ?? 0] ?? '')) && classes()) return 'answer';
+  const queries = new Set(rows.map((row) => cellOf(table, row, 'query')));
+  const isText = /^(text|message|input)$/.test(headerKey(head[at.query ?? 0] ?? ''));
+  if (isText && at.name === undefined && at.label !== undefined && queries.size === rows.length) {
+    throw new InputError(
+      'each text has one row, so the labels may be its class. Say which with --kind answer, or --kind select for candidates.',
+      { file, line },
+    );
+  }
   // A shirt has a "pattern" too, so check columns alone do not make a table of answer cases.
   if (checks.length === 0 || at.label !== undefined) return 'select';
   const productLike =

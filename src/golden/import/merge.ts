@@ -1,7 +1,7 @@
 import { InputError } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
 import { count, examples, grouped } from '../../text/phrases.ts';
-import { caseId } from '../cases.ts';
+import { caseId, holdoutCases } from '../cases.ts';
 import { IMPORTED } from '../label/groups.ts';
 import type { Case, GoldenSet } from '../schema.ts';
 import type { AnswerRows } from './answer-rows.ts';
@@ -30,6 +30,7 @@ export function mergeCases(set: GoldenSet, incoming: Incoming, history: History,
   const stamp = { by: IMPORTED, at: new Date().toISOString() };
   const byId = new Map(set.cases.map((found) => [caseId(found), found]));
   const before = set.cases.length;
+  const held = new Set(holdoutCases(set).map(questionOf));
 
   const caseFor = <Rows extends SelectRows | AnswerRows, Found extends Case>(
     rows: Rows,
@@ -44,6 +45,8 @@ export function mergeCases(set: GoldenSet, incoming: Incoming, history: History,
       );
     }
     if (found === fresh) {
+      // The same question under another id would show a holdout case's results.
+      if (held.has(questionOf(fresh))) Object.assign(fresh, { standing: 'holdout', split: true });
       byId.set(caseId(fresh), fresh);
       set.cases.push(fresh);
       set.nextSerial++;
@@ -81,4 +84,8 @@ export function mergeCases(set: GoldenSet, incoming: Incoming, history: History,
     );
   }
   return { ...tally, newCases: set.cases.length - before, keptOut: moves.keptOut };
+}
+
+function questionOf(found: Case): string {
+  return JSON.stringify([found.query, found.kind === 'answer' && found.fields]);
 }

@@ -86,9 +86,14 @@ function keep(found: SelectCase, letters: string[], stamp: Stamp): void {
 }
 
 function decide(found: SelectCase, letter: string, decision: NonNullable<Group['decision']>): void {
-  groupOf(found, letter).decision = decision;
-  for (const candidate of found.candidates) {
-    if (candidate.group === letter && !candidate.overruled) candidate.label = decision.label;
+  const group = groupOf(found, letter);
+  const earlier = group.decision?.label;
+  group.decision = decision;
+  for (const candidate of found.candidates.filter((one) => one.group === letter && !one.overruled)) {
+    // A label that goes against its group's was typed into the file, for this product alone.
+    if (earlier && candidate.label && candidate.label !== earlier)
+      candidate.overruled = { by: 'an edit of the file', at: decision.at };
+    else candidate.label = decision.label;
   }
   found.skipped = undefined;
 }

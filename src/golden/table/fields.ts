@@ -42,12 +42,14 @@ export function fieldColumns(
   tells: (cells: string[]) => boolean = () => false,
 ): FieldColumns {
   const kept = new Map<string, number>();
+  const booleans = new Set<number>();
   const withheld: string[] = [];
   for (const [place, header] of table.head.entries()) {
     // A column with no name is a spreadsheet's margin or a data frame's row numbers.
     if (used.includes(place) || /^(Unnamed: \d+)?$/.test(header)) continue;
     const cells = table.rows.map((row) => row.cells[place] ?? '');
     if (!cells.some(Boolean)) continue;
+    if (holdsBooleans(cells)) booleans.add(place);
     const named = header.startsWith(FIELD_PREFIX);
     if (!named && (isTellingName(header) || holdsLabels(cells) || tells(cells))) withheld.push(header);
     else kept.set(freeName(named ? header.slice(FIELD_PREFIX.length) : fieldName(header), kept), place);
@@ -59,11 +61,17 @@ export function fieldColumns(
       const [text, value] = [cells[place], values?.[place]];
       if (!text) continue;
       fields ??= {};
-      fields[name] = typeof value === 'number' || typeof value === 'boolean' ? value : text;
+      const written = booleans.has(place) ? text.toLowerCase() === 'true' : text;
+      fields[name] = typeof value === 'number' || typeof value === 'boolean' ? value : written;
     }
     return fields;
   };
   return { read, names: [...kept.keys()], withheld };
+}
+
+/** Production passes booleans, and a template takes the text "false" as true. */
+function holdsBooleans(cells: string[]): boolean {
+  return cells.every((text) => /^(true|false|)$/i.test(text));
 }
 
 function holdsLabels(cells: string[]): boolean {

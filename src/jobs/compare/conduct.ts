@@ -1,11 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import { caseId } from '../../golden/cases.ts';
 import type { Case } from '../../golden/schema.ts';
 import { askedCase } from '../../score/past.ts';
 import { type Evidence, type Pair, type Side, type Stages, scorePairs } from '../../verdict/evidence.ts';
 import { nextNeed } from '../../verdict/next-need.ts';
-import type { Need, Trial } from '../../verdict/trial.ts';
+import { pairsPerTarget } from '../../verdict/targets.ts';
+import type { Need, Plan, Trial } from '../../verdict/trial.ts';
 import { factsOf, measure, type Order, type Samples } from '../measure.ts';
-import { sameOn, used } from '../sampler.ts';
+import { type Sample, sameOn, used } from '../sampler.ts';
 import type { Session } from '../session.ts';
 import type { Contest, Sides } from './contest.ts';
 
@@ -55,6 +57,14 @@ function start(contest: Contest): State {
   return { contest, byId, stages: {}, trial: {}, main: { baseline: [], candidate: [] } };
 }
 
+/** What a comparison that runs to its planned repeats measures before its last checks. */
+export function plannedNeeds({ repeats, targets }: Plan): Need[] {
+  const main: Need = { stage: 'main', repeats };
+  return targets
+    ? [main, { stage: 'target', repeats: pairsPerTarget(targets.length), cases: targets }]
+    : [main];
+}
+
 /** The baseline's order and the candidate's. */
 export function ordersFor({ origin }: Session, contest: Contest, need: Need): [Order, Order] {
   const { stage, repeats } = need;
@@ -62,25 +72,40 @@ export function ordersFor({ origin }: Session, contest: Contest, need: Need): [O
   const cases = wanted ? contest.cases.filter((found) => wanted.has(caseId(found))) : contest.cases;
   const { baseline, candidate } = stage === 'shipped' ? contest.shipped : contest.main;
   const fresh = { series: `${stage}:${origin}`, firstRepeat: stage === 'target' ? FIRST_FRESH_REPEAT : 0 };
+  const freshIf = (side: keyof Sides<Order>) => (stage === 'target' || need.fresh?.[side]) && fresh;
   return [
-    { sampler: baseline, cases, repeats, ...((stage === 'recheck' || stage === 'target') && fresh) },
-    { sampler: candidate, cases, repeats, ...(stage === 'target' && fresh) },
+    { sampler: baseline, cases, repeats, ...freshIf('baseline') },
+    { sampler: candidate, cases, repeats, ...freshIf('candidate') },
   ];
 }
 
 export function pairUp({ origin }: Session, [a, b]: [Order, Order], samples: Sides<Samples>): Pair[] {
-  const { variant } = a.sampler;
-  const canAge = !variant.pinned && variant.kind === 'asking' && variant.keepsReplies;
   return a.cases.map((found, index) => {
-    const baseline = samples.baseline[index] ?? [];
+    const [baseline, candidate] = [samples.baseline[index] ?? [], samples.candidate[index] ?? []];
+    const origins = [originsOf(a, baseline), originsOf(b, candidate)] as const;
+    // Replies that one earlier command fetched side by side are old together, which favours neither.
+    const together = origins.every(({ length }) => length > 0) && new Set(origins.flat()).size === 1;
+    const isAged = (side: string[]) => !together && side.some((other) => other !== origin);
     return {
       id: caseId(found),
-      identical: sameOn(found, a.sampler, b.sampler),
-      aged: canAge && baseline.some(({ replies }) => replies.some((stored) => stored.origin !== origin)),
+      // Parsers that read alike may import different code, so the decisions have the last word.
+      identical:
+        sameOn(found, a.sampler, b.sampler) &&
+        isDeepStrictEqual(decisionsOf(baseline), decisionsOf(candidate)),
+      aged: isAged(origins[0]),
+      agedCandidate: isAged(origins[1]),
       baseline: baseline.map(used),
-      candidate: (samples.candidate[index] ?? []).map(used),
+      candidate: candidate.map(used),
     };
   });
+}
+
+const decisionsOf = (samples: Sample[]) => samples.map(({ decision }) => decision);
+
+/** The commands that fetched these replies; none for a variant whose replies do not age. */
+function originsOf({ sampler: { variant } }: Order, samples: Sample[]): string[] {
+  if (variant.pinned || variant.kind === 'recorded' || !variant.keepsReplies) return [];
+  return samples.flatMap(({ replies }) => replies.map((stored) => stored.origin));
 }
 
 async function evidenceOf(session: Session, { contest, stages, main }: State): Promise<Evidence> {

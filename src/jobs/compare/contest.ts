@@ -46,20 +46,20 @@ export function planContests(
 
   return candidates.map((candidate) => {
     const samePolicies = policiesOn(candidate, cases) === ownPolicies;
-    // The gate asks whether what ships broke, so it never leaves the policies out.
-    const policiesLeftOut = samePolicies && ownPolicies !== undefined && question !== 'no-harm';
     const shipped = { baseline: asShipped, candidate: createSampler(candidate) };
-    const main = policiesLeftOut
-      ? { baseline: general, candidate: createSampler(candidate, false) }
-      : shipped;
+    const bare = { baseline: general, candidate: createSampler(candidate, false) };
+    const alike = (sides: Sides<Sampler>) =>
+      cases.every((found) => sameOn(found, sides.baseline, sides.candidate));
+    // The gate asks whether what ships broke, and a change to how policies are worded shows only with them in.
+    const policiesLeftOut =
+      samePolicies && ownPolicies !== undefined && question !== 'no-harm' && !alike(bare);
+    const main = policiesLeftOut ? bare : shipped;
     const deterministic = baseline.deterministic && candidate.deterministic;
     const recorded = { baseline: filesOf(baseline), candidate: filesOf(candidate) };
     const isRecorded = (recorded.baseline ?? recorded.candidate) !== undefined;
     const chosen = chosenRepeats([baseline, candidate], terms.repeats);
     const usual = question === 'probe' ? PROBE_REPEATS : plannedRepeats(cases.length, deterministic);
-    const unchanged = [main, shipped].every((sides) =>
-      cases.every((found) => sameOn(found, sides.baseline, sides.candidate)),
-    );
+    const unchanged = alike(main) && baseline.files.parser?.file === candidate.files.parser?.file;
     const plan: Plan = {
       question,
       repeats: chosen ?? (unchanged ? 1 : usual),

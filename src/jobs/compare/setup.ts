@@ -23,6 +23,10 @@ export interface CompareManyOptions extends CallOptions {
   require?: 'adopt' | 'no-harm';
 }
 
+export interface CompareOptions extends Omit<CompareManyOptions, 'candidates'> {
+  candidate: string;
+}
+
 export interface Setup {
   session: Session;
   set: GoldenSet;

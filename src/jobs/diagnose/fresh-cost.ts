@@ -118,8 +118,8 @@ function outdatedCalls({ plan, stages }: Evidence, sides: Sides, open: Map<strin
 function neededCalls({ plan, cases }: Evidence, need: Need, sides: Sides, open: Map<string, Case>): Call[] {
   const which = plan.policiesLeftOut && need.stage !== 'shipped' ? 'general' : 'shipped';
   const asked = (need.cases ?? cases.map(({ id }) => id)).flatMap((id) => open.get(id) ?? []);
-  // A re-check asks the baseline alone, in a series of its own.
-  const [names, series] = need.stage === 'recheck' ? [SIDES.slice(0, 1), 'recheck'] : [SIDES, ''];
+  // A re-check asks the aged side alone, in a series of its own.
+  const [names, series] = need.fresh ? [SIDES.filter((side) => need.fresh?.[side]), 'recheck'] : [SIDES, ''];
   const repeats = Array.from({ length: need.repeats }, (_, repeat) => repeat);
   return names.flatMap((side) =>
     asked.flatMap((found) =>

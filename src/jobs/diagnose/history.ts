@@ -7,6 +7,7 @@ import { type Assessment, assess } from '../../verdict/assess.ts';
 import { type Evidence, relabelled } from '../../verdict/evidence.ts';
 import { labelsDigest } from '../compare/record.ts';
 import { fromStore, pastVerdict, pastVerdicts, type VerdictEntry } from '../past-verdicts.ts';
+import { holdoutWord } from '../verdict-context.ts';
 import { createFreshCosts, type FreshCost, type FreshCosts } from './fresh-cost.ts';
 
 export interface HistoryOptions extends ProjectOptions {
@@ -26,6 +27,8 @@ export interface PastVerdict extends Omit<VerdictEntry, 'format' | 'type' | 'rep
   changed: boolean;
   /** When its labels have changed: what `compare` would have to ask anew. */
   fresh?: FreshCost;
+  /** What `holdout confirm` said of this pair, if it was asked. */
+  holdout?: Assessment['holdout'];
   assessment?: Assessment;
 }
 
@@ -44,7 +47,12 @@ export async function history(options: HistoryOptions = {}): Promise<History> {
   const verdicts: PastVerdict[] = [];
   for (const entry of entries) {
     const { assessment, ...past } = await rescore(project, set, entry, freshCosts);
-    verdicts.push(options.id === undefined ? past : { ...past, assessment });
+    const holdout = holdoutWord(project, entry);
+    verdicts.push({
+      ...past,
+      holdout,
+      ...(options.id !== undefined && assessment && { assessment: { ...assessment, holdout } }),
+    });
   }
   return { verdicts };
 }

@@ -12,7 +12,7 @@ import type { AskingVariant, RecordedVariant, Variant } from '../../variants/var
 import type { Evidence } from '../../verdict/evidence.ts';
 import { variantFrom } from '../load-variant.ts';
 import { fromStore, type VerdictEntry } from '../past-verdicts.ts';
-import { createSampler } from '../sampler.ts';
+import { createSampler, sameOn } from '../sampler.ts';
 import { storedReplies, storedShare } from './stored.ts';
 
 /** Older verdicts add little once this many have been read. */
@@ -21,7 +21,7 @@ const MOST_VERDICTS = 20;
 /** Up to this many cases, the store is searched for each even if a sample of them found nothing. */
 const FEW_CASES = 200;
 
-/** Voters by `keyOf`. */
+/** Voters by their variant's fingerprint, with or without policies. */
 type Roll = Map<string, Voter>;
 
 export interface Voters {
@@ -41,7 +41,7 @@ export async function gatherVoters(
   const byId = new Map(cases.map((found) => [caseId(found), found]));
   for (const { entry, evidence } of verdicts.slice(-MOST_VERDICTS).reverse()) {
     const known = [entry.baseline, entry.candidate].every(
-      (side) => (roll.get(keyOf(side, entry.plan.policiesLeftOut))?.votes.size ?? 0) >= entry.cases,
+      (side) => voterFor(roll, side).votes.size >= entry.cases,
     );
     const found = known ? undefined : evidence();
     if (found) addEvidence(roll, found, byId);
@@ -61,17 +61,13 @@ export async function gatherVoters(
   return { voters: [...roll.values()].filter(({ votes }) => votes.size > 0), unread };
 }
 
-type Named = Pick<Variant, 'name' | 'fingerprint'>;
-
-/** A fingerprint leaves out the policies, so with them in it takes the name to tell two variants apart. */
-function keyOf({ name, fingerprint }: Named, general: boolean): string {
-  return general ? fingerprint : `${fingerprint} ${name}`;
-}
-
-function voterFor(roll: Roll, variant: Named, general: boolean): Voter {
-  const { name } = variant;
-  const key = keyOf(variant, general);
-  const voter = roll.get(key) ?? { name: general ? `${name} (general rules)` : name, votes: new Map() };
+/** Variants that differ in name alone get the same replies, so they have one vote; and one more with policies in. */
+function voterFor(roll: Roll, variant: Pick<Variant, 'name' | 'fingerprint'>, withPolicies = false): Voter {
+  const key = `${variant.fingerprint} ${withPolicies}`;
+  const voter = roll.get(key) ?? {
+    name: variant.name + (withPolicies ? ' (with policies)' : ''),
+    votes: new Map(),
+  };
   roll.set(key, voter);
   return voter;
 }
@@ -83,14 +79,12 @@ function cast({ votes }: Voter, found: Case, own: Votes): void {
 
 function addEvidence(roll: Roll, evidence: Evidence, cases: Map<string, Case>): void {
   const seen = new Map(evidence.cases.map(({ id, candidates }) => [id, candidates]));
-  for (const stage of ['main', 'shipped'] as const) {
-    for (const side of ['baseline', 'candidate'] as const) {
-      const voter = voterFor(roll, evidence[side], stage === 'main' && evidence.plan.policiesLeftOut);
-      for (const pair of evidence.stages[stage] ?? []) {
-        const found = cases.get(pair.id);
-        const decisions = pair[side].map(({ decision }) => decision);
-        if (found) cast(voter, found, votesOf(found, decisions, seen.get(pair.id)));
-      }
+  for (const side of ['baseline', 'candidate'] as const) {
+    const voter = voterFor(roll, evidence[side], evidence.measured.endsWith('-policies'));
+    for (const pair of evidence.stages.main ?? []) {
+      const found = cases.get(pair.id);
+      const decisions = pair[side].map(({ decision }) => decision);
+      if (found) cast(voter, found, votesOf(found, decisions, seen.get(pair.id)));
     }
   }
 }
@@ -98,7 +92,7 @@ function addEvidence(roll: Roll, evidence: Evidence, cases: Map<string, Case>): 
 function addRecorded(roll: Roll, variant: RecordedVariant, cases: Case[]): void {
   const selects = cases.filter(({ kind }) => kind === 'select');
   const byRepeat = variant.recordings.map((recording) => recording.decide(selects));
-  const voter = voterFor(roll, variant, false);
+  const voter = voterFor(roll, variant);
   for (const [index, found] of selects.entries()) {
     cast(
       voter,
@@ -112,15 +106,13 @@ function addRecorded(roll: Roll, variant: RecordedVariant, cases: Case[]): void 
 }
 
 async function addStored(roll: Roll, project: Project, variant: AskingVariant, all: Case[]): Promise<void> {
-  const onRules = voterFor(roll, variant, true).votes;
-  for (const general of variant.policies ? [false, true] : [false]) {
-    const voter = voterFor(roll, variant, general);
-    const sampler = createSampler(variant, !general);
-    const cases = all.filter((found) => {
-      // A seen case has no policy, so its replies are the same either way and count once.
-      if (found.standing === 'seen' && variant.policies) return !general && !onRules.has(caseId(found));
-      return !general || !onRules.has(caseId(found));
-    });
+  const general = createSampler(variant, false);
+  for (const sampler of variant.policies ? [general, createSampler(variant)] : [general]) {
+    const voter = voterFor(roll, variant, sampler !== general);
+    // A case whose request its policy leaves unchanged has the same replies either way.
+    const cases = all.filter(
+      (found) => !voter.votes.has(caseId(found)) && (sampler === general || !sameOn(found, general, sampler)),
+    );
     const rows = fromStore(project, (store) => {
       const replies = createReplies(store);
       const worthwhile = cases.length <= FEW_CASES || storedShare(replies, sampler, cases) > 0;

@@ -13,7 +13,7 @@ import type { DryRun } from '../dry-run.ts';
 import { estimateOrders } from '../dry-run.ts';
 import { loadVariant } from '../load-variant.ts';
 import { callsOf, measure, type Order } from '../measure.ts';
-import { createSampler } from '../sampler.ts';
+import { createSampler, type Sampler, sameOn } from '../sampler.ts';
 import { type CallOptions, type Session, withSession } from '../session.ts';
 import { type Look, lookId, readHoldout, replayable, requireLook } from './looks.ts';
 
@@ -90,11 +90,18 @@ async function withLook<Result>(
   const baseline = await loadVariant(project, set, options.baseline, options);
   const candidate = await loadVariant(project, set, options.candidate, options);
   const holdout = readHoldout(project, set);
-  const samplers = [createSampler(baseline), createSampler(candidate)];
+  const samplers: [Sampler, Sampler] = [createSampler(baseline), createSampler(candidate)];
   const earlier = replayable(holdout, 'confirm', samplers);
-  if (!earlier) {
-    requireLook(holdout);
-    requireAdopted(project, baseline, candidate);
+  if (!earlier) requireLook(holdout);
+  requireAdopted(project, baseline, candidate);
+  if (
+    !earlier &&
+    baseline.files.parser?.file === candidate.files.parser?.file &&
+    holdout.usable.every((found) => sameOn(found, ...samplers))
+  ) {
+    throw new InputError(
+      'Holdout cases have no policies, so both variants would send them the same requests. No look was spent.',
+    );
   }
   const terms = { question: 'gain', rule: project.settings.verdict } as const;
   const [contest] = planContests(baseline, [candidate], holdout.usable, terms) as [Contest];
@@ -102,7 +109,8 @@ async function withLook<Result>(
     session.origin = lookId('confirm', samplers, contest.cases);
     const orders = ordersFor(session, contest, { stage: 'main', repeats: contest.plan.repeats });
     // A look has no re-check, so a model that can drift answers both sides afresh.
-    if (!baseline.pinned) for (const order of orders) order.series = `look:${session.origin}`;
+    if (!(baseline.pinned && candidate.pinned))
+      for (const order of orders) order.series = `look:${session.origin}`;
     return work(session, { set, baseline, candidate, earlier, contest, orders });
   });
 }
@@ -119,7 +127,7 @@ function requireAdopted({ ledgerPath }: Project, baseline: Variant, candidate: V
     ? `its latest verdict is "${latest.verdict}"`
     : 'it has not been compared as it now is';
   throw new InputError(
-    `The holdout is for a candidate adopted on train, and for "${candidate.name}" ${state}. No look was spent. ` +
-      `First: mihenk compare ${shellWord(baseline.name)} ${shellWord(candidate.name)}`,
+    `The holdout is for a candidate adopted on train, and for "${candidate.name}" ${state}. No look was spent.` +
+      (latest ? '' : ` First: mihenk compare ${shellWord(baseline.name)} ${shellWord(candidate.name)}`),
   );
 }

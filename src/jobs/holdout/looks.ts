@@ -1,10 +1,11 @@
 import { InputError } from '../../errors.ts';
-import { caseId, hasAssertions, holdoutCases } from '../../golden/cases.ts';
+import { caseId, hasAssertions, holdoutCases, openCases } from '../../golden/cases.ts';
 import type { Case, GoldenSet } from '../../golden/schema.ts';
-import { readLedger } from '../../project/ledger.ts';
+import { queriesRun, readLedger } from '../../project/ledger.ts';
 import type { EntryOf } from '../../project/ledger-entries.ts';
 import type { Project } from '../../project/project.ts';
 import { digest } from '../../text/digest.ts';
+import { termKey } from '../../text/term.ts';
 import { labelsDigest } from '../compare/record.ts';
 import type { Sampler } from '../sampler.ts';
 
@@ -14,12 +15,19 @@ export const LOOKS = 5;
 export type Look = EntryOf<'look'>;
 
 export interface Holdout {
-  /** The labelled holdout cases. */
+  /** The labelled holdout cases that have never been run in the open. */
   cases: Case[];
   /** Those that have looks left. Each case has its own five, so new cases restore a spent holdout. */
   usable: Case[];
   looksLeft: number;
   looks: Look[];
+}
+
+/** Holdout cases that have been run in the open, as when a merge brings a split from one branch and a run from another. */
+export function exposedCases({ ledgerPath }: Project, set: GoldenSet): Case[] {
+  const run = queriesRun(ledgerPath);
+  for (const { query } of openCases(set)) run.delete(termKey(query));
+  return holdoutCases(set).filter(({ query }) => run.has(termKey(query)));
 }
 
 export function readHoldout(project: Project, set: GoldenSet): Holdout {
@@ -29,7 +37,8 @@ export function readHoldout(project: Project, set: GoldenSet): Holdout {
     for (const id of cases) taken.set(id, (taken.get(id) ?? 0) + (spends ? LOOKS : 1));
   }
   const left = (found: Case) => LOOKS - (taken.get(caseId(found)) ?? 0);
-  const cases = holdoutCases(set).filter(hasAssertions);
+  const exposed = new Set(exposedCases(project, set));
+  const cases = holdoutCases(set).filter((found) => hasAssertions(found) && !exposed.has(found));
   const usable = cases.filter((found) => left(found) > 0);
   const looksLeft = usable.reduce(
     (least, found) => Math.min(least, left(found)),
@@ -53,6 +62,8 @@ export function replayable(
   command: Look['command'],
   samplers: Sampler[],
 ): Look | undefined {
+  // Code that can change unseen may no longer be what an earlier look saw.
+  if (samplers.some(({ variant }) => variant.kind === 'asking' && !variant.keepsReplies)) return undefined;
   return holdout.looks.findLast((look) => {
     const seen = new Set(look.cases);
     const cases = holdout.cases.filter((found) => seen.has(caseId(found)));
@@ -66,7 +77,14 @@ export function replayable(
 
 export function requireLook({ cases, usable }: Holdout): void {
   if (cases.length === 0) {
-    throw new InputError('There is no labelled holdout case. Set some aside with `mihenk split`.');
+    throw new InputError(
+      'There is no holdout case that is labelled and has never been run. Set some aside with `mihenk split`.',
+    );
+  }
+  if (usable.length === 1) {
+    throw new InputError(
+      'One holdout case is left, and a look would show its result. Add cases and run `mihenk split`.',
+    );
   }
   if (usable.length === 0) {
     throw new InputError(

@@ -70,6 +70,6 @@ function plainReport(project: Project, { type, id }: Omit<Reported, 'file'>, end
     const { table } = sweepView(project, set, id);
     return ending === '.md' ? renderMarkdown(describeSweepTable(table)) : renderJunit([sweepSuite(table)]);
   }
-  const { view } = scoreVerdict(pastVerdict(project, id), set, project.settings.facets);
+  const { view } = scoreVerdict(pastVerdict(project, id), set, project);
   return ending === '.md' ? renderMarkdown(describeForReview(view)) : renderJunit([verdictSuite(view)]);
 }

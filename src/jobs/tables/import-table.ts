@@ -11,9 +11,8 @@ import { readCatalog } from '../../golden/table/catalog.ts';
 import { fieldName } from '../../golden/table/fields.ts';
 import { readTable } from '../../golden/table/read-table.ts';
 import { updateGolden } from '../../golden/update.ts';
-import { queriesRun, readLedger } from '../../project/ledger.ts';
+import { queriesBurned, queriesRun } from '../../project/ledger.ts';
 import { openProject, type ProjectOptions } from '../../project/project.ts';
-import { termKey } from '../../text/term.ts';
 import { checkOptions, languageCode } from './check-options.ts';
 import { type SetTotals, totalsOf } from './totals.ts';
 
@@ -110,7 +109,7 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
       select: catalog ? withCatalog(listed, catalog) : listed,
       answer: answer?.cases ?? [],
     };
-    const burned = new Set(readLedger(project.ledgerPath, 'burn').map(({ query }) => termKey(query)));
+    const burned = queriesBurned(project.ledgerPath);
     const merged = mergeCases(
       set,
       incoming,

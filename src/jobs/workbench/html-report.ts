@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { builtPath } from '../../files/built-path.ts';
 import { type Project, readSet } from '../../project/project.ts';
 import { renderHtml } from '../../report/html.ts';
 import { describeAssessment } from '../../report/measure/comparison.ts';
@@ -6,7 +7,6 @@ import { describeSweepTable } from '../../report/sweep/sweep.ts';
 import type { Store } from '../../run/store.ts';
 import { fromStore, pastVerdict } from '../past-verdicts.ts';
 import { type CaseView, caseView } from './case-view.ts';
-import { builtPath } from './page-files.ts';
 import { sweepView } from './sweeps-view.ts';
 import { type CaseRow, type ScoredVerdict, scoreVerdict, type VerdictView } from './verdict-view.ts';
 
@@ -24,13 +24,13 @@ export async function htmlReport(
   { type, id }: { type: 'verdict' | 'sweep'; id: string },
 ): Promise<string> {
   const set = readSet(project);
-  const built = (ending: string) => readFile(builtPath(`${type}-report`, `report.${ending}`), 'utf8');
+  const built = (ending: string) => readFile(builtPath('web', `${type}-report`, `report.${ending}`), 'utf8');
   const code = { script: await built('js'), style: await built('css') };
   if (type === 'sweep') {
     const data = sweepView(project, set, id);
     return renderHtml({ ...code, data, document: describeSweepTable(data.table) });
   }
-  const scored = scoreVerdict(pastVerdict(project, id), set, project.settings.facets);
+  const scored = scoreVerdict(pastVerdict(project, id), set, project);
   const details = fromStore(project, (store) => detailsOf(scored, store)) ?? [];
   const data: VerdictReport = { view: scored.view, details };
   return renderHtml({ ...code, data, document: describeAssessment(scored.view.assessment) });

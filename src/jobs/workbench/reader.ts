@@ -32,7 +32,7 @@ export function openReader(options: ProjectOptions): Reader {
       if (!latest) return undefined;
       const past = lastEvidence([id ?? latest.id, latest.at], () => pastVerdict(project(), id));
       const today = set();
-      return lastScored([past, today], () => scoreReplies(past, today));
+      return lastScored([past, today], () => scoreReplies(past, today, project()));
     },
   };
 }

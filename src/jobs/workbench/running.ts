@@ -1,5 +1,6 @@
 import { InputError, messageOf } from '../../errors.ts';
-import { type CompareOptions, type Comparison, compare } from '../compare/compare.ts';
+import { type Comparison, compare } from '../compare/compare.ts';
+import type { CompareOptions } from '../compare/setup.ts';
 import type { Progress } from '../session.ts';
 
 /** The comparison that was last started from the page. */

@@ -1,8 +1,7 @@
-import { doubtAbout } from '../../diagnose/facet-findings.ts';
 import { InputError } from '../../errors.ts';
 import { holdoutCases, itemsOf } from '../../golden/cases.ts';
-import type { Facets } from '../../golden/facets.ts';
 import type { Candidate, Case, Check, GoldenSet } from '../../golden/schema.ts';
+import type { Project } from '../../project/project.ts';
 import { describeCheck } from '../../score/checks.ts';
 import { type ByKind, byKind } from '../../score/errors.ts';
 import { scoreCase } from '../../score/score-case.ts';
@@ -11,6 +10,7 @@ import { type Evidence, type Pair, relabelled, type Used } from '../../verdict/e
 import type { Sides } from '../compare/contest.ts';
 import { labelsDigest } from '../compare/record.ts';
 import type { VerdictEntry } from '../past-verdicts.ts';
+import { doubtOf, holdoutWord } from '../verdict-context.ts';
 
 const SHIFTS = ['worse', 'better', 'same'] as const;
 
@@ -49,13 +49,13 @@ export interface ScoredVerdict {
 }
 
 /** Scores a recorded verdict on today's labels. It calls no model. */
-export function scoreVerdict(past: Past, set: GoldenSet, facets: Facets): ScoredVerdict {
-  const scored = scoreReplies(past, set);
-  return { ...scored, view: { ...scored.view, doubt: doubtOf(scored.view, set, facets) } };
+export function scoreVerdict(past: Past, set: GoldenSet, project: Project): ScoredVerdict {
+  const scored = scoreReplies(past, set, project);
+  return { ...scored, view: { ...scored.view, doubt: doubtOf(scored.view.assessment, set, project) } };
 }
 
 /** The same without `doubt`, which reads every product's name. The page asks for that afterwards. */
-export function scoreReplies(past: Past, set: GoldenSet): ScoredVerdict {
+export function scoreReplies(past: Past, set: GoldenSet, project: Project): ScoredVerdict {
   const { entry, evidence } = past;
   const cases = relabelled(evidence, set);
   if (cases.size === 0) {
@@ -77,21 +77,12 @@ export function scoreReplies(past: Past, set: GoldenSet): ScoredVerdict {
   const view = {
     id: entry.id,
     at: entry.at,
-    assessment: assess(evidence, cases),
+    assessment: { ...assess(evidence, cases), holdout: holdoutWord(project, evidence) },
     recorded: labelsDigest(cases.values()) === entry.labels ? undefined : entry.verdict,
     holdoutCases: holdoutCases(set).length,
     cases: rows,
   };
   return { view, cases, pairs: new Map(pairs.map((pair) => [pair.id, pair])) };
-}
-
-export function doubtOf({ assessment }: VerdictView, set: GoldenSet, facets: Facets): string | undefined {
-  const changes = Object.values(assessment.changes).filter(({ worse }) => worse);
-  return doubtAbout(
-    set,
-    facets,
-    changes.flatMap(({ worseCases }) => worseCases),
-  );
 }
 
 function caseRow(found: Case, pair: Pair, rate: number): CaseRow {

@@ -1,4 +1,5 @@
 import { InputError } from '../../errors.ts';
+import { builtPath } from '../../files/built-path.ts';
 import { LIMITS, megabytes } from '../../limits.ts';
 import { CallError, type Model } from '../model.ts';
 import { createRedactor } from '../secrets.ts';
@@ -7,6 +8,8 @@ import { readResult, type System, toQuestion } from './result.ts';
 
 export interface OwnSettings {
   module?: string;
+  /** Run the module in a process of its own, in the surroundings' folder. */
+  hosted?: boolean;
   command?: string | string[];
   url?: string;
   headers?: Record<string, string>;
@@ -14,8 +17,10 @@ export interface OwnSettings {
 
 /** The user's own function, process or endpoint as a model. Nothing of it runs before the first call. */
 export async function createOwnSystem(settings: OwnSettings, surroundings: Surroundings): Promise<Model> {
-  const system = await openSystem(settings, surroundings);
   const redact = createRedactor({ ...settings, env: surroundings.env });
+  const system = await openSystem(settings, surroundings).catch((error) => {
+    throw redact.error(error);
+  });
   return {
     async call(request, options) {
       let start = performance.now();
@@ -38,9 +43,12 @@ export async function createOwnSystem(settings: OwnSettings, surroundings: Surro
 }
 
 async function openSystem(
-  { module, command, url, headers }: OwnSettings,
+  { module, hosted, command, url, headers }: OwnSettings,
   around: Surroundings,
 ): Promise<System> {
+  if (module && hosted) {
+    return openSystem({ command: [process.execPath, builtPath('command', 'host.cjs'), module] }, around);
+  }
   if (module) return (await import('./module.ts')).moduleSystem(module, around);
   if (command) return (await import('./command.ts')).commandSystem(command, around);
   if (url) return (await import('./url.ts')).urlSystem(url, headers, around.env);

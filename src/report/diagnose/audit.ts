@@ -4,7 +4,7 @@ import type { Block, Document } from '../document.ts';
 import { amount } from '../numbers.ts';
 import { outcomeWords } from './outcome.ts';
 
-export const FINDINGS_SHOWN = 8;
+const FINDINGS_SHOWN = 8;
 
 export function describeAudit(result: Audit, most = FINDINGS_SHOWN): Document {
   const { cases, findings } = result;

@@ -9,7 +9,7 @@ import { outcomeWords } from './outcome.ts';
 
 const NEEDS: Record<Stage, string> = {
   main: 'more repeats',
-  recheck: 'a re-check against a fresh baseline',
+  recheck: 'a re-check with fresh replies',
   shipped: 'a check with the policies in',
   target: 'fresh pairs on its targets',
 };
@@ -40,7 +40,7 @@ export function describeHistory({ verdicts }: History): Document {
       grouped(cases),
       labels,
       ...errors(past),
-      outcomeWords(past),
+      `${outcomeWords(past)}${past.holdout ? `, holdout: ${past.holdout}` : ''}`,
     ];
     if (!today || !(labelsChanged || past.changed)) return [then];
     const verdict = `${outcomeWords(today)}${past.changed ? '  CHANGED' : ''}`;

@@ -57,12 +57,15 @@ export function describeGap(gap: Gap): Document {
   const lower = holdout.casesPassed / holdout.cases < train.casesPassed / train.cases;
   const chance = `p = ${p < 0.001 ? p.toExponential(0) : p.toFixed(3)}`;
   const reversible = holdout.casesPassed + short <= holdout.cases;
-  const text = !lower
-    ? `The holdout passes at least as often as train (${chance}): no sign of leakage.`
-    : p <= 0.05
-      ? `The holdout passes less often than chance explains (${chance}): expect its figures on new cases, not train's.`
-      : `The gap is consistent with leakage but cannot show it (${chance})` +
-        (reversible ? `: ${count(short, 'more pass', 'more passes')} would reverse the order.` : '.');
+  const uninformed = train.casesPassed + holdout.casesPassed === 0;
+  const text = uninformed
+    ? 'No case passes on either side, so pass rates say nothing about leakage. Read the error rates.'
+    : !lower
+      ? `The holdout passes at least as often as train (${chance}): no sign of leakage.`
+      : p <= 0.05
+        ? `The holdout passes less often than chance explains (${chance}): expect its figures on new cases, not train's.`
+        : `The gap is consistent with leakage but cannot show it (${chance})` +
+          (reversible ? `: ${count(short, 'more pass', 'more passes')} would reverse the order.` : '.');
   return [
     { type: 'heading', text: `${gap.variant} on train and on the holdout` },
     {

@@ -2,13 +2,23 @@ import type { Checked } from '../../jobs/check.ts';
 import { examples, grouped, shellWord } from '../../text/phrases.ts';
 import type { Block, Document } from '../document.ts';
 
-export function describeCheck({ cases, assertions, unlabelled, skipped, variants }: Checked): Document {
+export function describeCheck({
+  cases,
+  assertions,
+  unlabelled,
+  skipped,
+  variants,
+  warnings,
+}: Checked): Document {
   const rows = [
     [
       'cases',
       `${grouped(cases.train)} train, ${grouped(cases.seen)} seen, ${grouped(cases.holdout)} holdout`,
     ],
-    ['assertions', `${grouped(assertions.accept)} accept, ${grouped(assertions.reject)} reject`],
+    [
+      'assertions',
+      `${grouped(assertions.accept)} accept, ${grouped(assertions.reject)} reject${cases.holdout > 0 ? ', with those of the holdout' : ''}`,
+    ],
     ['unlabelled', grouped(unlabelled)],
     ...(skipped.length > 0 ? [['skipped', `${examples(skipped)} (no candidates or no labels)`]] : []),
     ...variants.map(({ name, source }, index) => [index === 0 ? 'variants' : '', `${name} (${source})`]),
@@ -17,6 +27,7 @@ export function describeCheck({ cases, assertions, unlabelled, skipped, variants
   return [
     { type: 'heading', badge: 'OK', tone: 'good', text },
     { type: 'table', align: 'll', rows },
+    ...warnings.map((text): Block => ({ type: 'text', tone: 'warning', text })),
     nextStep(),
   ];
 

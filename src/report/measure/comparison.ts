@@ -14,7 +14,7 @@ import {
 import { badgeOf, onNewCases, scopeOf, verdictSentences } from './verdict-words.ts';
 
 /** A verdict with its table and reasons, whether it is new or scored again from the ledger. */
-export function describeAssessment(result: Assessment & { doubt?: string }): Document {
+export function describeAssessment(result: Assessment): Document {
   const { baseline, candidate, changes, cost, plan } = result;
   const errors = ERROR_KINDS.map((kind) => {
     const change = changes[kind];
@@ -76,7 +76,7 @@ function describeSpending(spending: Spending, { plan }: Assessment): Block {
   };
 }
 
-export function nextStep(result: Assessment & { holdoutCases: number; doubt?: string }): Block[] {
+export function nextStep(result: Assessment & { holdoutCases: number }): Block[] {
   const [a, b] = [result.baseline.variant, result.candidate.variant].map(shellWord);
   const next = (command: string, why: string): Block[] => [
     { type: 'next', command: `mihenk ${command}`, why },
@@ -84,8 +84,9 @@ export function nextStep(result: Assessment & { holdoutCases: number; doubt?: st
   if (result.reason === 'identical') return [];
   if (result.noHarm) return next(`compare ${a} ${b}`, 'ask whether it is better');
   if (result.reason === 'probe') return next(`compare ${a} ${b}`, 'decide on the whole set');
+  if (result.unchecked) return next(`compare ${a} ${b}`, 'run the last checks');
   if (result.verdict === 'adopt') {
-    return result.holdoutCases > 0 && result.measured !== 'different-policies'
+    return result.holdoutCases > 0 && !result.holdout && result.measured !== 'different-policies'
       ? next(`holdout confirm ${a} ${b}`, 'spends one look')
       : next(`explain ${b}`, 'see what is still wrong');
   }

@@ -49,9 +49,12 @@ export function describeForReview({ assessment, cases, recorded, doubt }: Verdic
 
 /** A case fails only where it adds to harm that the verdict has shown, so that noise never turns a build red. */
 export function verdictSuite({ assessment, cases }: VerdictView): TestSuite {
-  const { baseline, candidate, verdict, noHarm, changes } = assessment;
+  const { baseline, candidate, verdict, noHarm, holdout, changes } = assessment;
   const sentences = verdictSentences(assessment);
-  const failed = noHarm === undefined ? verdict === 'reject' || verdict === 'trade-off' : !noHarm;
+  const failed =
+    noHarm === undefined
+      ? verdict === 'reject' || verdict === 'trade-off' || holdout === 'contradicted'
+      : !noHarm;
   const harmed = ERROR_KINDS.filter((kind) => failed && changes[kind]?.worse);
   const tests = cases.map((row) => {
     const output = ERROR_KINDS.map((kind) => `${ERROR_NAMES[kind]} ${shiftOf(row, kind)}`).join(', ');

@@ -138,8 +138,14 @@ export function describeRun(result: RunResult): Document {
   ];
 }
 
-export function describeDryRun({ calls, cases, repeats, tokens, cost, notes }: DryRun): Document {
-  const noted = notes.map((text): Block => ({ type: 'text', text }));
+export function describeDryRun({ calls, cases, repeats, tokens, cost, most, notes }: DryRun): Document {
+  const worst =
+    most && most.calls > calls
+      ? [
+          `At the very most: ${count(most.calls, 'new call')}${most.cost ? `, about ${dollars(most.cost)}` : ''}.`,
+        ]
+      : [];
+  const noted = [...notes, ...worst].map((text): Block => ({ type: 'text', text }));
   const heading: Block = {
     type: 'heading',
     text: `Dry run · ${count(cases, 'case')} × ${count(repeats, 'repeat')}`,

@@ -13,10 +13,12 @@ export const VERDICT_LOOKS: Record<Assessment['verdict'], { badge: string; tone:
 };
 
 /** The headline word. Under the no-harm gate it is the gate's answer. */
-export function badgeOf({ verdict, noHarm }: Pick<Assessment, 'verdict' | 'noHarm'>): {
+export function badgeOf({ verdict, noHarm, holdout }: Pick<Assessment, 'verdict' | 'noHarm' | 'holdout'>): {
   badge: string;
   tone: Tone;
 } {
+  if (noHarm === undefined && verdict === 'adopt' && holdout === 'contradicted')
+    return { badge: 'CONTRADICTED', tone: 'bad' };
   if (noHarm === undefined) return VERDICT_LOOKS[verdict];
   return noHarm ? { badge: 'NO HARM', tone: 'good' } : { badge: 'HARM NOT RULED OUT', tone: 'bad' };
 }
@@ -63,7 +65,13 @@ function names(result: Changes, test: (change: Change) => boolean): string {
 function ceilings(result: Changes, test: (change: Change) => boolean = () => true): string {
   return deciding(result)
     .filter(([, change]) => test(change))
-    .map(([name, { ceiling, margin }]) => `${signed(ceiling)} ${name} (${amount(margin)} tolerated)`)
+    .map(([name, { ceiling, margin }]) => {
+      const close = ceiling > 0 && amount(ceiling) === amount(margin);
+      const [most, tolerated] = close
+        ? [`+${grouped(ceiling, 3)}`, grouped(margin, 3)]
+        : [signed(ceiling), amount(margin)];
+      return `${most} ${name} (${tolerated} tolerated)`;
+    })
     .join(' and ');
 }
 
@@ -88,15 +96,25 @@ const adopted = (result: Assessment): (string | false)[] => [
     `A problem in under ${percent(result.blindSpot, result.blindSpot < 0.01 ? 2 : 0)} of cases may be absent from the set.`,
 ];
 
+const contradicted = (a: string, b: string): ReturnType<Words> => [
+  `Keep ${a}: ${b} gains on the train cases, but is worse on the holdout.`,
+];
+
 const WORDS: Record<Reason, Words> = {
-  gain: (r, _, b) => [
-    `Adopt ${b}: it makes fewer ${names(r, (change) => change.carriesOver)}, in too many cases to be luck.`,
-    ...adopted(r),
-  ],
-  'fixed-on-targets': (r, _, b) => [
-    `Adopt ${b}: fixed on these cases (${examples(r.plan.targets ?? [])}). No gain on other cases is claimed.`,
-    ...adopted(r),
-  ],
+  gain: (r, a, b) =>
+    r.holdout === 'contradicted'
+      ? contradicted(a, b)
+      : [
+          `Adopt ${b}: it makes fewer ${names(r, (change) => change.carriesOver)}, in too many cases to be luck.`,
+          ...adopted(r),
+        ],
+  'fixed-on-targets': (r, a, b) =>
+    r.holdout === 'contradicted'
+      ? contradicted(a, b)
+      : [
+          `Adopt ${b}: fixed on these cases (${examples(r.plan.targets ?? [])}). No gain on other cases is claimed.`,
+          ...adopted(r),
+        ],
   'one-better-one-worse': (r, a) => [
     r.breakEven
       ? `Keep ${a}, unless ${breakEven(r.breakEven.worse, r.breakEven.rate)}.`
@@ -109,18 +127,19 @@ const WORDS: Record<Reason, Words> = {
   ],
   'harm-not-ruled-out': (r, a, b) => [
     `Keep ${a} for now: ${b} shows a gain, but harm is not ruled out.`,
-    ceilings(r, overMargin) !== '' && `It could still mean ${ceilings(r, overMargin)}.`,
+    ceilings(r, overMargin) !== '' &&
+      `Allowing for a rare failure of a whole case, it could still mean ${ceilings(r, overMargin)}.`,
     r.repeatsNeeded
       ? `About ${count(r.repeatsNeeded, 'repeat')} of each variant would settle it.`
-      : 'Even 50 repeats are unlikely to settle it: that takes more cases, or a wider margin.',
+      : 'More repeats are unlikely to settle it: that takes more cases, or a wider margin.',
   ],
   'harm-as-shipped': (r, a, b) => [
     `Keep ${a}: ${b} gains on general rules, but with the policies in, as it ships, harm is not ruled out.`,
     r.shipped !== undefined && `As it ships it could mean ${ceilings(r.shipped, overMargin)}.`,
   ],
   'baseline-changed': (_, a) => [
-    `Keep ${a}: the result did not hold when ${a} was asked again.`,
-    'Its stored replies were older: the model has changed since, or the gain was borderline.',
+    `Keep ${a}: the result did not hold when older stored replies were asked again.`,
+    'The model has changed since they were stored, or the result was borderline. The table shows the older ones.',
   ],
   'gain-unchecked': (_, __, b) => [
     `${b} also shows a gain, but the last checks for adopting it were not run.`,
@@ -149,6 +168,7 @@ function gateWords(result: Assessment, b: string): ReturnType<Words> {
   if (result.noHarm && result.reason === 'identical')
     return WORDS.identical(result, result.baseline.variant, b);
   if (result.noHarm) return [`${b} passes the gate: no harm beyond the margin shows.`];
+  if (result.reason === 'baseline-changed') return WORDS[result.reason](result, result.baseline.variant, b);
   const worse = culprits(result);
   return [
     `${b} fails the gate: it could mean ${ceilings(result, overMargin) || ceilings(result)}.`,
@@ -156,11 +176,11 @@ function gateWords(result: Assessment, b: string): ReturnType<Words> {
   ];
 }
 
-const UNCHECKED = { recheck: 'a fresh baseline', shipped: 'the policies in', main: '', target: '' };
+const UNCHECKED = { recheck: 'fresh replies', shipped: 'the policies in', main: '', target: '' };
 
 /** The decision in one sentence, then what else its reader should know. */
 export function verdictSentences(result: Assessment): [decision: string, ...more: string[]] {
-  const { baseline, candidate, cause, targets = [], unchecked, plan } = result;
+  const { baseline, candidate, cause, targets = [], unchecked, plan, holdout } = result;
   const [a, b] = [baseline.variant, candidate.variant];
   const [decision, ...more] =
     result.noHarm === undefined ? WORDS[result.reason](result, a, b) : gateWords(result, b);
@@ -176,6 +196,7 @@ export function verdictSentences(result: Assessment): [decision: string, ...more
       `It stopped early, after ${candidate.repeats} of ${plan.repeats} repeats, so harm was not fully measured.`,
     unchecked !== undefined &&
       `Still to check with ${unchecked.map((stage) => UNCHECKED[stage]).join(' and ')}.`,
+    holdout !== undefined && `The holdout's answer on this pair: ${holdout}.`,
     plan.candidates > 1 && `The bar is raised for ${plan.candidates} candidates tried at once.`,
   ];
   return [decision, ...rest.filter((sentence) => sentence !== false)];

@@ -1,13 +1,11 @@
 import { InputError } from '../../errors.ts';
 import type { Batches } from '../../models/batch/batches.ts';
 import { CallError } from '../../models/model.ts';
+import { BATCH_SHARE } from '../../score/reply-facts.ts';
 import { sum } from '../../stats/descriptive.ts';
 import { type Call, sent } from '../call.ts';
 import type { Fetching } from '../fetching.ts';
 import { forgetPending, type PendingBatch, savePending } from './pending.ts';
-
-/** What a call through a batch API costs, as a share of a live one. */
-export const BATCH_SHARE = 0.5;
 
 /** A batch cannot be stopped halfway, so all of it must fit the budget before any of it is sent. */
 export async function payForBatches(

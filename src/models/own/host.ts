@@ -1,0 +1,19 @@
+// Runs a user's module as a `command` would run, in a process of its own whose folder is a git revision's
+// checkout. In mihenk's process, a file that the module opens would be today's.
+import { createInterface } from 'node:readline';
+import { messageOf } from '../../errors.ts';
+import { moduleSystem } from './module.ts';
+
+globalThis.console = new console.Console(process.stderr);
+const system = moduleSystem(process.argv[2] ?? '', { dir: process.cwd(), env: {} });
+
+createInterface({ input: process.stdin }).on('line', async (line) => {
+  const { id, ...question } = JSON.parse(line);
+  try {
+    const result = await system.ask(question, new AbortController().signal, () => {});
+    process.stdout.write(`\n${JSON.stringify({ ...Object(result), id })}\n`);
+  } catch (error) {
+    console.error(messageOf(error));
+    process.exit(1);
+  }
+});

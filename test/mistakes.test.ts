@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { labelledProject } from './labelled-project.ts';
+import { makeProject, makeSet } from './project.ts';
+
+test('a prompt that is empty is refused, and one that leaves the candidates out is warned of', async () => {
+  const { run, write } = await labelledProject(() => [], {
+    files: { 'b.md': 'Pick candidates for {{ query }}' },
+  });
+  expect((await run('check')).stdout).toContain('b.md: "b" never lists the candidates');
+  expect((await run('run', 'b', '--dry-run')).stderr).toContain('never lists the candidates');
+  write('b.md', '\n');
+  expect(await run('run', 'b')).toMatchObject({ code: 2, stderr: 'mihenk: b.md: the prompt is empty.\n' });
+});
+
+test('texts with 0 or 1 as their class are not taken for candidates, and get prompts of their kind', async () => {
+  const { run, json, read } = makeProject({
+    'spam.csv': 'id,text,label\n1,free money now,1\n2,see you at noon,0\n',
+  });
+  expect((await run('import', 'spam.csv')).stderr).toContain('--kind answer');
+  await json('import', 'spam.csv', '--kind', 'answer');
+  await json('init');
+  expect(read('prompts/baseline.md')).toContain('Input: {{ query }}');
+  expect(await json('check')).toMatchObject({ assertions: { accept: 2, reject: 0 }, warnings: [] });
+});
+
+test('a label typed into the set outlives the next answer for its group', async () => {
+  const set = makeSet(1, { good: 3 });
+  set.cases[0].groups = [
+    { letter: 'A', name: 'all', decision: { label: 'accept', by: 'test', at: '2027-01-01' } },
+  ];
+  for (const candidate of set.cases[0].candidates) candidate.group = 'A';
+  const { json, read } = makeProject({ 'golden.json': set });
+  await json('label', 'term 0', '--answer', 'A');
+  expect(
+    JSON.parse(read('golden.json'))
+      .cases[0].candidates.map(({ label }) => label[0])
+      .join(''),
+  ).toBe('aaar');
+});
+
+test("an error from a timer in the user's module is no verdict", async () => {
+  const { run } = makeProject({
+    'golden.json': makeSet(1),
+    'own.js': "export default () => new Promise(() => setTimeout(() => { throw new Error('late'); }));",
+    'mihenk.yaml': { variants: { own: { module: 'own.js' } } },
+  });
+  expect(await run('run', 'own')).toMatchObject({ code: 3, stderr: expect.stringMatching(/own\.js.*late/) });
+});
+
+test('variants that send the same requests are one voice in the audit', async () => {
+  const { json, run } = await labelledProject(() => [1, 2, 3], { b: { prompt: 'a.md' } });
+  await json('run', 'a');
+  expect((await run('audit')).stdout).toContain('1 variant, 3 repeats');
+});
+
+test("a comparison's dry run gives the worst case too", async () => {
+  const { json } = await labelledProject(() => [1, 2]);
+  expect(await json('compare', 'a', 'b', '--dry-run')).toMatchObject({
+    calls: 8 * 2 * 20,
+    most: { calls: 8 * 2 * 80 },
+  });
+  await json('run', 'a', '--repeats', '2');
+  expect(await json('compare', 'a', 'b', '--repeats', '2', '--dry-run')).toMatchObject({
+    calls: 16,
+    most: { calls: 32 },
+  });
+});
