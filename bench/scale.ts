@@ -10,46 +10,65 @@ import { usageOf } from './usage.ts';
 
 const DIST = new URL('../dist/', import.meta.url);
 
-/** In the order of a project's life. CASE stands for a train case. */
-const STEPS = [
-  'label CASE --answer A --by bench',
-  'split',
-  'policies',
-  'check',
-  'run baseline',
-  'run baseline --json',
-  'compare baseline lookalikes',
-  'report report.html',
-  'explain baseline',
-  'audit',
-  'history',
-  'holdout confirm baseline lookalikes',
-  'holdout gap baseline',
-  'holdout status',
-  'sweep baseline --temperature 0,0.2 --repeats 1',
-  'ablate baseline --repeats 1',
-  'store export replies.db',
-  'store merge replies.db',
-  'store prune',
-  'export set.csv',
-  'import set.csv',
-  'group --redo',
-  'listQuestions()',
-  'getQuestion({ case: CASE })',
-  "createMatcher({ variant: 'baseline' })",
-];
+interface Step {
+  title: string;
+  /** Node's arguments. */
+  args: string[];
+  /** A file to delete first. */
+  without?: string;
+}
 
-function commandFor(step: string, query: string): string[] {
-  if (!step.endsWith(')')) {
-    const args = step.split(' ').map((word) => (word === 'CASE' ? query : word));
-    return [process.execPath, fileURLToPath(new URL('mihenk.js', DIST)), ...args];
-  }
-  const entry = new URL(step.startsWith('createMatcher') ? 'production.js' : 'index.js', DIST);
-  const script = `await (await import('${entry}')).${step.replace('CASE', JSON.stringify(query))}`;
-  return [process.execPath, '--input-type=module', '--eval', script];
+function command(line: string, note = '', ...more: string[]): Step {
+  const args = [fileURLToPath(new URL('mihenk.js', DIST)), ...line.split(' '), ...more];
+  return { title: `\`${line}\`${note}`, args };
+}
+
+function library(title: string, code: string, entry = 'index.js'): Step {
+  const script = `import * as mihenk from '${new URL(entry, DIST)}'; ${code}`;
+  return { title, args: ['--input-type=module', '--eval', script] };
+}
+
+/** In the order of a project's life. `query` names a train case. */
+function stepsFor(query: string): Step[] {
+  const named = `case: ${JSON.stringify(query)}, by: 'bench'`;
+  const edit = "edit: { type: 'answer', accept: [n % 2 ? 'A' : 'B'] }";
+  return [
+    library('`listQuestions()`', 'await mihenk.listQuestions()'),
+    library(
+      '`saveEdit()` 20 times',
+      `for (let n = 0; n < 20; n++) await mihenk.saveEdit({ ${named}, ${edit} })`,
+    ),
+    command('label --answer A', '', '--by', 'bench', query),
+    command('split'),
+    command('policies'),
+    command('check'),
+    command('run baseline'),
+    command('run baseline', ' again'),
+    command('compare baseline lookalikes'),
+    command('report report.html'),
+    command('explain baseline'),
+    command('explain lookalikes --against baseline'),
+    command('audit'),
+    command('history'),
+    command('holdout confirm baseline lookalikes'),
+    command('holdout gap baseline'),
+    command('holdout status'),
+    command('sweep baseline --temperature 0,0.2 --repeats 1'),
+    command('ablate baseline --repeats 1'),
+    command('store export replies.db'),
+    command('store merge replies.db'),
+    command('store prune'),
+    library('`createMatcher()`', "await mihenk.createMatcher({ variant: 'baseline' })", 'production.js'),
+    command('export set.xlsx'),
+    command('export set.csv'),
+    command('import set.csv', ' into the full set'),
+    { ...command('import set.csv', ' into a new one'), without: 'golden.json' },
+    command('group --redo'),
+  ];
 }
 
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [82, 820, 5000];
+const rows = new Map<string, string[]>();
 for (const size of sizes) {
   const dir = mkdtempSync(join(tmpdir(), 'mihenk-scale-'));
   cpSync(GROCERY, dir, { recursive: true });
@@ -60,11 +79,16 @@ for (const size of sizes) {
   first.split = true;
   writeFileSync(join(dir, 'golden.json'), formatGolden(set));
 
-  console.log(`\n${size} cases`);
-  for (const step of STEPS) {
-    const { cpu, memory, status, stderr } = await usageOf(commandFor(step, first.query), dir);
-    if (status !== 0) throw new Error(`${step} exited with ${status}:\n${stderr}`);
-    console.log(`  ${step.padEnd(48)}${cpu.toFixed(2).padStart(6)} s${memory.toFixed(0).padStart(6)} MB`);
+  for (const { title, args, without } of stepsFor(first.query)) {
+    if (without) rmSync(join(dir, without));
+    const { cpu, memory, status, stderr } = await usageOf([process.execPath, ...args], dir);
+    if (status !== 0) throw new Error(`${title} exited with ${status}:\n${stderr}`);
+    rows.set(title, [...(rows.get(title) ?? []), `${cpu.toFixed(1)} s, ${memory.toFixed(0)} MB`]);
   }
   rmSync(dir, { recursive: true });
+}
+
+const head = ['Command', ...sizes.map((size) => `${size.toLocaleString('en')} cases`)];
+for (const cells of [head, head.map(() => '---'), ...[...rows].map((row) => row.flat())]) {
+  console.log(`| ${cells.join(' | ')} |`);
 }
