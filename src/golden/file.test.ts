@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { makeProject, makeSet } from '../../test/project.ts';
 import { formatGolden, parseGolden, readGolden, rereadGolden } from './file.ts';
-import { updateCase, updateGolden } from './update.ts';
+import { updateCases, updateGolden } from './update.ts';
 
 test('any text survives a round trip, on one line a candidate', () => {
   fc.assert(
@@ -50,7 +50,7 @@ test.each(['\n', '\r\n'])(
     set.cases[0].query = 'term 9';
     save();
     const hold = (found) => Object.assign(found, { standing: 'seen' });
-    await updateCase(path, ({ cases }) => cases[2], hold);
+    await updateCases(path, ({ cases }, own) => hold(own(cases[2])));
     hold(set.cases[2]);
 
     expect(earlier).toEqual(makeSet(3));

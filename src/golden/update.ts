@@ -20,21 +20,26 @@ export function updateGolden<T>(path: string, edit: (set: GoldenSet) => T): Prom
   });
 }
 
-/** Like `updateGolden`, for the one case that `find` picks. The others are neither parsed nor formatted again. */
-export function updateCase<Found extends Case, T>(
+/**
+ * Like `updateGolden`, for a few cases: the others are neither parsed nor formatted again. `edit` may change
+ * only what `own` gives it, which is a case's copy that takes its place in the set.
+ */
+export function updateCases<T>(
   path: string,
-  find: (set: GoldenSet) => Found,
-  edit: (found: Found, set: Readonly<GoldenSet>) => T,
+  edit: (set: Readonly<GoldenSet>, own: <Found extends Case>(found: Found) => Found) => T,
 ): Promise<T> {
   return rewrite(path, () => {
     const { set, texts } = rereadGolden(path);
-    const found = find(set);
-    const index = set.cases.indexOf(found);
-    const copy = structuredClone(found);
+    const edited = { ...set, cases: [...set.cases] };
     // A file with Windows line ends is written anew, so that it does not get two kinds.
-    const kept = texts.map((text, at) => (at === index || text.includes(CARRIAGE_RETURN) ? undefined : text));
-    const edited = { ...set, cases: set.cases.with(index, copy) };
-    return [edit(copy, edited), formatGolden(edited, kept)];
+    const kept = texts.map((text) => (text.includes(CARRIAGE_RETURN) ? undefined : text));
+    const result = edit(edited, (found) => {
+      const [index, copy] = [edited.cases.indexOf(found), structuredClone(found)];
+      edited.cases[index] = copy;
+      kept[index] = undefined;
+      return copy;
+    });
+    return [result, formatGolden(edited, kept)];
   });
 }
 

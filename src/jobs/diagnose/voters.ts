@@ -9,7 +9,7 @@ import type { StoredReply } from '../../run/store.ts';
 import { type Decision, joinDecisions } from '../../variants/decision.ts';
 import { readReply } from '../../variants/read-reply.ts';
 import type { AskingVariant, RecordedVariant, Variant } from '../../variants/variant.ts';
-import type { Evidence } from '../../verdict/evidence.ts';
+import type { Evidence, Used } from '../../verdict/evidence.ts';
 import { variantFrom } from '../load-variant.ts';
 import { fromStore, type VerdictEntry } from '../past-verdicts.ts';
 import { createSampler, sameOn } from '../sampler.ts';
@@ -79,12 +79,21 @@ function cast({ votes }: Voter, found: Case, own: Votes): void {
 
 function addEvidence(roll: Roll, evidence: Evidence, cases: Map<string, Case>): void {
   const seen = new Map(evidence.cases.map(({ id, candidates }) => [id, candidates]));
-  for (const side of ['baseline', 'candidate'] as const) {
-    const voter = voterFor(roll, evidence[side], evidence.measured.endsWith('-policies'));
-    for (const pair of evidence.stages.main ?? []) {
-      const found = cases.get(pair.id);
-      const decisions = pair[side].map(({ decision }) => decision);
-      if (found) cast(voter, found, votesOf(found, decisions, seen.get(pair.id)));
+  const requestOf = ([first]: Used[] = []) => first?.replies[0]?.[0];
+  const main = new Map(evidence.stages.main?.map((pair) => [pair.id, pair]));
+  for (const stage of ['main', 'shipped'] as const) {
+    for (const side of ['baseline', 'candidate'] as const) {
+      const voter = voterFor(
+        roll,
+        evidence[side],
+        stage === 'shipped' || evidence.measured.endsWith('-policies'),
+      );
+      for (const pair of evidence.stages[stage] ?? []) {
+        const found = cases.get(pair.id);
+        const counted = stage === 'shipped' && requestOf(pair[side]) === requestOf(main.get(pair.id)?.[side]);
+        const decisions = pair[side].map(({ decision }) => decision);
+        if (found && !counted) cast(voter, found, votesOf(found, decisions, seen.get(pair.id)));
+      }
     }
   }
 }
@@ -109,10 +118,7 @@ async function addStored(roll: Roll, project: Project, variant: AskingVariant, a
   const general = createSampler(variant, false);
   for (const sampler of variant.policies ? [general, createSampler(variant)] : [general]) {
     const voter = voterFor(roll, variant, sampler !== general);
-    // A case whose request its policy leaves unchanged has the same replies either way.
-    const cases = all.filter(
-      (found) => !voter.votes.has(caseId(found)) && (sampler === general || !sameOn(found, general, sampler)),
-    );
+    const cases = all.filter((found) => !voter.votes.has(caseId(found)));
     const rows = fromStore(project, (store) => {
       const replies = createReplies(store);
       const worthwhile = cases.length <= FEW_CASES || storedShare(replies, sampler, cases) > 0;
@@ -120,6 +126,8 @@ async function addStored(roll: Roll, project: Project, variant: AskingVariant, a
     });
     for (const [index, repeats] of rows?.entries() ?? []) {
       const found = cases[index] as Case;
+      // A case whose request its policy leaves unchanged has the same replies either way.
+      if (sampler !== general && sameOn(found, general, sampler)) continue;
       const decisions: Decision[] = [];
       for (const [repeat, chunks] of repeats.entries()) {
         const parts = sampler.parts(found, repeat);

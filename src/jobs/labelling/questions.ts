@@ -11,7 +11,7 @@ import {
 } from '../../golden/label/question.ts';
 import { restore, type Snapshot, snapshotOf } from '../../golden/label/snapshot.ts';
 import type { GoldenSet, SelectCase, Standing } from '../../golden/schema.ts';
-import { updateCase, updateGolden } from '../../golden/update.ts';
+import { updateCases, updateGolden } from '../../golden/update.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
 import { examples } from '../../text/phrases.ts';
 import { type StampOptions, stampOf } from './stamp.ts';
@@ -104,21 +104,35 @@ export function changeSet<T>(project: Project, edit: (set: GoldenSet) => T): Pro
   return updateGolden(project.setPath, (set) => edit(set.cases.length > 0 ? set : readSet(project)));
 }
 
-function changeCase(
+interface CaseChange {
+  case: string;
+  /** The case as it was read. If it has changed since, it is left alone. */
+  digest?: string;
+  change(found: SelectCase): void;
+}
+
+/** Makes several changes in one write. */
+export function changeCases(project: Project, changes: CaseChange[]): Promise<Saved[]> {
+  return updateCases(project.setPath, (set, own) =>
+    changes.map(({ case: id, digest, change }): Saved => {
+      const found = own(findSelectCase(set, id));
+      if (digest !== undefined && digest !== caseDigest(found))
+        return { saved: false, question: questionOf(found) };
+      const snapshot = snapshotOf(found);
+      change(found);
+      const question = questionOf(found);
+      return { saved: true, question, undo: { case: question.case, digest: question.digest, snapshot } };
+    }),
+  );
+}
+
+async function changeCase(
   project: Project,
-  read: { case: string; digest?: string },
-  change: (found: SelectCase) => void,
+  read: Omit<CaseChange, 'change'>,
+  change: CaseChange['change'],
 ): Promise<Saved> {
-  const find = (set: GoldenSet) => findSelectCase(set, read.case);
-  return updateCase(project.setPath, find, (found): Saved => {
-    if (read.digest !== undefined && read.digest !== caseDigest(found)) {
-      return { saved: false, question: questionOf(found) };
-    }
-    const snapshot = snapshotOf(found);
-    change(found);
-    const question = questionOf(found);
-    return { saved: true, question, undo: { case: question.case, digest: question.digest, snapshot } };
-  });
+  const [saved] = await changeCases(project, [{ ...read, change }]);
+  return saved as Saved;
 }
 
 export function selectCases(set: GoldenSet): SelectCase[] {

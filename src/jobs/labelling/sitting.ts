@@ -4,8 +4,8 @@ import { openLetters } from '../../golden/label/groups.ts';
 import { caseDigest, type Question, questionOf } from '../../golden/label/question.ts';
 import { putSecond, secondOf } from '../../golden/label/second.ts';
 import { restore, snapshotOf } from '../../golden/label/snapshot.ts';
-import type { GoldenSet, SelectCase } from '../../golden/schema.ts';
-import { updateCase } from '../../golden/update.ts';
+import type { SelectCase } from '../../golden/schema.ts';
+import { updateCases } from '../../golden/update.ts';
 import { openProject, readSet } from '../../project/project.ts';
 import { type LabelResult, outcomeOf } from './label.ts';
 import { findSelectCase } from './questions.ts';
@@ -48,8 +48,8 @@ export function startSitting(options: RoundOptions): Sitting {
 
   const save = async (place: number, change: (found: SelectCase) => void): Promise<boolean> => {
     const read = latest[place] as SelectCase;
-    const find = (fresh: GoldenSet) => findSelectCase(fresh, caseId(read));
-    const saved = await updateCase(project.setPath, find, (found, fresh) => {
+    const saved = await updateCases(project.setPath, (fresh, own) => {
+      const found = own(findSelectCase(fresh, caseId(read)));
       const unchanged = caseDigest(found) === caseDigest(read);
       if (unchanged) change(found);
       [set, latest[place]] = [fresh, found];

@@ -1,0 +1,78 @@
+import { execFile } from 'node:child_process';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import * as library from '../dist/index.js';
+import { parseSettings } from '../src/project/parse-settings.ts';
+import { BIN, makeProject } from './project.ts';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)]
+  .filter((page) => page.endsWith('.md'))
+  .map((page) => {
+    const text = readFileSync(join(ROOT, page), 'utf8');
+    const blocks = [...text.matchAll(/^```(\w+)\n(.*?)^```$/gms)].map(([, language, code]) => ({
+      language,
+      code,
+    }));
+    return { page, text, blocks };
+  });
+const runnable = ({ language }) => language === 'sh' || language === 'js';
+
+test.for(PAGES.filter(({ blocks }) => blocks.some(runnable)))(
+  'the commands and programs of $page run',
+  async ({ blocks }) => {
+    const { dir, write } = makeProject();
+    mkdirSync(join(dir, 'node_modules/.bin'), { recursive: true });
+    write('node_modules/.gitignore', '*');
+    chmodSync(BIN, 0o755);
+    symlinkSync(BIN, join(dir, 'node_modules/.bin/mihenk'));
+    symlinkSync(ROOT, join(dir, 'node_modules/mihenk'));
+    const script = blocks
+      .filter(runnable)
+      .map(({ language, code }) =>
+        language === 'sh' ? code : `node --input-type=module <<'PROGRAM'\n${code}PROGRAM\n`,
+      );
+    const env = {
+      ...process.env,
+      PATH: `${join(dir, 'node_modules/.bin')}:${process.env.PATH}`,
+      ...{ GIT_AUTHOR_NAME: 'test', GIT_AUTHOR_EMAIL: 'test@example.com', npm_config_offline: 'true' },
+      ...{ GIT_COMMITTER_NAME: 'test', GIT_COMMITTER_EMAIL: 'test@example.com' },
+    };
+    const { stdout } = await promisify(execFile)('bash', ['-eo', 'pipefail', '-c', script.join('')], {
+      cwd: dir,
+      env,
+    });
+    expect(stdout).not.toBe('');
+  },
+);
+
+test.for(PAGES)('the links and settings of $page are sound', ({ page, text, blocks }) => {
+  const links = [...text.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, link]) => link);
+  expect(links.filter((link) => !existsSync(join(ROOT, dirname(page), link)))).toEqual([]);
+  for (const { language, code } of blocks) {
+    if (language === 'yaml' && /^(variants|source|grader|limits):/m.test(code)) parseSettings(code, page);
+  }
+});
+
+test('the library has every function that its page lists', () => {
+  const table = /\| Task +\|.*?\n\n/s.exec(readFileSync(join(ROOT, 'docs/library.md'), 'utf8'))[0];
+  const names = [...table.matchAll(/`(\w+)`/g)].map(([, name]) => name);
+  expect(names.filter((name) => !Object.keys(library).includes(name))).toEqual([]);
+});
+
+test("every command's help has an example", async () => {
+  const { run } = makeProject();
+  const visit = async (...path) => {
+    const { stdout } = await run(...path, '--help');
+    if (path.length > 0) expect(stdout, path.join(' ')).toContain(`Examples:\n  mihenk ${path.join(' ')}`);
+    const listed = stdout
+      .split('Examples:')[0]
+      .replace(/Arguments:.*?\n\n/s, '')
+      .matchAll(/^ {2}([a-z]+)(?= {2}| \[options\])/gm);
+    for (const [, name] of listed) await visit(...path, name);
+  };
+  await visit();
+});
