@@ -12,3 +12,8 @@ test('a union merge and a line cut by a crash lose nothing', () => {
   appendLedger(path, { type: 'burn', query: 'c' });
   expect(readLedger(path, 'burn').map(({ query }) => query)).toEqual(['a', 'b', 'c']);
 });
+
+test('a line damaged in any other way is an error, not a forgotten entry', () => {
+  const path = join(makeProject({ 'ledger.jsonl': `=======\n${burn(1, 'a')},\n` }).dir, 'ledger.jsonl');
+  expect(() => readLedger(path, 'look')).toThrow('ledger.jsonl:2: this line is not one JSON entry');
+});

@@ -7,14 +7,19 @@ import { type EntryOf, type EntryType, LEDGER_FORMAT, ledgerEntry, type NewEntry
 /** The entries of one type, oldest first. A union merge may repeat or reorder lines; neither matters. */
 export function readLedger<Type extends EntryType>(path: string, type: Type): EntryOf<Type>[] {
   if (!existsSync(path)) return [];
+  const file = shownPath(path);
   const seen = new Set<string>();
   const entries = readText(path)
-    .split(/\r?\n/)
+    .split(/\r\n?|\n/)
     .flatMap((text, index) => {
       if (seen.size === seen.add(text).size) return [];
       const json = parseLine(text);
+      const place = { file, line: index + 1 };
+      // Passing over a damaged line could forget a look at the holdout, or a burn.
+      if (typeof json?.type !== 'string' && !recordsNothing(text)) {
+        throw new InputError('this line is not one JSON entry. Restore it from git.', place);
+      }
       if (json?.type !== type) return [];
-      const place = { file: shownPath(path), line: index + 1 };
       if (Number(json.format) > LEDGER_FORMAT) {
         throw new InputError('this line was written by a newer mihenk. Upgrade to read it.', place);
       }
@@ -26,7 +31,12 @@ export function readLedger<Type extends EntryType>(path: string, type: Type): En
   return entries.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }
 
-/** A line cut short by a crash, or a merge's conflict marker, records nothing. */
+/** A blank line, a merge's conflict marker, or a line that a crash cut short. */
+function recordsNothing(text: string): boolean {
+  const isCut = text.startsWith('{') && text.split('{').length > text.split('}').length;
+  return isCut || /^(\s*$|[<=>|]{7})/.test(text);
+}
+
 function parseLine(text: string): { type?: unknown; format?: unknown } | undefined {
   try {
     return JSON.parse(text);

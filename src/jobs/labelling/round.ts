@@ -42,6 +42,11 @@ export function planRound(project: Project, set: GoldenSet, options: RoundOption
   if (ask !== undefined && second) throw new InputError('Use --ask or --second, not both.');
   if (sample !== undefined && !second) throw new InputError('--sample goes with --second.');
   const selects = selectCases(set);
+  if (selects.length === 0 && set.cases.length > 0) {
+    throw new InputError(
+      'The set has only answer cases. Their checks come from a table: `mihenk import FILE`.',
+    );
+  }
   const named = options.cases?.length
     ? [...new Set(options.cases.map((typed) => findSelectCase(set, typed)))]
     : undefined;
