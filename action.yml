@@ -23,7 +23,7 @@ inputs:
 
 outputs:
   verdict:
-    description: adopt, reject, trade-off or not-shown; empty when there is none.
+    description: adopt, reject, trade-off, not-shown or contradicted (by the holdout); empty when there is none.
     value: ${{ steps.compare.outputs.verdict }}
 
 runs:
@@ -60,7 +60,9 @@ runs:
         field() { node -p 'require(process.argv[1])[process.argv[2]]' "$result" "$1"; }
         if [ -s "$result" ]; then
           npx --no -- mihenk report "$report" --id "$(field id)"
-          echo "verdict=$(field verdict)" >> "$GITHUB_OUTPUT"
+          verdict=$(field verdict)
+          [ "$(field holdout)" != contradicted ] || verdict=contradicted
+          echo "verdict=$verdict" >> "$GITHUB_OUTPUT"
         else
           # An earlier verdict must not stand for this commit.
           printf '### No verdict\n\nThe comparison ended with exit code %s. The job log says why.\n' "$code" > "$report"

@@ -2,7 +2,7 @@
 // Usage: npx jiti bench/verdict.ts TABLE [SETS]
 import { ablation } from './verdict/ablation.ts';
 import { agedBaseline } from './verdict/aged.ts';
-import { calls, tenCandidates } from './verdict/calls.ts';
+import { calls, tenCandidates, tenFlawed } from './verdict/calls.ts';
 import { naiveRules } from './verdict/naive.ts';
 import { adoption, exchangeRate, noHarm } from './verdict/rates.ts';
 import { speed } from './verdict/speed.ts';
@@ -12,6 +12,7 @@ const TABLES = new Map<string, (sets: number) => void>([
   ['adoption', adoption],
   ['no-harm', noHarm],
   ['exchange-rate', exchangeRate],
+  ['flawed', tenFlawed],
   ['aged', agedBaseline],
   ['calls', calls],
   ['candidates', tenCandidates],

@@ -31,6 +31,7 @@ test.each([
 
   const later = await run('compare', 'a', 'b', '--require', 'adopt');
   expect(later).toMatchObject({ code, stdout: expect.stringContaining(`answer on this pair: ${word}`) });
+  expect((await run('compare', 'a', 'b', '--require', 'no-harm')).code).toBe(code);
   expect((await json('history')).verdicts[0].holdout).toBe(word);
 });
 

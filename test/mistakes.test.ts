@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { difference } from '../src/jobs/workbench/variants-view.ts';
+import { openProject } from '../src/project/project.ts';
 import { labelledProject } from './labelled-project.ts';
 import { makeProject, makeSet } from './project.ts';
 
@@ -64,4 +66,63 @@ test("a comparison's dry run gives the worst case too", async () => {
     calls: 16,
     most: { calls: 32 },
   });
+});
+
+const labelsOf = ({ read }) => JSON.parse(read('golden.json')).cases[0].candidates.map(({ label }) => label);
+
+test('a product that returns to a group since rejected is asked about again', async () => {
+  const search = (ids) =>
+    `export default () => ${JSON.stringify(ids.map((id) => ({ id, name: `Plain milk ${id}` })))};`;
+  const project = makeProject({
+    'terms.txt': 'milk',
+    'search.js': search([1, 2, 3]),
+    'mihenk.yaml': { source: { module: 'search.js' } },
+  });
+  const { json, write } = project;
+  await json('freeze', 'terms.txt');
+  await json('group');
+  await json('label', 'milk', '--answer', 'all');
+  write('search.js', search([1, 2]));
+  await json('freeze', '--refresh');
+  await json('label', 'milk', '--answer', 'none');
+  write('search.js', search([1, 2, 3]));
+  await json('freeze', '--refresh');
+  expect(labelsOf(project)).toEqual(['reject', 'reject', undefined]);
+});
+
+test('regrouping leaves a facet that is out for answers open to them', async () => {
+  const { json } = makeProject();
+  await json('init', '--example', 'grocery');
+  await json('label', '--ask', 'multipack', '--export', 'questions.csv');
+  await json('group', '--redo');
+  await json('policies');
+  const before = (await json('check')).assertions.reject;
+  await json('label', '--ask', 'multipack', '--answer', 'none');
+  await json('policies');
+  expect((await json('check')).assertions.reject).toBe(before + 24);
+});
+
+test('policies never oppose imported labels, nor outlive a move to the holdout', async () => {
+  const set = makeSet(2, { good: 4 });
+  set.cases[0].groups = [
+    { letter: 'A', name: 'small', decision: { label: 'reject', by: 'test', at: '2027-01-01' } },
+  ];
+  for (const one of set.cases[0].candidates)
+    Object.assign(one, { group: 'A', overruled: { by: 'import', at: '2027-01-01' } });
+  const { json, read, write } = makeProject({
+    'golden.json': set,
+    'move.csv': 'query,id,split\nterm 1,p1-1,holdout\n',
+  });
+  await json('policies');
+  expect(read('policies.json')).not.toContain('small');
+  write('policies.json', { format: 1, policies: { 'term 1': 'Accept "x".' } });
+  await json('import', 'move.csv');
+  expect(read('policies.json')).not.toContain('term 1');
+});
+
+test("the workbench's difference of two variants holds no key from a command line", async () => {
+  const variants = { a: { command: 'node x.js --api-key plainSECRET12345678' }, b: { command: 'node y.js' } };
+  const { dir } = makeProject({ 'mihenk.yaml': { variants } });
+  const shown = JSON.stringify(difference(openProject({ dir }), { baseline: 'a', candidate: 'b' }));
+  expect(shown).toContain('x.js --api-key [hidden]');
 });

@@ -33,12 +33,10 @@ export function tenCandidates(sets: number): void {
     'Modest gain',
     'Large gain',
     'Any of 8 rewrites',
-    'Any of 10 gains with collapses',
   ]);
   for (const each of SETTINGS) {
     const { first, pinned, aged, ...shares } = average(each, sets / 5, (baseline, random) => {
       const { calls, adopted } = tryAll(each, baseline, mixed, 'new', random);
-      const flawed = Array(10).fill(both(fix(0.8), collapses));
       return {
         first: calls,
         pinned: tryAll(each, baseline, mixed, 'pinned', random).calls,
@@ -46,11 +44,21 @@ export function tenCandidates(sets: number): void {
         modest: adopted[0] === true,
         large: adopted[1] === true,
         rewrites: adopted.slice(2).includes(true),
-        flawed: tryAll(each, baseline, flawed, 'new', random).adopted.includes(true),
       };
     });
     const spent = [first, pinned, aged].map((count) => count.toFixed(1));
     printRow([each.label, ...spent, ...Object.values(shares).map(percent)]);
+  }
+}
+
+export function tenFlawed(sets: number): void {
+  const flawed = Array(10).fill(both(fix(0.8), collapses));
+  printHeader('Ten large gains with collapses, at once', ['Set', 'Any adopted, %']);
+  for (const each of SETTINGS) {
+    const { any } = average(each, sets, (baseline, random) => ({
+      any: tryAll(each, baseline, flawed, 'new', random).adopted.includes(true),
+    }));
+    printRow([each.label, percent(any)]);
   }
 }
 

@@ -26,6 +26,7 @@ test('a policy names the decided groups, and a wholly rejected facet once', () =
   ]);
   expect(lines(yogurt)).toEqual({ yoğurt: `Accept "sade", "süzme". Reject "7' 'kova'", "multipack".` });
   yogurt.groups[2].decision.label = 'accept';
+  for (const one of yogurt.candidates) if (one.group === yogurt.groups[2].letter) one.label = 'accept';
   expect(lines(yogurt).yoğurt).toMatch(/"sade multipack"\. Reject .*"çilekli multipack"\.$/);
 });
 

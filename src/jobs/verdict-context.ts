@@ -4,13 +4,17 @@ import { readLedger } from '../project/ledger.ts';
 import type { Project } from '../project/project.ts';
 import type { Assessment } from '../verdict/assess.ts';
 
-type Sides = Record<'baseline' | 'candidate', { fingerprint: string }>;
+type Sides = Record<'baseline' | 'candidate', { fingerprint: string }> & { at?: string };
 
-/** What the holdout last said about this pair of variants, if it was asked. */
-export function holdoutWord({ ledgerPath }: Project, { baseline, candidate }: Sides): Assessment['holdout'] {
+/** What the holdout last said about this pair of variants, if it was asked. `at` is when a past verdict was recorded. */
+export function holdoutWord(
+  { ledgerPath }: Project,
+  { baseline, candidate, at }: Sides,
+): Assessment['holdout'] {
   const look = readLedger(ledgerPath, 'look').findLast(
-    ({ command, variants: [a, b] }) =>
+    ({ command, variants: [a, b], changeable, at: taken }) =>
       command === 'confirm' &&
+      (!changeable || (at !== undefined && at <= taken)) &&
       a?.fingerprint === baseline.fingerprint &&
       b?.fingerprint === candidate.fingerprint,
   );

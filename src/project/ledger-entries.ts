@@ -55,6 +55,8 @@ const look = z.object({
   variants: z.array(z.object({ name: z.string(), fingerprint: z.string() })),
   /** The holdout cases that it looked at. */
   cases: z.array(z.string()),
+  /** A variant was code that can change unseen, so the look says nothing about later verdicts. */
+  changeable: z.boolean().optional(),
   /** The look used up the holdout at once. */
   spends: z.boolean().optional(),
   /** What the user was told, and no more. */

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, fstatSync, fsyncSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { InputError } from '../errors.ts';
-import { readText, shownPath } from '../files/read-text.ts';
+import { readBytes, shownPath } from '../files/read-text.ts';
 import { termKey } from '../text/term.ts';
 import { type EntryOf, type EntryType, LEDGER_FORMAT, ledgerEntry, type NewEntry } from './ledger-entries.ts';
 
@@ -9,7 +9,9 @@ export function readLedger<Type extends EntryType>(path: string, type: Type): En
   if (!existsSync(path)) return [];
   const file = shownPath(path);
   const seen = new Set<string>();
-  const entries = readText(path)
+  // Not strict, since a crash can cut a line inside a letter.
+  const entries = new TextDecoder()
+    .decode(readBytes(path))
     .split(/\r\n?|\n/)
     .flatMap((text, index) => {
       if (seen.size === seen.add(text).size) return [];

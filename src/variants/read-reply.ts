@@ -26,11 +26,11 @@ export async function readReply(reply: Reply, shown: Shown, parser?: Parser): Pr
   if (reply.status !== 'complete') {
     // How a cut reply ends tells a limit that is too low from a model that runs on.
     const cut = reply.status === 'truncated' && reply.text !== '';
-    const ending = cut ? `, ending "…${reply.text.slice(-30).toWellFormed()}"` : '';
+    const ending = cut ? `ending "…${reply.text.slice(-30).toWellFormed()}"` : '';
     return {
       kind: 'unusable',
       reason: reply.status,
-      detail: clip(reply.stopReason ?? reply.status, 200) + ending,
+      detail: [clip(reply.stopReason ?? '', 200), ending].filter(Boolean).join(', '),
     };
   }
   if (reply.accept && shown.kind === 'select') return byId(reply.accept, shown);

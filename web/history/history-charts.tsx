@@ -50,7 +50,11 @@ export function HistoryCharts({ verdicts }: { verdicts: PastVerdict[] }) {
   };
   return (
     <div className="charts">
-      {ERROR_KINDS.map((kind) => (
+      {ERROR_KINDS.filter((kind) =>
+        verdicts.some((past) =>
+          [past, past.today ?? past].some(({ baseline, candidate }) => baseline[kind] + candidate[kind] > 0),
+        ),
+      ).map((kind) => (
         <section className="card panel" key={kind}>
           <div className="section-head">
             <h2 className="sentence-case">{ERROR_NAMES[kind]} a repeat</h2>

@@ -73,7 +73,7 @@ function Entry({ past, number }: { past: PastVerdict; number: number }) {
         </span>
       ))}
       <div className="history-verdict">
-        <Badge outcome={now} />
+        <Badge outcome={{ ...now, holdout: past.holdout }} />
         {past.changed && <p className="small">was {outcomeWords(past)}</p>}
       </div>
       {notes.length > 0 && (

@@ -5,7 +5,7 @@ import { Icon, type IconName } from './icon.tsx';
 
 const ICONS: Record<Tone, IconName> = { good: 'check', bad: 'cross', warning: 'swap', quiet: 'level' };
 
-export function Badge({ outcome }: { outcome: Pick<Assessment, 'verdict' | 'noHarm'> }) {
+export function Badge({ outcome }: { outcome: Pick<Assessment, 'verdict' | 'noHarm' | 'holdout'> }) {
   const { badge, tone } = badgeOf(outcome);
   // "Not shown" is no warning: the default, no change, simply stands.
   const shown = badge === VERDICT_LOOKS['not-shown'].badge ? 'quiet' : tone;

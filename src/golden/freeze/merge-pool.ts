@@ -39,12 +39,16 @@ export function mergePool(found: SelectCase, { at, source, context, products }: 
       return product;
     }
     if (present.delete(product.id)) change.kept++;
-    if (absent.delete(product.id)) change.returned.push(shown(product));
+    const returned = absent.delete(product.id);
+    if (returned) change.returned.push(shown(product));
     const { id, name = earlier.name, price } = product;
     if (price !== earlier.price) change.repriced++;
     if (earlier.label && earlier.name && name !== earlier.name)
       change.renamed.push(`${earlier.name} → ${name}`);
-    const { group, label, overruled } = earlier;
+    const { group, overruled } = earlier;
+    // Its group may have been answered the other way while it was gone. Unlabelled, it reopens that question.
+    const decided = found.groups?.find(({ letter }) => letter === group)?.decision?.label;
+    const label = returned && !overruled && decided && decided !== earlier.label ? undefined : earlier.label;
     return { id, name, price, fields: mergeFields(earlier.fields, product.fields), group, label, overruled };
   });
 

@@ -17,6 +17,9 @@ export function assign(candidate: Candidate, letter: string, at: string): void {
 /** Empties the groups that nobody has answered for. Their letters are not given again. */
 export function dissolveUndecided(found: SelectCase): void {
   const undecided = new Set(found.groups?.flatMap(({ letter, decision }) => (decision ? [] : letter)));
+  // A facet that was set apart to be asked holds labels from an earlier answer, which must stay open to change.
+  for (const { group = '', label, overruled } of found.candidates)
+    if (label && !overruled) undecided.delete(group);
   for (const candidate of found.candidates) {
     if (undecided.has(candidate.group ?? '')) candidate.group = undefined;
   }

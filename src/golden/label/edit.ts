@@ -87,10 +87,11 @@ function keep(found: SelectCase, letters: string[], stamp: Stamp): void {
 
 function decide(found: SelectCase, letter: string, decision: NonNullable<Group['decision']>): void {
   const group = groupOf(found, letter);
-  const earlier = group.decision?.label;
+  const members = found.candidates.filter((one) => one.group === letter && !one.overruled);
+  const earlier = members.find(({ label }) => label === group.decision?.label)?.label;
   group.decision = decision;
-  for (const candidate of found.candidates.filter((one) => one.group === letter && !one.overruled)) {
-    // A label that goes against its group's was typed into the file, for this product alone.
+  for (const candidate of members) {
+    // A label that goes against the rest of its group was typed into the file, for this product alone.
     if (earlier && candidate.label && candidate.label !== earlier)
       candidate.overruled = { by: 'an edit of the file', at: decision.at };
     else candidate.label = decision.label;

@@ -38,8 +38,11 @@ function groupNames(cases: SelectCase[]): Sides {
   const decided = cases.flatMap((found) => {
     const members = membersByLetter(found);
     return (found.groups ?? []).flatMap((group) => {
-      const label = labelOfGroup(group, members.get(group.letter) ?? []);
-      return label && members.has(group.letter) ? [{ ...group, label }] : [];
+      const own = members.get(group.letter) ?? [];
+      const label = labelOfGroup(group, own);
+      // Products can keep labels of their own. A prompt is never told the opposite of what most are scored on.
+      const opposed = own.filter((one) => one.label && one.label !== label).length;
+      return label && 2 * opposed < own.length ? [{ ...group, label }] : [];
     });
   });
   const welcome = new Set(decided.filter(({ label }) => label === 'accept').map(({ facet }) => facet));

@@ -59,8 +59,8 @@ export function compareMany(options: CompareManyOptions): Promise<Comparisons> {
     const comparisons = judged.map(({ assessment }, index): Judged => {
       for (const side of [assessment.baseline, assessment.candidate])
         side.calls = session.calls(side.variant);
-      const adopted = assessment.verdict === 'adopt' && assessment.holdout !== 'contradicted';
-      const met = options.require === 'adopt' ? adopted : assessment.noHarm;
+      const passes = options.require === 'adopt' ? assessment.verdict === 'adopt' : assessment.noHarm;
+      const met = passes && assessment.holdout !== 'contradicted';
       const holdoutCases = set.cases.filter(({ standing }) => standing === 'holdout').length;
       return {
         ...assessment,

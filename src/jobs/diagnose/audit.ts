@@ -9,6 +9,7 @@ import { openProject, type ProjectOptions, readSet } from '../../project/project
 import { sum } from '../../stats/descriptive.ts';
 import { type Evidence, relabelled } from '../../verdict/evidence.ts';
 import { fromStore, pastVerdicts } from '../past-verdicts.ts';
+import { holdoutWord } from '../verdict-context.ts';
 import { gatherVoters } from './voters.ts';
 
 /** How the cases have treated one facet. The lists hold queries. */
@@ -50,7 +51,13 @@ export interface Audit {
   /** `cases` are those with the most, most first. `stake` is as for a finding. */
   unlabelled: { candidates: number; of: number; cases: string[]; stake: number };
   /** The latest verdict under today's labels; absent if there is none, or its replies are not in this store. */
-  verdict?: Outcome & { id: string; baseline: string; candidate: string; restsOn: Dependence[] };
+  verdict?: Outcome & {
+    id: string;
+    baseline: string;
+    candidate: string;
+    restsOn: Dependence[];
+    holdout?: string;
+  };
   /** The variants whose decisions were read, and why others could not be. */
   variants: string[];
   unread: string[];
@@ -87,6 +94,7 @@ export async function audit(options: ProjectOptions = {}): Promise<Audit> {
         baseline: latest.entry.baseline.name,
         candidate: latest.entry.candidate.name,
         ...stakes.today,
+        holdout: holdoutWord(project, latest.entry),
         restsOn: stakes.restsOn,
       },
     variants: voters.map(({ name }) => name),

@@ -15,7 +15,7 @@ import { loadVariant } from '../load-variant.ts';
 import { callsOf, measure, type Order } from '../measure.ts';
 import { createSampler, type Sampler, sameOn } from '../sampler.ts';
 import { type CallOptions, type Session, withSession } from '../session.ts';
-import { type Look, lookId, readHoldout, replayable, requireLook } from './looks.ts';
+import { changesUnseen, type Look, lookId, readHoldout, replayable, requireLook } from './looks.ts';
 
 export interface ConfirmOptions extends CallOptions {
   baseline: string;
@@ -50,6 +50,7 @@ export function confirmHoldout(options: ConfirmOptions): Promise<Confirmation> {
         command: 'confirm',
         id: session.origin,
         variants,
+        ...([baseline, candidate].some(changesUnseen) && { changeable: true }),
         ...look,
       });
     }

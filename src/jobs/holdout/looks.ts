@@ -6,6 +6,7 @@ import type { EntryOf } from '../../project/ledger-entries.ts';
 import type { Project } from '../../project/project.ts';
 import { digest } from '../../text/digest.ts';
 import { termKey } from '../../text/term.ts';
+import type { Variant } from '../../variants/variant.ts';
 import { labelsDigest } from '../compare/record.ts';
 import type { Sampler } from '../sampler.ts';
 
@@ -56,6 +57,10 @@ export function lookId(command: Look['command'], samplers: Sampler[], cases: Cas
   return digest([command, requests, labelsDigest(cases)]);
 }
 
+export function changesUnseen(variant: Variant): boolean {
+  return variant.kind === 'asking' && !variant.keepsReplies;
+}
+
 /** An earlier look that would give the same answer, having seen every case that a new one could. */
 export function replayable(
   holdout: Holdout,
@@ -63,7 +68,7 @@ export function replayable(
   samplers: Sampler[],
 ): Look | undefined {
   // Code that can change unseen may no longer be what an earlier look saw.
-  if (samplers.some(({ variant }) => variant.kind === 'asking' && !variant.keepsReplies)) return undefined;
+  if (samplers.some(({ variant }) => changesUnseen(variant))) return undefined;
   return holdout.looks.findLast((look) => {
     const seen = new Set(look.cases);
     const cases = holdout.cases.filter((found) => seen.has(caseId(found)));

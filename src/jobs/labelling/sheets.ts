@@ -92,7 +92,7 @@ export async function importAnswers(options: ImportAnswersOptions): Promise<Answ
         const group = posed.groups?.find((one) => one.letter === letter);
         if (!group) throw new InputError(`"${caseId(found)}" has no group ${letter}.`, place);
         if (!open.includes(letter) && labelOfGroup(group, members.get(letter) ?? []) === label) return false;
-        if (overwrite || version === versionOf(posed, letter, second)) return true;
+        if ((overwrite && members.has(letter)) || version === versionOf(posed, letter, second)) return true;
         stale.push({ line: place.line, case: caseId(found), group: letter });
         return false;
       });

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
+import { holdoutCases } from '../../golden/cases.ts';
 import { readAnswerRows } from '../../golden/import/answer-rows.ts';
 import { type SetTable, tablesByKind, wantedColumns } from '../../golden/import/columns.ts';
 import { mergeCases } from '../../golden/import/merge.ts';
@@ -13,6 +14,7 @@ import { readTable } from '../../golden/table/read-table.ts';
 import { updateGolden } from '../../golden/update.ts';
 import { queriesBurned, queriesRun } from '../../project/ledger.ts';
 import { openProject, type ProjectOptions } from '../../project/project.ts';
+import { withdrawPolicies } from '../labelling/policies.ts';
 import { checkOptions, languageCode } from './check-options.ts';
 import { type SetTotals, totalsOf } from './totals.ts';
 
@@ -101,7 +103,8 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
   const notInCatalog = catalog ? countNotInCatalog(table, catalog) : 0;
   const all = (key: 'names' | 'withheld') => [select, answer].flatMap((part) => part?.fields[key] ?? []);
 
-  return updateGolden(project.setPath, (set) => {
+  let held: string[] = [];
+  const result = await updateGolden(project.setPath, (set) => {
     const known = set.cases.flatMap(({ kind, query }) => (kind === 'select' ? query : []));
     const listed = select?.cases(known) ?? [];
     const incoming = {
@@ -116,6 +119,7 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
       { run: queriesRun(project.ledgerPath), burned },
       options.overwrite ?? false,
     );
+    held = holdoutCases(set).map(({ query }) => query);
     set.language = options.language ?? set.language;
 
     const fields = [...new Set([...all('names'), ...(catalog?.fields ?? [])])];
@@ -140,6 +144,8 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
       hasVariants: Object.keys(project.settings.variants).length > 0,
     };
   });
+  if (held.length > 0) await withdrawPolicies(project, held);
+  return result;
 }
 
 function columnsOf({ at, head }: SetTable, others: string[]): Record<string, string> {

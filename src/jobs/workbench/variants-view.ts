@@ -38,8 +38,11 @@ export function difference(project: Project, names: Sides<string>): Difference {
       lines: diffLines(a[role]?.text ?? '', b[role]?.text ?? ''),
     })),
   };
-  const headers = { ...a.settings.headers, ...b.settings.headers };
-  return createRedactor({ env: project.env, headers }).data(result);
+  return [a, b].reduce(
+    (shown, { settings: { headers, command, url, baseUrl } }) =>
+      createRedactor({ env: project.env, headers, command, url: url ?? baseUrl }).data(shown),
+    result,
+  );
 }
 
 /** The latest commit's short name, if the project's settings are in it. */

@@ -77,7 +77,7 @@ export function scoreReplies(past: Past, set: GoldenSet, project: Project): Scor
   const view = {
     id: entry.id,
     at: entry.at,
-    assessment: { ...assess(evidence, cases), holdout: holdoutWord(project, evidence) },
+    assessment: { ...assess(evidence, cases), holdout: holdoutWord(project, entry) },
     recorded: labelsDigest(cases.values()) === entry.labels ? undefined : entry.verdict,
     holdoutCases: holdoutCases(set).length,
     cases: rows,

@@ -65,7 +65,7 @@ export function verdictDependence({ verdict, findings }: Audit): string[] {
   if (findings.length === 0) return [];
   if (!verdict)
     return ['There is none whose replies are in this store, so findings are ranked by doubt alone.'];
-  const name = `${verdict.candidate} against ${verdict.baseline} (${outcomeWords(verdict)})`;
+  const name = `${verdict.candidate} against ${verdict.baseline} (${outcomeWords(verdict)}${verdict.holdout ? `, holdout: ${verdict.holdout}` : ''})`;
   if (verdict.restsOn.length === 0)
     return [`${name} stands when any of the weightiest findings is settled the other way.`];
   const ranks = new Map(findings.map(({ id }, index) => [id, index + 1]));

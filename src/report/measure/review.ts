@@ -7,7 +7,7 @@ import type { TestSuite } from '../junit.ts';
 import { amount, ERROR_NAMES } from '../numbers.ts';
 import { describeAssessment } from './comparison.ts';
 import { describeFootnotes } from './summary.ts';
-import { badgeOf, verdictSentences } from './verdict-words.ts';
+import { badgeOf, isBlocked, verdictSentences } from './verdict-words.ts';
 
 const CASES_SHOWN = { worse: 10, better: 5 };
 
@@ -49,12 +49,11 @@ export function describeForReview({ assessment, cases, recorded, doubt }: Verdic
 
 /** A case fails only where it adds to harm that the verdict has shown, so that noise never turns a build red. */
 export function verdictSuite({ assessment, cases }: VerdictView): TestSuite {
-  const { baseline, candidate, verdict, noHarm, holdout, changes } = assessment;
+  const { baseline, candidate, verdict, noHarm, changes } = assessment;
   const sentences = verdictSentences(assessment);
   const failed =
-    noHarm === undefined
-      ? verdict === 'reject' || verdict === 'trade-off' || holdout === 'contradicted'
-      : !noHarm;
+    isBlocked(assessment) ||
+    (noHarm === undefined ? verdict === 'reject' || verdict === 'trade-off' : !noHarm);
   const harmed = ERROR_KINDS.filter((kind) => failed && changes[kind]?.worse);
   const tests = cases.map((row) => {
     const output = ERROR_KINDS.map((kind) => `${ERROR_NAMES[kind]} ${shiftOf(row, kind)}`).join(', ');

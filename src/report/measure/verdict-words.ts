@@ -12,13 +12,21 @@ export const VERDICT_LOOKS: Record<Assessment['verdict'], { badge: string; tone:
   'not-shown': { badge: 'NOT SHOWN', tone: 'warning' },
 };
 
+/** It passed on train, and the holdout says otherwise. */
+export function isBlocked({
+  verdict,
+  noHarm,
+  holdout,
+}: Pick<Assessment, 'verdict' | 'noHarm' | 'holdout'>): boolean {
+  return holdout === 'contradicted' && (noHarm ?? verdict === 'adopt');
+}
+
 /** The headline word. Under the no-harm gate it is the gate's answer. */
 export function badgeOf({ verdict, noHarm, holdout }: Pick<Assessment, 'verdict' | 'noHarm' | 'holdout'>): {
   badge: string;
   tone: Tone;
 } {
-  if (noHarm === undefined && verdict === 'adopt' && holdout === 'contradicted')
-    return { badge: 'CONTRADICTED', tone: 'bad' };
+  if (isBlocked({ verdict, noHarm, holdout })) return { badge: 'CONTRADICTED', tone: 'bad' };
   if (noHarm === undefined) return VERDICT_LOOKS[verdict];
   return noHarm ? { badge: 'NO HARM', tone: 'good' } : { badge: 'HARM NOT RULED OUT', tone: 'bad' };
 }
@@ -96,25 +104,19 @@ const adopted = (result: Assessment): (string | false)[] => [
     `A problem in under ${percent(result.blindSpot, result.blindSpot < 0.01 ? 2 : 0)} of cases may be absent from the set.`,
 ];
 
-const contradicted = (a: string, b: string): ReturnType<Words> => [
-  `Keep ${a}: ${b} gains on the train cases, but is worse on the holdout.`,
+const blocked: Words = (_, a, b) => [
+  `Keep ${a}: ${b} passes on the train cases, but is worse on the holdout.`,
 ];
 
 const WORDS: Record<Reason, Words> = {
-  gain: (r, a, b) =>
-    r.holdout === 'contradicted'
-      ? contradicted(a, b)
-      : [
-          `Adopt ${b}: it makes fewer ${names(r, (change) => change.carriesOver)}, in too many cases to be luck.`,
-          ...adopted(r),
-        ],
-  'fixed-on-targets': (r, a, b) =>
-    r.holdout === 'contradicted'
-      ? contradicted(a, b)
-      : [
-          `Adopt ${b}: fixed on these cases (${examples(r.plan.targets ?? [])}). No gain on other cases is claimed.`,
-          ...adopted(r),
-        ],
+  gain: (r, _, b) => [
+    `Adopt ${b}: it makes fewer ${names(r, (change) => change.carriesOver)}, in too many cases to be luck.`,
+    ...adopted(r),
+  ],
+  'fixed-on-targets': (r, _, b) => [
+    `Adopt ${b}: fixed on these cases (${examples(r.plan.targets ?? [])}). No gain on other cases is claimed.`,
+    ...adopted(r),
+  ],
   'one-better-one-worse': (r, a) => [
     r.breakEven
       ? `Keep ${a}, unless ${breakEven(r.breakEven.worse, r.breakEven.rate)}.`
@@ -164,11 +166,10 @@ const WORDS: Record<Reason, Words> = {
   ],
 };
 
-function gateWords(result: Assessment, b: string): ReturnType<Words> {
-  if (result.noHarm && result.reason === 'identical')
-    return WORDS.identical(result, result.baseline.variant, b);
+function gateWords(result: Assessment, a: string, b: string): ReturnType<Words> {
+  if (result.noHarm && result.reason === 'identical') return WORDS.identical(result, a, b);
   if (result.noHarm) return [`${b} passes the gate: no harm beyond the margin shows.`];
-  if (result.reason === 'baseline-changed') return WORDS[result.reason](result, result.baseline.variant, b);
+  if (result.reason === 'baseline-changed') return WORDS[result.reason](result, a, b);
   const worse = culprits(result);
   return [
     `${b} fails the gate: it could mean ${ceilings(result, overMargin) || ceilings(result)}.`,
@@ -182,8 +183,8 @@ const UNCHECKED = { recheck: 'fresh replies', shipped: 'the policies in', main: 
 export function verdictSentences(result: Assessment): [decision: string, ...more: string[]] {
   const { baseline, candidate, cause, targets = [], unchecked, plan, holdout } = result;
   const [a, b] = [baseline.variant, candidate.variant];
-  const [decision, ...more] =
-    result.noHarm === undefined ? WORDS[result.reason](result, a, b) : gateWords(result, b);
+  const usual = result.noHarm === undefined ? WORDS[result.reason] : gateWords;
+  const [decision, ...more] = (isBlocked(result) ? blocked : usual)(result, a, b);
   const faultless = targets.filter(({ baseline }) => baseline.falseAccepts + baseline.misses === 0);
   const rest = [
     cause !== undefined &&
