@@ -97,7 +97,11 @@ export function commandSystem(command: string | string[], surroundings: Surround
           signal.removeEventListener('abort', abort);
           end(value);
         };
-        const line = JSON.stringify({ id, ...asked });
+        // Some line readers, Node 24's among them, also break at these characters.
+        const line = JSON.stringify({ id, ...asked }).replace(
+          /[\u0085\u2028\u2029]/g,
+          (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+        );
         const question: Question = { id, line, onSent, done: leave(resolve), fail: leave(reject) };
         signal.addEventListener('abort', abort);
         unsent.add(question);
