@@ -6,7 +6,12 @@ import { type DecidedCase, scoreAll } from '../score/scores.ts';
 import type { Summary } from '../score/summary.ts';
 import { type Decision, joinDecisions } from '../variants/decision.ts';
 import { readReply } from '../variants/read-reply.ts';
-import type { AskingVariant, RecordedVariant, Variant } from '../variants/variant.ts';
+import {
+  type AskingVariant,
+  changesUnseen,
+  type RecordedVariant,
+  type Variant,
+} from '../variants/variant.ts';
 import { grade, loadChecks } from './grade.ts';
 import { callsFor, type Sample, type Sampler } from './sampler.ts';
 import type { Session } from './session.ts';
@@ -73,8 +78,7 @@ export function callsOf(session: Session, orders: readonly Order[]): Call[] {
 
 function orderedCalls(session: Session, order: Order, found: Case, repeat: number): Call[] {
   const { sampler, series = '', firstRepeat = 0 } = order;
-  const { variant } = sampler;
-  const passing = variant.kind === 'asking' && !variant.keepsReplies ? session.passingSeries() : '';
+  const passing = changesUnseen(sampler.variant) ? session.passingSeries() : '';
   return callsFor(sampler, found, passing + series, firstRepeat + repeat);
 }
 

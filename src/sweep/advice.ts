@@ -1,4 +1,5 @@
-import { mean, sum } from '../stats/descriptive.ts';
+import { isMostlyUnusable } from '../score/unusable.ts';
+import { mean } from '../stats/descriptive.ts';
 import { signFlip } from '../stats/sign-flip.ts';
 import { count, grouped, percent } from '../text/phrases.ts';
 import { SWEPT, type Swept } from './record.ts';
@@ -113,7 +114,7 @@ function adviseTemperature(rows: ScoredRow[], advice: Advice): void {
   for (const each of sorted) {
     const steady = (each.row.changedRate ?? 0) <= REPEATABLE;
     // Broken replies are often all alike, which is no merit.
-    const broken = 2 * sum(Object.values(each.row.unusable)) > each.row.cases * each.row.repeats;
+    const broken = isMostlyUnusable(each.row);
     if (steady && !broken) found.repeatable.push(each);
     if (loss(each) > LITTLE_LOSS) found[isWorse(each, cold) ? 'costly' : 'unclear'].push(each);
     else if (!steady && !broken) found.variety.push(each);

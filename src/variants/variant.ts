@@ -44,6 +44,11 @@ export interface RecordedVariant extends EveryVariant {
 /** One way of deciding, ready to use. */
 export type Variant = AskingVariant | RecordedVariant;
 
+/** The user's own code with no `dependsOn` or `version`. */
+export function changesUnseen(variant: Variant): boolean {
+  return variant.kind === 'asking' && !variant.keepsReplies;
+}
+
 export interface VariantContext {
   env: Environment;
   /** The set's extra columns; see `compileTemplate`. */

@@ -5,7 +5,7 @@ import { describeFootnotes, describeUnusable, summaryRows } from '../../src/repo
 import { scopeOf, VERDICT_LOOKS, verdictSentences } from '../../src/report/measure/verdict-words.ts';
 import { amount } from '../../src/report/numbers.ts';
 import type { Summary } from '../../src/score/summary.ts';
-import { sum } from '../../src/stats/descriptive.ts';
+import { countUnusable } from '../../src/score/unusable.ts';
 import { grouped } from '../../src/text/phrases.ts';
 import type { Assessment } from '../../src/verdict/assess.ts';
 import { Badge } from '../ui/badge.tsx';
@@ -91,7 +91,7 @@ const FIGURES: [name: string, read: (summary: Summary) => number | null][] = [
   ['Cases passed', (summary) => summary.casesPassed],
   ['Overpaid cases', (summary) => summary.overpaidCases],
   ['Wrong picks', (summary) => summary.wrongPicks],
-  ['Unusable replies', (summary) => sum(Object.values(summary.unusable))],
+  ['Unusable replies', countUnusable],
 ];
 
 function Figures({ assessment: { baseline, candidate } }: { assessment: Assessment }) {

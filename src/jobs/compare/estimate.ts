@@ -6,8 +6,7 @@ import type { Sampler } from '../sampler.ts';
 import type { Session } from '../session.ts';
 import { ordersFor, plannedNeeds } from './conduct.ts';
 import type { Contest } from './contest.ts';
-import type { CompareOptions } from './setup.ts';
-import { type CompareManyOptions, type Setup, withContests } from './setup.ts';
+import { type CompareManyOptions, type CompareOptions, type Setup, withContests } from './setup.ts';
 
 /** The calls, tokens and price of a comparison that runs to its planned repeats. */
 export function estimateCompare(options: CompareOptions | CompareManyOptions): Promise<DryRun> {

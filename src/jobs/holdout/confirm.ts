@@ -4,7 +4,7 @@ import type { GoldenSet } from '../../golden/schema.ts';
 import { appendLedger, readLedger } from '../../project/ledger.ts';
 import { openProject, type Project, readSet } from '../../project/project.ts';
 import { shellWord } from '../../text/phrases.ts';
-import type { Variant } from '../../variants/variant.ts';
+import { changesUnseen, type Variant } from '../../variants/variant.ts';
 import { scorePairs } from '../../verdict/evidence.ts';
 import { judgeHoldout } from '../../verdict/holdout.ts';
 import { ordersFor, pairUp } from '../compare/conduct.ts';
@@ -15,7 +15,7 @@ import { loadVariant } from '../load-variant.ts';
 import { callsOf, measure, type Order } from '../measure.ts';
 import { createSampler, type Sampler, sameOn } from '../sampler.ts';
 import { type CallOptions, type Session, withSession } from '../session.ts';
-import { changesUnseen, type Look, lookId, readHoldout, replayable, requireLook } from './looks.ts';
+import { type Look, lookId, readHoldout, replayable, requireLook } from './looks.ts';
 
 export interface ConfirmOptions extends CallOptions {
   baseline: string;

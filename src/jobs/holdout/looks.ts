@@ -6,7 +6,7 @@ import type { EntryOf } from '../../project/ledger-entries.ts';
 import type { Project } from '../../project/project.ts';
 import { digest } from '../../text/digest.ts';
 import { termKey } from '../../text/term.ts';
-import type { Variant } from '../../variants/variant.ts';
+import { changesUnseen } from '../../variants/variant.ts';
 import { labelsDigest } from '../compare/record.ts';
 import type { Sampler } from '../sampler.ts';
 
@@ -55,10 +55,6 @@ export function lookId(command: Look['command'], samplers: Sampler[], cases: Cas
     cases.map((found) => parts(found, 0).map((part) => part.digest)),
   ]);
   return digest([command, requests, labelsDigest(cases)]);
-}
-
-export function changesUnseen(variant: Variant): boolean {
-  return variant.kind === 'asking' && !variant.keepsReplies;
 }
 
 /** An earlier look that would give the same answer, having seen every case that a new one could. */

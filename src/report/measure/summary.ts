@@ -3,7 +3,7 @@ import type { RunResult } from '../../jobs/run.ts';
 import { ERROR_KINDS } from '../../score/errors.ts';
 import type { Timing } from '../../score/reply-facts.ts';
 import type { Summary } from '../../score/summary.ts';
-import { sum } from '../../stats/descriptive.ts';
+import { countUnusable, isMostlyUnusable } from '../../score/unusable.ts';
 import { clip, count, dollars, examples, grouped, percent, shellWord } from '../../text/phrases.ts';
 import { UNUSABLE_KINDS, type UnusableKind } from '../../variants/decision.ts';
 import type { Block, Document } from '../document.ts';
@@ -27,7 +27,7 @@ const ROWS: [label: string, cell: Cell][] = [
   ['overpaid amount', (s) => when(s.overpaidAmount, (total) => grouped(total, 2))],
   ['wrong picks', (s) => when(s.wrongPicks, amount)],
   ['empty baskets', (s) => s.emptyCases !== 0 && when(s.emptyCases, amount)],
-  ['unusable replies', (s) => grouped(sum(Object.values(s.unusable)))],
+  ['unusable replies', (s) => grouped(countUnusable(s))],
   ['kappa', (s) => when(s.kappa, (kappa) => kappa.toFixed(3))],
   ['assertions that flip', (s) => when(s.flipRate, (rate) => percent(rate, 1))],
   ['reply texts that differ', (s) => when(s.changedRate, (rate) => percent(rate, 1))],
@@ -61,11 +61,10 @@ function remedy(reason: UnusableKind, detail: string): string {
 
 /** Goes before the numbers, when they say more about broken replies than about the variant. */
 export function describeDistrust(summary: Summary): Block[] {
-  const { variant, unusable, cases, repeats, stockAnswer } = summary;
-  const broken = sum(Object.values(unusable));
+  const { variant, cases, repeats, stockAnswer } = summary;
   const warnings = [
-    2 * broken > cases * repeats &&
-      `${grouped(broken)} of the ${grouped(cases * repeats)} replies of ${variant} are unusable, so its numbers mostly measure that.`,
+    isMostlyUnusable(summary) &&
+      `${grouped(countUnusable(summary))} of the ${grouped(cases * repeats)} replies of ${variant} are unusable, so its numbers mostly measure that.`,
     stockAnswer &&
       `${variant} gave ${grouped(stockAnswer.cases)} of ${count(cases, 'case')} the same answer, ` +
         `[${clip(stockAnswer.accept.join(', '), 30)}]. It may be copying an example or ignoring the query.`,
