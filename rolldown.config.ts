@@ -6,9 +6,10 @@ import { settingsSchema } from './scripts/build/settings-schema.ts';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
-// Libraries are bundled, so that a command loads a few files and only the code that it uses.
-// These two are dependencies only because the published types refer to them.
-const external = Object.keys(dependencies).filter((name) => name !== 'zod' && name !== '@ai-sdk/provider');
+// What talks to the network, goes stale or is native is a dependency, which users can audit and update.
+// The rest is bundled, so that a command loads few files. So is zod, which the published types and the
+// AI SDK also need installed.
+const external = Object.keys(dependencies).filter((name) => name !== 'zod');
 
 // Top-level names are kept, so that a stack trace can be read.
 const minify = { mangle: { toplevel: false }, compress: true };

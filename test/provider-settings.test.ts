@@ -177,6 +177,15 @@ describe('keys', () => {
     expect(JSON.stringify(headers)).not.toContain(KEY);
   });
 
+  test.each(['openai', 'azure', 'anthropic', 'google'])(
+    "%s sends the variant's own authorization, and no empty key beside it",
+    async (provider) => {
+      const { headers } = await sent(provider, {}, { env: {}, headers: { Authorization: 'Bearer mine' } });
+      expect(headers).toMatchObject({ authorization: 'Bearer mine', 'user-agent': 'mihenk' });
+      expect(Object.keys(headers).filter((name) => name.includes('key'))).toEqual([]);
+    },
+  );
+
   test('a key that the server echoes reaches no file and no output', async () => {
     let refusing = false;
     const server = await modelServer(({ headers: { authorization }, serial }) => {

@@ -1,7 +1,6 @@
 import type { LanguageModelV3FinishReason } from '@ai-sdk/provider';
 import type { BatchApi } from './batch/api.ts';
 import type { CallOptions, ModelRequest, Reply } from './model.ts';
-import type { HttpRequest, HttpResponse } from './wire/http.ts';
 
 /** A provider's reply, read but not yet judged. */
 export interface Answer extends Pick<Reply, 'text' | 'toolCall' | 'usage' | 'cost' | 'version'> {
@@ -12,13 +11,17 @@ export interface Answer extends Pick<Reply, 'text' | 'toolCall' | 'usage' | 'cos
   dropped: string[];
 }
 
-export type Send = (url: string, request: HttpRequest) => Promise<HttpResponse>;
+/** A JSON POST. The headers hold no credential: the endpoint adds those. */
+export type Post = (
+  url: string,
+  request: { headers: Record<string, string>; body: string; signal?: AbortSignal },
+) => Promise<Response>;
 export type Ask = (request: ModelRequest, options: Partial<CallOptions>) => Promise<Answer>;
 
 /** One provider's wire format. */
 export interface Adapter {
-  /** `send` may be the network, or a stand-in that notes the request and gives a recorded reply. */
-  connect(send: Send): Ask;
+  /** `post` may be the network, or a stand-in that notes the request and gives a recorded reply. */
+  connect(post: Post): Ask;
   /** The smallest valid reply, with which a request can be built without sending it. */
   emptyReply: string;
   /** What the provider is known to reject or ignore, beyond what building the request shows. */

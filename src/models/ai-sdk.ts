@@ -7,9 +7,26 @@ import type {
   SharedV3ProviderOptions,
   SharedV3Warning,
 } from '@ai-sdk/provider';
-import type { Answer, Ask } from './adapter.ts';
+import type { Answer, Ask, Post } from './adapter.ts';
 import type { ModelRequest, Usage } from './model.ts';
 import { errorInside, innerRejection, parseJson } from './wire/rejection.ts';
+
+const PROVIDER_IDENTITY = /^(authorization|user-agent|.*api-key)$/i;
+
+/** An AI SDK provider insists on a key. This stops it from reading one from the environment. */
+export const NO_KEY = '';
+
+/** The `fetch` for an AI SDK provider, without its key and user agent. `url` replaces its address, which cannot hold a query. */
+export function providerFetch(post: Post, url?: string): typeof fetch {
+  return (ownUrl, init) => {
+    const headers = Object.entries(init?.headers ?? {}).filter(([name]) => !PROVIDER_IDENTITY.test(name));
+    return post(url ?? String(ownUrl), {
+      headers: Object.fromEntries(headers),
+      body: String(init?.body),
+      signal: init?.signal ?? undefined,
+    });
+  };
+}
 
 /** Asks an AI SDK language model, below the SDK's own retries. `options` go under `optionsKey`. */
 export function askLanguageModel(model: LanguageModelV3, optionsKey: string): Ask {

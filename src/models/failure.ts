@@ -1,5 +1,6 @@
 import { InputError } from '../errors.ts';
 import { clip } from '../text/phrases.ts';
+import { PROXY_LOGIN_NEEDED } from './http.ts';
 import { CallError, type Failure, type ModelRequest, type Reply } from './model.ts';
 import type { Rejection } from './wire/rejection.ts';
 import { retryAfterMs } from './wire/retry-after.ts';
@@ -106,7 +107,7 @@ function findRemedy(rejection: Rejection, callee: Callee, request?: ModelRequest
     if (callee.keyVariable) return `Access was refused: check the key in ${callee.keyVariable}.`;
     return 'Access was refused: give a key, with keyVariable or headers.';
   }
-  if (status === 407) return 'The proxy wants a name and password: put them in its address.';
+  if (status === 407) return PROXY_LOGIN_NEEDED;
   if (request?.schema && status !== 429 && SCHEMA.test(message)) {
     return 'The server rejects the JSON schema of the reply. Correct it, or set "schema: none" in the variant.';
   }

@@ -1,6 +1,5 @@
 import type { Adapter, Answer } from './adapter.ts';
 import type { ModelRequest } from './model.ts';
-import { recorded } from './wire/http.ts';
 
 /** A request as it would go over the wire, without its credentials. */
 export interface Draft {
@@ -14,7 +13,7 @@ export async function draftRequest(adapter: Adapter, request: ModelRequest): Pro
   const draft = { body: '', headers: {} };
   const ask = adapter.connect(async (_, { body, headers }) => {
     Object.assign(draft, { body, headers });
-    return recorded(adapter.emptyReply);
+    return new Response(adapter.emptyReply);
   });
   const { dropped } = await ask(request, {});
   return { ...draft, dropped };
@@ -26,7 +25,7 @@ export function readRecorded(
   request: ModelRequest,
   body: Buffer | string,
 ): Promise<Answer> {
-  // Gemini's adapter asks again after an unfinished reply, and would be given the same one for ever.
-  const response = recorded(body);
-  return adapter.connect(async () => response)(request, {});
+  // Gemini's provider asks again after an unfinished reply, and must not get the same one for ever.
+  const bodies = [body];
+  return adapter.connect(async () => new Response(bodies.pop()))(request, {});
 }

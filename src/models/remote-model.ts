@@ -1,15 +1,15 @@
 import { InputError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import type { Adapter, Send } from './adapter.ts';
+import type { Adapter } from './adapter.ts';
 import { createBatches } from './batch/create-batches.ts';
 import type { Endpoint } from './endpoint.ts';
+import { createHttp, type Http, type HttpResponse, readBody } from './http.ts';
 import type { Model } from './model.ts';
 import { createObjection } from './objection.ts';
 import { readRecorded } from './offline.ts';
 import { createRedactor } from './secrets.ts';
 import type { Environment, ModelSettings } from './settings.ts';
 import { settle } from './settle.ts';
-import { createHttp, type HttpResponse, readBody, recorded } from './wire/http.ts';
 import { accepted, errorInside, innerRejection, parseJson } from './wire/rejection.ts';
 
 /** A stream wraps each token in a few hundred bytes. */
@@ -38,19 +38,19 @@ export function remoteModel(
   const objection = createObjection(adapter, settings.model);
 
   let credentials: Record<string, string> | undefined;
-  const send: Send = async (url, request) => {
-    credentials ??= { 'user-agent': 'mihenk', ...endpoint.headers() };
+  const send: Http['send'] = async (url, request) => {
+    credentials ??= endpoint.headers();
     return accepted(await http.send(url, { ...request, headers: { ...request.headers, ...credentials } }));
   };
-  const askWhole = adapter.connect(async (url, request) =>
-    recorded(await wholeReply(await send(url, request))),
+  const askWhole = adapter.connect(
+    async (url, request) => new Response(await wholeReply(await send(url, request))),
   );
   const askStreamed = adapter.connect(async (url, request) => {
     const response = await send(url, { ...request, maxBytes: STREAM_BYTES });
-    if (response.headers['content-type']?.includes('ndjson')) return response;
-    const { start, whole } = await peek(response);
-    if (start.trimStart().startsWith('{')) throw new Unstreamed(await wholeReply(whole));
-    return whole;
+    if (response.headers['content-type']?.includes('ndjson')) return streamed(response.body);
+    const { start, body } = await peek(response.body);
+    if (start.trimStart().startsWith('{')) throw new Unstreamed(await wholeReply({ ...response, body }));
+    return streamed(body);
   });
 
   return {
@@ -79,8 +79,21 @@ async function wholeReply(response: HttpResponse): Promise<Buffer> {
   return body;
 }
 
-async function peek(response: HttpResponse): Promise<{ start: string; whole: HttpResponse }> {
-  const held = [await response.read()];
-  const read = async () => (held.length > 0 ? held.pop() : response.read());
-  return { start: held[0]?.toString('utf8', 0, 100) ?? '', whole: { ...response, read } };
+/** Given the iterator itself, Node's `Response` throws an uncaught error when its reader cancels. */
+function streamed(body: HttpResponse['body']): Response {
+  return new Response(ReadableStream.from(body));
+}
+
+/** How a body starts, and the body with that start put back. */
+async function peek(rest: HttpResponse['body']) {
+  const { value: first = new Uint8Array() } = await rest.next();
+  async function* whole() {
+    try {
+      yield first;
+      yield* rest;
+    } finally {
+      await rest.return?.();
+    }
+  }
+  return { start: new TextDecoder().decode(first.subarray(0, 100)), body: whole() };
 }

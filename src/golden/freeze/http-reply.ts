@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { InputError } from '../../errors.ts';
+import { type HttpResponse, readBody } from '../../models/http.ts';
 import { CallError } from '../../models/model.ts';
-import { type HttpResponse, readBody } from '../../models/wire/http.ts';
 import { retryAfterMs } from '../../models/wire/retry-after.ts';
 import { examples } from '../../text/phrases.ts';
 import { isObject, valueAt } from './product.ts';

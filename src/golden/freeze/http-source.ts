@@ -1,8 +1,8 @@
 import { InputError } from '../../errors.ts';
 import { readVariable, resolveHeaders } from '../../models/headers.ts';
+import { createHttp, readBody } from '../../models/http.ts';
 import { createRedactor } from '../../models/secrets.ts';
 import type { Environment } from '../../models/settings.ts';
-import { createHttp } from '../../models/wire/http.ts';
 import type { Fields } from '../schema.ts';
 import type { Product } from '../table/catalog.ts';
 import { readReply, resultsIn } from './http-reply.ts';
@@ -29,7 +29,6 @@ export function httpSource(settings: Settled & { url: string }, env: Environment
     const { url, body, contentType } = template.fill(values);
     const sent = {
       accept: 'application/json',
-      'user-agent': 'mihenk',
       ...(contentType && { 'content-type': contentType }),
       ...headers,
     };
@@ -38,7 +37,7 @@ export function httpSource(settings: Settled & { url: string }, env: Environment
       const response = await http.send(address ?? url, { method, headers: sent, body, signal });
       // Some servers say that there is no further page with a 404.
       if (response.status !== 404 || values.offset === 0) return readReply(response);
-      response.cancel();
+      await readBody(response);
       return undefined;
     });
   };

@@ -2,8 +2,6 @@ import * as z from 'zod';
 import { innerRejection } from '../wire/rejection.ts';
 import { type BatchApi, type BatchClient, CLOCK_SKEW_MS } from './api.ts';
 
-export const ANTHROPIC_VERSION = { 'anthropic-version': '2023-06-01' };
-
 const BATCHES = '/messages/batches';
 
 const batchSchema = z.object({
@@ -26,7 +24,7 @@ const sizeOf = (batch: Batch) => Object.values(batch.request_counts).reduce((sum
 
 export const anthropicBatches: BatchApi = {
   limits: { calls: 100_000, bytes: 255e6 },
-  headers: ANTHROPIC_VERSION,
+  headers: { 'anthropic-version': '2023-06-01' },
 
   line: (customId, body) => `{"custom_id":"${customId}","params":${body}}`,
 

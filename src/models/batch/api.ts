@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type { HttpRequest } from '../wire/http.ts';
+import type { HttpRequest } from '../http.ts';
 import type { Rejection } from '../wire/rejection.ts';
 import type { BatchProgress, BatchSearch, BatchTicket } from './batches.ts';
 

@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import type * as z from 'zod';
 import { InputError } from '../../errors.ts';
-import type { Adapter, Send } from '../adapter.ts';
+import type { Adapter } from '../adapter.ts';
 import { urlUnder } from '../endpoint.ts';
 import { type Callee, rejectionError } from '../failure.ts';
+import { type Http, readBody, readLines } from '../http.ts';
 import { CallError, type ModelRequest } from '../model.ts';
 import { draftRequest, readRecorded } from '../offline.ts';
 import type { Redactor } from '../secrets.ts';
 import { settle } from '../settle.ts';
-import { readBody, readLines } from '../wire/http.ts';
 import { parseJson, Rejection } from '../wire/rejection.ts';
 import type { BatchApi, BatchClient } from './api.ts';
 import type { Batches, BatchResult, PreparedBatch } from './batches.ts';
@@ -20,7 +20,7 @@ const MARK_LENGTH = 12;
 export interface Connection {
   adapter: Adapter;
   baseUrl: string;
-  send: Send;
+  send: Http['send'];
   callee: Callee;
   redact: Redactor;
   objection(request: ModelRequest): Promise<string | undefined>;
@@ -114,8 +114,8 @@ function createClient(
         signal,
         maxBytes: Number.POSITIVE_INFINITY,
       };
-      for await (const line of readLines(await send(urlUnder(baseUrl, path), request)))
-        yield parse(schema, line);
+      const { body } = await send(urlUnder(baseUrl, path), request);
+      for await (const line of readLines(body)) yield parse(schema, line);
     },
   };
 }

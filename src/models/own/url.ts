@@ -1,8 +1,8 @@
 import { rejectionError } from '../failure.ts';
 import { resolveHeaders } from '../headers.ts';
+import { createHttp, readBody } from '../http.ts';
 import { shownUrl } from '../secrets.ts';
 import type { Environment } from '../settings.ts';
-import { createHttp, readBody } from '../wire/http.ts';
 import { parseJson, Rejection } from '../wire/rejection.ts';
 import type { System } from './result.ts';
 
@@ -20,7 +20,6 @@ export function urlSystem(
     async ask(question, signal) {
       sent ??= {
         'content-type': 'application/json',
-        'user-agent': 'mihenk',
         ...resolveHeaders(headers, env),
       };
       const response = await http.send(url, { headers: sent, body: JSON.stringify(question), signal });

@@ -1,10 +1,9 @@
-import { AnthropicMessagesLanguageModel } from '@ai-sdk/anthropic/internal';
+import { createAnthropic } from '@ai-sdk/anthropic';
 import type { Adapter } from '../adapter.ts';
-import { askLanguageModel } from '../ai-sdk.ts';
-import { ANTHROPIC_VERSION, anthropicBatches } from '../batch/anthropic.ts';
+import { askLanguageModel, NO_KEY, providerFetch } from '../ai-sdk.ts';
+import { anthropicBatches } from '../batch/anthropic.ts';
 import { type Endpoint, urlUnder } from '../endpoint.ts';
 import type { ModelRequest } from '../model.ts';
-import { fetchOver } from '../wire/fetch.ts';
 
 export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
   const url = urlUnder(baseUrl, '/messages');
@@ -12,15 +11,9 @@ export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
     emptyReply:
       '{"type":"message","content":[],"stop_reason":"end_turn","usage":{"input_tokens":0,"output_tokens":0}}',
     batches: anthropicBatches,
-    connect(send) {
-      const model = new AnthropicMessagesLanguageModel(name, {
-        provider: 'anthropic.messages',
-        baseURL: baseUrl,
-        buildRequestUrl: () => url,
-        headers: ANTHROPIC_VERSION,
-        fetch: fetchOver(send),
-      });
-      const ask = askLanguageModel(model, 'anthropic');
+    connect(post) {
+      const provider = createAnthropic({ apiKey: NO_KEY, fetch: providerFetch(post, url) });
+      const ask = askLanguageModel(provider.messages(name), 'anthropic');
       // The adapter adds the thinking budget to the output limit, which must be sent as the user set it.
       return (request, options) =>
         ask(

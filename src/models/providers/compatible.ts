@@ -1,8 +1,7 @@
 import { OpenAICompatibleChatLanguageModel } from '@ai-sdk/openai-compatible';
 import type { Adapter } from '../adapter.ts';
-import { askLanguageModel } from '../ai-sdk.ts';
+import { askLanguageModel, providerFetch } from '../ai-sdk.ts';
 import { type Endpoint, urlUnder } from '../endpoint.ts';
-import { fetchOver } from '../wire/fetch.ts';
 import { EMPTY_COMPLETION } from './chat-completions.ts';
 
 /** Any server that speaks Chat Completions. Options go into the body under their own names. */
@@ -10,12 +9,12 @@ export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
   const url = urlUnder(baseUrl, '/chat/completions');
   return {
     emptyReply: EMPTY_COMPLETION,
-    connect(send) {
+    connect(post) {
       const model = new OpenAICompatibleChatLanguageModel(name, {
         provider: 'compatible',
         url: () => url,
         headers: () => ({}),
-        fetch: fetchOver(send),
+        fetch: providerFetch(post),
         includeUsage: true,
         supportsStructuredOutputs: true,
       });

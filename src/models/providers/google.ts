@@ -1,22 +1,18 @@
-import { randomUUID } from 'node:crypto';
-import { GoogleGenerativeAILanguageModel } from '@ai-sdk/google/internal';
+import { createGoogleGenerativeAI } from '@ai-sdk/google';
 import type { Adapter } from '../adapter.ts';
-import { askLanguageModel } from '../ai-sdk.ts';
+import { askLanguageModel, NO_KEY, providerFetch } from '../ai-sdk.ts';
 import type { Endpoint } from '../endpoint.ts';
-import { fetchOver } from '../wire/fetch.ts';
 
 export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
   return {
     emptyReply: '{"candidates":[{"finishReason":"STOP"}]}',
-    connect(send) {
-      const model = new GoogleGenerativeAILanguageModel(name, {
-        provider: 'google.generative-ai',
+    connect(post) {
+      const provider = createGoogleGenerativeAI({
         baseURL: baseUrl,
-        headers: {},
-        generateId: randomUUID,
-        fetch: fetchOver(send),
+        apiKey: NO_KEY,
+        fetch: providerFetch(post),
       });
-      return askLanguageModel(model, 'google');
+      return askLanguageModel(provider.chat(name), 'google');
     },
   };
 }

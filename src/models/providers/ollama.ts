@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { Adapter, Answer } from '../adapter.ts';
 import { type Endpoint, urlUnder } from '../endpoint.ts';
+import { readLines } from '../http.ts';
 import type { ModelRequest } from '../model.ts';
-import { readBody, readLines } from '../wire/http.ts';
 import { innerRejection, parseJson } from '../wire/rejection.ts';
 
 /** Ollama only logs an option that it does not know, so any other is refused here. */
@@ -36,12 +36,12 @@ export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
   return {
     emptyReply: '{"done":true,"done_reason":"stop"}',
     connect:
-      (send) =>
+      (post) =>
       async (request, { signal, stream = false }) => {
         const body = JSON.stringify({ model: name, stream, ...chatRequest(request) });
-        const response = await send(url, { headers: { 'content-type': 'application/json' }, body, signal });
+        const response = await post(url, { headers: { 'content-type': 'application/json' }, body, signal });
         const answer: Answer = { text: '', finish: {}, dropped: [] };
-        for await (const line of stream ? readLines(response) : [String(await readBody(response))]) {
+        for await (const line of stream ? readLines(response.body) : [await response.text()]) {
           if (addChunk(answer, line) && stream) answer.firstTokenAt ??= performance.now();
         }
         return answer;

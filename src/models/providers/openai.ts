@@ -1,10 +1,9 @@
-import { OpenAIChatLanguageModel } from '@ai-sdk/openai/internal';
+import { createOpenAI } from '@ai-sdk/openai';
 import type { Adapter } from '../adapter.ts';
-import { askLanguageModel } from '../ai-sdk.ts';
+import { askLanguageModel, NO_KEY, providerFetch } from '../ai-sdk.ts';
 import { openaiBatches } from '../batch/openai.ts';
 import { type Endpoint, urlUnder } from '../endpoint.ts';
 import type { JsonObject } from '../model.ts';
-import { fetchOver } from '../wire/fetch.ts';
 import { EMPTY_COMPLETION } from './chat-completions.ts';
 
 export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
@@ -18,9 +17,9 @@ export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
 export function chatAdapter(name: string, url: string, defaults: JsonObject = {}): Adapter {
   return {
     emptyReply: EMPTY_COMPLETION,
-    connect(send) {
-      const config = { provider: 'openai.chat', url: () => url, headers: () => ({}), fetch: fetchOver(send) };
-      const ask = askLanguageModel(new OpenAIChatLanguageModel(name, config), 'openai');
+    connect(post) {
+      const provider = createOpenAI({ apiKey: NO_KEY, fetch: providerFetch(post, url) });
+      const ask = askLanguageModel(provider.chat(name), 'openai');
       return (request, options) => ask({ ...request, options: { ...defaults, ...request.options } }, options);
     },
     objection: ({ maxTokens, options }) =>

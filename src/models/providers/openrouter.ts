@@ -10,8 +10,8 @@ export function createAdapter(endpoint: Endpoint): Adapter {
   const compatible = createCompatible(endpoint);
   return {
     ...compatible,
-    connect(send) {
-      const ask = compatible.connect(send);
+    connect(post) {
+      const ask = compatible.connect(post);
       return (request, options) => ask({ ...request, options: guarded(request.options) }, options);
     },
   };

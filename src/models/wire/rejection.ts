@@ -1,4 +1,4 @@
-import { type HttpResponse, readBody } from './http.ts';
+import { type HttpResponse, readBody } from '../http.ts';
 
 /** A server's refusal of a call: an error status, or an error inside a 200. */
 export class Rejection extends Error {

@@ -1,8 +1,0 @@
-// undici's index also loads its fetch, WebSocket, caches and mocks, so single dispatchers are imported.
-declare module 'undici/lib/dispatcher/agent.js' {
-  export { Agent as default } from 'undici';
-}
-
-declare module 'undici/lib/dispatcher/env-http-proxy-agent.js' {
-  export { EnvHttpProxyAgent as default } from 'undici';
-}
