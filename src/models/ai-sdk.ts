@@ -7,9 +7,10 @@ import type {
   SharedV3ProviderOptions,
   SharedV3Warning,
 } from '@ai-sdk/provider';
+import { parseJson } from '../text/parse-json.ts';
 import type { Answer, Ask, Post } from './adapter.ts';
 import type { ModelRequest, Usage } from './model.ts';
-import { errorInside, innerRejection, parseJson } from './wire/rejection.ts';
+import { errorInside, innerRejection } from './wire/rejection.ts';
 
 const PROVIDER_IDENTITY = /^(authorization|user-agent|.*api-key)$/i;
 

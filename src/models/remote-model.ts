@@ -1,5 +1,6 @@
 import { InputError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import { parseJson } from '../text/parse-json.ts';
 import type { Adapter } from './adapter.ts';
 import { createBatches } from './batch/create-batches.ts';
 import type { Endpoint } from './endpoint.ts';
@@ -10,7 +11,7 @@ import { readRecorded } from './offline.ts';
 import { createRedactor } from './secrets.ts';
 import type { Environment, ModelSettings } from './settings.ts';
 import { settle } from './settle.ts';
-import { accepted, errorInside, innerRejection, parseJson } from './wire/rejection.ts';
+import { accepted, errorInside, innerRejection } from './wire/rejection.ts';
 
 /** A stream wraps each token in a few hundred bytes. */
 const STREAM_BYTES = 8 * LIMITS.replyBytes;

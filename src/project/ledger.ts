@@ -1,6 +1,7 @@
 import { closeSync, existsSync, fstatSync, fsyncSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { InputError } from '../errors.ts';
 import { readBytes, shownPath } from '../files/read-text.ts';
+import { parseJson } from '../text/parse-json.ts';
 import { termKey } from '../text/term.ts';
 import { type EntryOf, type EntryType, LEDGER_FORMAT, ledgerEntry, type NewEntry } from './ledger-entries.ts';
 
@@ -15,7 +16,7 @@ export function readLedger<Type extends EntryType>(path: string, type: Type): En
     .split(/\r\n?|\n/)
     .flatMap((text, index) => {
       if (seen.size === seen.add(text).size) return [];
-      const json = parseLine(text);
+      const json = parseJson(text) as { type?: unknown; format?: unknown } | undefined;
       const place = { file, line: index + 1 };
       // Passing over a damaged line could forget a look at the holdout, or a burn.
       if (typeof json?.type !== 'string' && !recordsNothing(text)) {
@@ -37,14 +38,6 @@ export function readLedger<Type extends EntryType>(path: string, type: Type): En
 function recordsNothing(text: string): boolean {
   const isCut = text.startsWith('{') && text.split('{').length > text.split('}').length;
   return isCut || /^(\s*$|[<=>|]{7})/.test(text);
-}
-
-function parseLine(text: string): { type?: unknown; format?: unknown } | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 export function appendLedger(path: string, entry: NewEntry): void {

@@ -12,8 +12,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { IncompleteError, messageOf } from '../errors.ts';
 import type { ModelRequest } from '../models/model.ts';
-import { parseJson } from '../models/wire/rejection.ts';
 import { digest } from '../text/digest.ts';
+import { parseJson } from '../text/parse-json.ts';
 import { type SentRequest, sentRequest } from './call.ts';
 import type { Store, StoredReply } from './store.ts';
 

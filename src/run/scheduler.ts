@@ -2,17 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { CallError, type Model, type ModelRequest, type Reply } from '../models/model.ts';
 import type { Responder } from '../models/responder.ts';
-import { count } from '../text/phrases.ts';
+import { exhaustedIfLong, FIRST_BACKOFF_MS, withRetries } from '../models/retry.ts';
 import { guessUsage } from './call.ts';
 import { createPace, limitNames, type Pace, type RateLimit } from './pace.ts';
 
 const DEFAULT_TIMEOUT_S = 300;
-const FIRST_BACKOFF_MS = 250;
-const LONGEST_BACKOFF_MS = 20_000;
-/** A server that asks for a longer wait has in effect run out of quota. */
 const LONGEST_WAIT_MS = 120_000;
-/** Being throttled says nothing against the call, so it is tried this many times more often. */
-const THROTTLE_PATIENCE = 3;
 
 export interface SchedulerOptions {
   concurrency: number;
@@ -104,7 +99,9 @@ export function createScheduler({ concurrency, retries, limits }: SchedulerOptio
       speedUp();
       return reply;
     } catch (thrown) {
-      const error = controller.signal.aborted ? controller.signal.reason : exhaustedIfLong(thrown);
+      const error = controller.signal.aborted
+        ? controller.signal.reason
+        : exhaustedIfLong(thrown, LONGEST_WAIT_MS);
       if (error instanceof CallError && error.failure === 'throttled') {
         slowDown(error.retryAfterMs || FIRST_BACKOFF_MS);
       }
@@ -118,20 +115,10 @@ export function createScheduler({ concurrency, retries, limits }: SchedulerOptio
 
   return {
     model,
-    async send(responder, request, options = {}) {
-      for (let tries = 0, strikes = 0; ; tries++) {
-        try {
-          return await queue.add(() => attempt(responder, request, options), { priority: tries });
-        } catch (error) {
-          if (!(error instanceof CallError) || ['final', 'exhausted'].includes(error.failure)) throw error;
-          strikes += error.failure === 'throttled' ? 1 : THROTTLE_PATIENCE;
-          if (strikes > retries * THROTTLE_PATIENCE) throw error;
-          const backoff =
-            Math.min(FIRST_BACKOFF_MS * 2 ** tries, LONGEST_BACKOFF_MS) * (1 - Math.random() / 2);
-          await sleep(error.retryAfterMs || backoff, undefined, { signal: options.stop });
-        }
-      }
-    },
+    send: (responder, request, options = {}) =>
+      withRetries({ retries, stop: options.stop }, (tries) =>
+        queue.add(() => attempt(responder, request, options), { priority: tries }),
+      ),
     abort() {
       for (const controller of inFlight) controller.abort();
     },
@@ -139,12 +126,6 @@ export function createScheduler({ concurrency, retries, limits }: SchedulerOptio
       await Promise.allSettled([...models.values()].map(async (opened) => (await opened).close?.()));
     },
   };
-}
-
-function exhaustedIfLong(error: unknown): unknown {
-  if (!(error instanceof CallError) || (error.retryAfterMs ?? 0) <= LONGEST_WAIT_MS) return error;
-  const minutes = count(Math.ceil((error.retryAfterMs ?? 0) / 60_000), 'minute');
-  return new CallError(`The server asks for a wait of ${minutes}: ${error.message}`, 'exhausted');
 }
 
 function tokensOf(usage: { input: number; output: number }): number {

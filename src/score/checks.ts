@@ -1,4 +1,5 @@
 import type { Check } from '../golden/schema.ts';
+import { valueAt } from '../text/dotted-path.ts';
 import { matchEach } from '../text/pattern.ts';
 import { jsonIn } from '../text/reply-text.ts';
 import { termKey } from '../text/term.ts';
@@ -19,22 +20,11 @@ export function holds(check: Check, text: string, grades?: Record<string, boolea
       return matchEach(check.value, [text.trim()])[0];
     case 'field': {
       const json = jsonIn(text);
-      return json === undefined ? undefined : sameValue(fieldOf(json, check.path ?? ''), check.value);
+      return json === undefined ? undefined : sameValue(valueAt(json, check.path ?? ''), check.value);
     }
     default:
       return grades?.[checkKey(check)];
   }
-}
-
-function fieldOf(json: unknown, path: string): unknown {
-  const steps = path.split(/[.[\]]+/).filter(Boolean);
-  return steps.reduce(
-    (value, step) =>
-      typeof value === 'object' && value !== null && Object.hasOwn(value, step)
-        ? (value as Record<string, unknown>)[step]
-        : undefined,
-    json,
-  );
 }
 
 function sameValue(found: unknown, wanted: string): boolean {

@@ -1,3 +1,5 @@
+import { parseJson } from './parse-json.ts';
+
 /** A reply without its thinking block. Some servers leave the opening tag out; an unclosed block leaves nothing. */
 export function withoutThinking(text: string): string {
   if (!text.includes('<')) return text;
@@ -9,11 +11,13 @@ export function withoutThinking(text: string): string {
 /** The JSON value that a text is, or that its one code fence holds; undefined if there is none. */
 export function jsonIn(text: string): unknown {
   const pieces = text.split('```');
-  const fenced = pieces.length === 3 ? pieces[1]?.replace(/^json/i, '') : undefined;
-  for (const source of fenced === undefined ? [text] : [text, fenced]) {
-    try {
-      return JSON.parse(source);
-    } catch {}
-  }
-  return undefined;
+  const whole = parseJson(text);
+  return whole === undefined && pieces.length === 3
+    ? parseJson(pieces[1]?.replace(/^json/i, '') ?? '')
+    : whole;
+}
+
+/** The JSON object from a text's first brace to its last, for a reply that may have prose around it. */
+export function objectIn(text: string): unknown {
+  return parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
 }

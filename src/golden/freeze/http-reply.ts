@@ -3,8 +3,8 @@ import { InputError } from '../../errors.ts';
 import { type HttpResponse, readBody } from '../../models/http.ts';
 import { CallError } from '../../models/model.ts';
 import { retryAfterMs } from '../../models/wire/retry-after.ts';
+import { isObject, valueAt } from '../../text/dotted-path.ts';
 import { examples } from '../../text/phrases.ts';
-import { isObject, valueAt } from './product.ts';
 
 /** The JSON of a successful reply, or nothing for an empty one. An error never quotes the body, which may echo a key. */
 export async function readReply(response: HttpResponse): Promise<unknown> {

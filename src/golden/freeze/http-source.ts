@@ -1,14 +1,15 @@
 import { InputError } from '../../errors.ts';
 import { readVariable, resolveHeaders } from '../../models/headers.ts';
 import { createHttp, readBody } from '../../models/http.ts';
+import { withTimedRetries } from '../../models/retry.ts';
 import { createRedactor } from '../../models/secrets.ts';
 import type { Environment } from '../../models/settings.ts';
+import { valueAt } from '../../text/dotted-path.ts';
 import type { Fields } from '../schema.ts';
 import type { Product } from '../table/catalog.ts';
 import { readReply, resultsIn } from './http-reply.ts';
-import { idsOf, productsOf, type Source, valueAt } from './product.ts';
+import { idsOf, productsOf, type Source } from './product.ts';
 import { requestTemplate, type Values } from './request-template.ts';
-import { withRetries } from './retry.ts';
 import type { Settled } from './settings.ts';
 
 /** A search API. It reads pages until it has `limit` products, or a page brings no new one. */
@@ -33,7 +34,7 @@ export function httpSource(settings: Settled & { url: string }, env: Environment
       ...headers,
     };
     const method = body === undefined ? 'GET' : 'POST';
-    return withRetries(settings, stop, async (signal) => {
+    return withTimedRetries(settings, stop, async (signal) => {
       const response = await http.send(address ?? url, { method, headers: sent, body, signal });
       // Some servers say that there is no further page with a 404.
       if (response.status !== 404 || values.offset === 0) return readReply(response);

@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { parseJson } from '../../text/parse-json.ts';
 import type { Fields } from '../schema.ts';
 import type { Product } from '../table/catalog.ts';
 
@@ -30,17 +31,11 @@ export function openJournal(path: string): Journal {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(join(dirname(path), '.gitignore'), '*\n');
   return {
-    earlier: lines.flatMap(parsePool).filter(({ at }) => Date.now() - Date.parse(at) < FRESH_MS),
+    earlier: lines
+      .flatMap((line) => (parseJson(line) as Pool | undefined) ?? [])
+      .filter(({ at }) => Date.now() - Date.parse(at) < FRESH_MS),
     // The break comes first, to end a line that a crash cut short.
     add: (pool) => appendFileSync(path, `\n${JSON.stringify(pool)}`),
     remove: () => rmSync(path, { force: true }),
   };
-}
-
-function parsePool(line: string): Pool[] {
-  try {
-    return [JSON.parse(line)];
-  } catch {
-    return [];
-  }
 }

@@ -3,11 +3,12 @@ import { InputError, messageOf } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
 import { importFunction } from '../../files/user-module.ts';
 import { CallError } from '../../models/model.ts';
+import { withTimedRetries } from '../../models/retry.ts';
 import { createRedactor } from '../../models/secrets.ts';
 import type { Environment } from '../../models/settings.ts';
+import { valueAt } from '../../text/dotted-path.ts';
 import type { Fields } from '../schema.ts';
-import { productsOf, type Source, valueAt } from './product.ts';
-import { withRetries } from './retry.ts';
+import { productsOf, type Source } from './product.ts';
 import type { Settled } from './settings.ts';
 
 /** What a `module` source exports by default. Keys beside `id`, `name` and `price` become fields. */
@@ -29,7 +30,7 @@ export async function moduleSource(path: string, settings: Settled, env: Environ
   return {
     name: basename(path),
     async search(query, context, stop) {
-      const returned = await withRetries(settings, stop, (signal) => ask(query, context, signal));
+      const returned = await withTimedRetries(settings, stop, (signal) => ask(query, context, signal));
       const results = settings.results ? valueAt(returned, settings.results) : returned;
       if (Array.isArray(results)) return redactor.data(productsOf(results, settings, true));
       throw new InputError('its function must return a list of products, each with an id.', {

@@ -1,4 +1,5 @@
 import { InputError } from '../../errors.ts';
+import { isObject, valueAt } from '../../text/dotted-path.ts';
 import { examples } from '../../text/phrases.ts';
 import type { Fields } from '../schema.ts';
 import type { Product } from '../table/catalog.ts';
@@ -13,23 +14,6 @@ export interface Source {
   /** A term's products, the best first. Throws a `CallError` when only this term failed. */
   search(query: string, context: Fields, signal: AbortSignal): Promise<Product[]>;
   close?(): Promise<void>;
-}
-
-/** The value at a path such as `price.amount` or `offers[0].price`. */
-export function valueAt(value: unknown, path: string): unknown {
-  const step = (from: unknown, key: string) =>
-    isObject(from) && Object.hasOwn(from, key) ? from[key] : undefined;
-  return (
-    step(value, path) ??
-    path
-      .split(/[.[\]]+/)
-      .filter(Boolean)
-      .reduce(step, value)
-  );
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null;
 }
 
 const USUAL = { id: { names: [...(ID.names ?? []), 'object id', 'code'] }, name: NAME, price: PRICE };

@@ -1,8 +1,8 @@
 import { InputError } from '../../errors.ts';
 import { readVariable } from '../../models/headers.ts';
 import type { Environment } from '../../models/settings.ts';
+import { isObject } from '../../text/dotted-path.ts';
 import { examples } from '../../text/phrases.ts';
-import { isObject } from './product.ts';
 import type { SourceSettings } from './settings.ts';
 
 export type Values = Record<string, string | number | boolean | null>;

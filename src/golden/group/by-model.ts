@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { objectIn, withoutThinking } from '../../text/reply-text.ts';
 import { termKey } from '../../text/term.ts';
 import type { FacetsOf } from '../facets.ts';
 import { addGroup, membersByLetter } from '../label/groups.ts';
@@ -45,15 +46,8 @@ export function groupingPrompt(found: SelectCase, most: number) {
 /** Undefined for a reply that cannot be read or that names an unknown product. */
 export function readKinds(found: SelectCase, text: string): Kinds | undefined {
   const products = unplaced(found);
-  const answer = text.replace(/^[\s\S]*<\/think(?:ing)?>/, '');
-  let groups: z.infer<typeof replySchema>['groups'];
-  try {
-    ({ groups } = replySchema.parse(
-      JSON.parse(answer.slice(answer.indexOf('{'), answer.lastIndexOf('}') + 1)),
-    ));
-  } catch {
-    return undefined;
-  }
+  const groups = replySchema.safeParse(objectIn(withoutThinking(text))).data?.groups;
+  if (!groups) return undefined;
   const kinds: Kinds = new Map();
   const torn = new Set<string>();
   for (const group of groups) {

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type * as z from 'zod';
 import { InputError } from '../../errors.ts';
+import { parseJson } from '../../text/parse-json.ts';
 import type { Adapter } from '../adapter.ts';
 import { urlUnder } from '../endpoint.ts';
 import { type Callee, rejectionError } from '../failure.ts';
@@ -9,7 +10,7 @@ import { CallError, type ModelRequest } from '../model.ts';
 import { draftRequest, readRecorded } from '../offline.ts';
 import type { Redactor } from '../secrets.ts';
 import { settle } from '../settle.ts';
-import { parseJson, Rejection } from '../wire/rejection.ts';
+import { Rejection } from '../wire/rejection.ts';
 import type { BatchApi, BatchClient } from './api.ts';
 import type { Batches, BatchResult, PreparedBatch } from './batches.ts';
 

@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.ts';
+import { parseJson } from '../../text/parse-json.ts';
 import type { Surroundings } from '../settings.ts';
-import { parseJson } from '../wire/rejection.ts';
 import type { System } from './result.ts';
 import { splitCommand } from './split-command.ts';
 import { startWorker, type Worker } from './worker.ts';

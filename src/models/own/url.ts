@@ -1,9 +1,10 @@
+import { parseJson } from '../../text/parse-json.ts';
 import { rejectionError } from '../failure.ts';
 import { resolveHeaders } from '../headers.ts';
 import { createHttp, readBody } from '../http.ts';
 import { shownUrl } from '../secrets.ts';
 import type { Environment } from '../settings.ts';
-import { parseJson, Rejection } from '../wire/rejection.ts';
+import { Rejection } from '../wire/rejection.ts';
 import type { System } from './result.ts';
 
 /** An endpoint that takes the question as a JSON POST. */

@@ -1,9 +1,10 @@
 import * as z from 'zod';
+import { parseJson } from '../../text/parse-json.ts';
 import type { Adapter, Answer } from '../adapter.ts';
 import { type Endpoint, urlUnder } from '../endpoint.ts';
 import { readLines } from '../http.ts';
 import type { ModelRequest } from '../model.ts';
-import { innerRejection, parseJson } from '../wire/rejection.ts';
+import { innerRejection } from '../wire/rejection.ts';
 
 /** Ollama only logs an option that it does not know, so any other is refused here. */
 const MODEL_OPTIONS = new Set(

@@ -1,3 +1,4 @@
+import { parseJson } from '../../text/parse-json.ts';
 import { type HttpResponse, readBody } from '../http.ts';
 
 /** A server's refusal of a call: an error status, or an error inside a 200. */
@@ -43,14 +44,6 @@ export function innerRejection(error: unknown, headers?: Record<string, string>)
 export function errorInside(reply: unknown): unknown {
   const { error, choices } = Object(reply);
   return error || choices?.[0]?.error || undefined;
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function findMessage(value: unknown): string | undefined {
