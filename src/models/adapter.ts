@@ -2,8 +2,8 @@ import type { LanguageModelV3FinishReason } from '@ai-sdk/provider';
 import type { BatchApi } from './batch/api.ts';
 import type { CallOptions, ModelRequest, Reply } from './model.ts';
 
-/** A provider's reply, read but not yet judged. */
-export interface Answer extends Pick<Reply, 'text' | 'toolCall' | 'usage' | 'cost' | 'version'> {
+/** A provider's reply as parsed, before its stop reason becomes a status. */
+export interface RawReply extends Pick<Reply, 'text' | 'toolCall' | 'usage' | 'cost' | 'version'> {
   finish: Partial<LanguageModelV3FinishReason>;
   /** `performance.now()` at the first streamed token. */
   firstTokenAt?: number;
@@ -16,15 +16,44 @@ export type Post = (
   url: string,
   request: { headers: Record<string, string>; body: string; signal?: AbortSignal },
 ) => Promise<Response>;
-export type Ask = (request: ModelRequest, options: Partial<CallOptions>) => Promise<Answer>;
+export type Ask = (request: ModelRequest, options: Partial<CallOptions>) => Promise<RawReply>;
 
 /** One provider's wire format. */
 export interface Adapter {
-  /** `post` may be the network, or a stand-in that notes the request and gives a recorded reply. */
+  /** `post` is the network, or a function that only notes the request or returns a known reply. */
   connect(post: Post): Ask;
   /** The smallest valid reply, with which a request can be built without sending it. */
   emptyReply: string;
   /** What the provider is known to reject or ignore, beyond what building the request shows. */
   objection?(request: ModelRequest): string | undefined;
   batches?: BatchApi;
+}
+
+/** A request as it would go over the wire, without its credentials. */
+export interface Draft {
+  body: string;
+  headers: Record<string, string>;
+  dropped: string[];
+}
+
+/** Builds a request with the adapter that live calls use, and sends nothing. */
+export async function draftRequest(adapter: Adapter, request: ModelRequest): Promise<Draft> {
+  const draft = { body: '', headers: {} };
+  const ask = adapter.connect(async (_, { body, headers }) => {
+    Object.assign(draft, { body, headers });
+    return new Response(adapter.emptyReply);
+  });
+  const { dropped } = await ask(request, {});
+  return { ...draft, dropped };
+}
+
+/** Reads a reply's body with the adapter that live calls use. */
+export function readReplyBody(
+  adapter: Adapter,
+  request: ModelRequest,
+  body: Buffer | string,
+): Promise<RawReply> {
+  // Gemini's provider asks again after an unfinished reply, and must not get the same one for ever.
+  const bodies = [body];
+  return adapter.connect(async () => new Response(bodies.pop()))(request, {});
 }

@@ -8,9 +8,12 @@ import type {
   SharedV3Warning,
 } from '@ai-sdk/provider';
 import { parseJson } from '../text/parse-json.ts';
-import type { Answer, Ask, Post } from './adapter.ts';
+import type { Ask, Post, RawReply } from './adapter.ts';
 import type { ModelRequest, Usage } from './model.ts';
-import { errorInside, innerRejection } from './wire/rejection.ts';
+import { errorInBody, rejectionInBody } from './rejection.ts';
+
+/** The smallest reply in OpenAI's Chat Completions format, which four providers share. */
+export const EMPTY_COMPLETION = '{"choices":[{"index":0,"message":{},"finish_reason":"stop"}]}';
 
 const PROVIDER_IDENTITY = /^(authorization|user-agent|.*api-key)$/i;
 
@@ -80,42 +83,42 @@ function readToolChoice(choice: string): LanguageModelV3CallOptions['toolChoice'
   return choice === 'auto' || choice === 'required' ? { type: choice } : { type: 'tool', toolName: choice };
 }
 
-async function readStream(stream: ReadableStream<LanguageModelV3StreamPart>): Promise<Answer> {
-  const answer: Answer = { text: '', finish: {}, dropped: [] };
+async function readStream(stream: ReadableStream<LanguageModelV3StreamPart>): Promise<RawReply> {
+  const rawReply: RawReply = { text: '', finish: {}, dropped: [] };
   for await (const part of stream) {
     if (('delta' in part && part.delta) || part.type === 'tool-call')
-      answer.firstTokenAt ??= performance.now();
+      rawReply.firstTokenAt ??= performance.now();
     switch (part.type) {
       case 'text-delta':
-        answer.text += part.delta;
+        rawReply.text += part.delta;
         break;
       case 'tool-call':
-        if (!part.providerExecuted) answer.toolCall ??= readToolCall(part);
+        if (!part.providerExecuted) rawReply.toolCall ??= readToolCall(part);
         break;
       case 'stream-start':
-        answer.dropped = readWarnings(part.warnings);
+        rawReply.dropped = readWarnings(part.warnings);
         break;
       case 'response-metadata':
-        answer.version ??= part.modelId;
+        rawReply.version ??= part.modelId;
         break;
       case 'raw': {
         // Adapters pass over an error in a chunk that is otherwise valid.
-        const error = errorInside(part.rawValue);
-        if (error) throw innerRejection(error);
-        answer.version ??= versionIn(part.rawValue);
+        const error = errorInBody(part.rawValue);
+        if (error) throw rejectionInBody(error);
+        rawReply.version ??= versionIn(part.rawValue);
         break;
       }
       case 'error':
-        throw part.error instanceof Error ? part.error : innerRejection(part.error ?? 'unknown');
+        throw part.error instanceof Error ? part.error : rejectionInBody(part.error ?? 'unknown');
       case 'finish':
-        Object.assign(answer, { finish: part.finishReason }, readUsage(part.usage));
+        Object.assign(rawReply, { finish: part.finishReason }, readUsage(part.usage));
     }
   }
-  return answer;
+  return rawReply;
 }
 
 /** Arguments that are not JSON stay text, for the parser to refuse. */
-function readToolCall({ toolName, input }: LanguageModelV3ToolCall): Answer['toolCall'] {
+function readToolCall({ toolName, input }: LanguageModelV3ToolCall): RawReply['toolCall'] {
   return { name: toolName, input: parseJson(input) ?? input };
 }
 

@@ -10,7 +10,7 @@ const PIECES = [
   `[^\\s\\p{L}\\p{M}\\p{N}]+${LETTER}{0,8}`, // punctuation, which may join the letters after it
 ].join('|');
 
-// No context window is smaller. A lower count means that the server counts something else.
+// No context window is under this many tokens, so a lower count cannot come from a cut prompt.
 const SMALLEST_WINDOW = 250;
 
 /** Whether the server counted so few tokens that it cannot have read the whole prompt. */

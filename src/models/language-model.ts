@@ -2,9 +2,9 @@ import type { LanguageModelV3 } from '@ai-sdk/provider';
 import { InputError } from '../errors.ts';
 import { askLanguageModel } from './ai-sdk.ts';
 import type { Model } from './model.ts';
+import { awaitReply } from './reply.ts';
 import { createRedactor } from './secrets.ts';
 import type { Environment } from './settings.ts';
-import { settle } from './settle.ts';
 
 /** An AI SDK language model. Specifications v3 and v4 agree in all that mihenk sends and reads. */
 export interface LanguageModel {
@@ -21,10 +21,10 @@ export function fromLanguageModel(model: LanguageModel, env: Environment = proce
     throw new InputError('The model must be an AI SDK language model of specification v3 or v4.');
   }
   const ask = askLanguageModel(model as LanguageModelV3, model.provider.replace(/\..*/, ''));
-  const callee = { model: `${model.provider}:${model.modelId}` };
+  const label = { model: `${model.provider}:${model.modelId}` };
   const redact = createRedactor({ env });
   return {
     call: (request, options) =>
-      settle(() => ask(request, options), { request, callee, redact, signal: options.signal }),
+      awaitReply(() => ask(request, options), { request, label, redact, signal: options.signal }),
   };
 }

@@ -1,23 +1,22 @@
 import { InputError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { parseJson } from '../text/parse-json.ts';
-import type { Adapter } from './adapter.ts';
+import { type Adapter, readReplyBody } from './adapter.ts';
 import { createBatches } from './batch/create-batches.ts';
 import type { Endpoint } from './endpoint.ts';
 import { createHttp, type Http, type HttpResponse, readBody } from './http.ts';
 import type { Model } from './model.ts';
-import { createObjection } from './objection.ts';
-import { readRecorded } from './offline.ts';
+import { errorInBody, rejectionInBody, throwIfRejected } from './rejection.ts';
+import { awaitReply } from './reply.ts';
 import { createRedactor } from './secrets.ts';
 import type { Environment, ModelSettings } from './settings.ts';
-import { settle } from './settle.ts';
-import { accepted, errorInside, innerRejection } from './wire/rejection.ts';
+import { createSettingsCheck } from './unsupported-settings.ts';
 
 /** A stream wraps each token in a few hundred bytes. */
 const STREAM_BYTES = 8 * LIMITS.replyBytes;
 
-/** Carries out the body of a server that answered a stream request all at once. */
-class Unstreamed extends Error {
+/** Thrown through the provider's stream reader when a server answers a stream request all at once. */
+class NotStreamed extends Error {
   readonly body: Buffer;
 
   constructor(body: Buffer) {
@@ -26,7 +25,7 @@ class Unstreamed extends Error {
   }
 }
 
-/** A provider's adapter, joined to the network. */
+/** A model that is called over HTTP, in the adapter's wire format. */
 export function remoteModel(
   adapter: Adapter,
   endpoint: Endpoint,
@@ -34,14 +33,16 @@ export function remoteModel(
   env: Environment,
 ): Model {
   const http = createHttp(env);
-  const callee = { model: settings.model, keyVariable: endpoint.keyVariable };
+  const label = { model: settings.model, keyVariable: endpoint.keyVariable };
   const redact = createRedactor({ env, key: endpoint.key, headers: settings.headers, url: endpoint.baseUrl });
-  const objection = createObjection(adapter, settings.model);
+  const objection = createSettingsCheck(adapter, settings.model);
 
   let credentials: Record<string, string> | undefined;
   const send: Http['send'] = async (url, request) => {
     credentials ??= endpoint.headers();
-    return accepted(await http.send(url, { ...request, headers: { ...request.headers, ...credentials } }));
+    return throwIfRejected(
+      await http.send(url, { ...request, headers: { ...request.headers, ...credentials } }),
+    );
   };
   const askWhole = adapter.connect(
     async (url, request) => new Response(await wholeReply(await send(url, request))),
@@ -50,7 +51,7 @@ export function remoteModel(
     const response = await send(url, { ...request, maxBytes: STREAM_BYTES });
     if (response.headers['content-type']?.includes('ndjson')) return streamed(response.body);
     const { start, body } = await peek(response.body);
-    if (start.trimStart().startsWith('{')) throw new Unstreamed(await wholeReply({ ...response, body }));
+    if (start.trimStart().startsWith('{')) throw new NotStreamed(await wholeReply({ ...response, body }));
     return streamed(body);
   });
 
@@ -61,22 +62,22 @@ export function remoteModel(
       if (objected) throw new InputError(objected);
       const ask = () =>
         (options.stream ? askStreamed : askWhole)(request, options).catch((error) => {
-          if (error instanceof Unstreamed) return readRecorded(adapter, request, error.body);
+          if (error instanceof NotStreamed) return readReplyBody(adapter, request, error.body);
           throw error;
         });
-      return settle(ask, { request, callee, redact, signal: options.signal });
+      return awaitReply(ask, { request, label, redact, signal: options.signal });
     },
     batch:
       adapter.batches &&
-      createBatches(adapter.batches, { adapter, baseUrl: endpoint.baseUrl, send, callee, redact, objection }),
+      createBatches(adapter.batches, { adapter, baseUrl: endpoint.baseUrl, send, label, redact, objection }),
     close: () => http.close(),
   };
 }
 
 async function wholeReply(response: HttpResponse): Promise<Buffer> {
   const body = await readBody(response);
-  const error = body.includes('"error"') && errorInside(parseJson(body.toString()));
-  if (error) throw innerRejection(error, response.headers);
+  const error = body.includes('"error"') && errorInBody(parseJson(body.toString()));
+  if (error) throw rejectionInBody(error, response.headers);
   return body;
 }
 

@@ -1,8 +1,10 @@
-import { InputError } from '../errors.ts';
+import { InputError, messageOf } from '../errors.ts';
 import { grouped } from '../text/phrases.ts';
-import type { Answer } from './adapter.ts';
+import type { RawReply } from './adapter.ts';
 import { wasCut } from './cut-prompt.ts';
 import { CallError, type ModelRequest, type Reply } from './model.ts';
+import { type ModelLabel, Rejection, replyToRejection } from './rejection.ts';
+import type { Redactor } from './secrets.ts';
 
 const STATUS_BY_REASON: [RegExp, Reply['status']][] = [
   [
@@ -17,14 +19,64 @@ const STATUS_BY_REASON: [RegExp, Reply['status']][] = [
 /** The server broke off, which says nothing of the model. */
 const SERVER_FAILURE = /^(error|abort|aborted|cancelled|insufficient_system_resource|load|unload)$/i;
 
+interface Call {
+  request: ModelRequest;
+  label: ModelLabel;
+  redact: Redactor;
+  signal?: AbortSignal;
+}
+
+/** Turns whatever comes of asking into a timed reply, a `CallError` or an `InputError`, with no key in it. */
+export async function awaitReply(
+  ask: () => Promise<RawReply>,
+  { request, label, redact, signal }: Call,
+): Promise<Reply> {
+  const start = performance.now();
+  try {
+    const rawReply = await ask();
+    const last = performance.now() - start;
+    const latency =
+      rawReply.firstTokenAt === undefined ? { last } : { first: rawReply.firstTokenAt - start, last };
+    return redact.data({ ...toReply(rawReply, request, label.model), latency });
+  } catch (thrown) {
+    signal?.throwIfAborted();
+    const error = findCause(thrown, label.model);
+    try {
+      if (!(error instanceof Rejection)) throw error;
+      return redact.data(replyToRejection(error, request, label));
+    } catch (failure) {
+      throw redact.error(failure);
+    }
+  }
+}
+
+/** The AI SDK wraps errors in its own. They are told apart by name, since each adapter has its own copy. */
+function findCause(thrown: unknown, model: string): Error {
+  for (let error = thrown; error instanceof Error; error = error.cause) {
+    if (error instanceof CallError || error instanceof InputError || error instanceof Rejection) return error;
+  }
+  const { name, statusCode, responseBody, responseHeaders } = Object(thrown);
+  // The JSON parser's own message quotes a few characters, which may be part of a key.
+  const message = messageOf(thrown).replace(/\nError message:.*/s, '');
+  if (statusCode >= 300) return new Rejection(statusCode, responseBody || message, responseHeaders);
+  if (/^AI_(LoadAPIKey|LoadSetting|InvalidArgument|UnsupportedFunctionality|NoSuchModel)Error$/.test(name)) {
+    return new InputError(`${model}: ${message}`);
+  }
+  const sample = responseBody ? ` It sent: ${responseBody}` : '';
+  return new CallError(
+    `${model} gave no readable reply. ${message.replace(/\.?$/, '.')}${sample}`,
+    'passing',
+  );
+}
+
 /** The status that a stop reason stands for. An unknown one is never complete. */
 export function statusOf(reason: string, who: string): Reply['status'] {
   if (SERVER_FAILURE.test(reason)) throw new CallError(`${who} broke off its reply (${reason}).`, 'passing');
   return STATUS_BY_REASON.find(([known]) => known.test(reason))?.[1] ?? 'invalid';
 }
 
-export function toReply(answer: Answer, request: ModelRequest, model: string): Reply {
-  const { finish, dropped, firstTokenAt: _, ...content } = answer;
+function toReply(rawReply: RawReply, request: ModelRequest, model: string): Reply {
+  const { finish, dropped, firstTokenAt: _, ...content } = rawReply;
   if (dropped.length > 0) throw new InputError(describeDropped(model, dropped));
   const { unified = 'other', raw } = finish;
   if (unified === 'other' && !raw) {

@@ -5,7 +5,7 @@ import type { Model, Usage } from './model.ts';
 import { findPrice } from './price.ts';
 import type { ModelSettings, Surroundings } from './settings.ts';
 
-/** Who answers a call. Nothing is loaded or started until `open`, so stored replies are scored without it. */
+/** Names a model or the user's own system. Nothing loads until `open`, so stored replies are scored without it. */
 export interface Responder {
   /** Such as `openai:gpt-5-mini`. Rate limits are looked up by it. */
   name: string;
@@ -39,7 +39,7 @@ export function languageModelResponder(
   const name = `${model.provider.split('.')[0]}:${model.modelId}`;
   return {
     name,
-    // Its server and its own settings cannot be seen, so it is the same as no other variant's model.
+    // Its server and settings cannot be inspected, so no two variants may share its replies.
     identity: digest([model.provider, model.modelId, variant, settings.version]),
     builtin: false,
     timeout: settings.timeout,

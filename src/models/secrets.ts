@@ -5,7 +5,7 @@ import { CallError } from './model.ts';
 import type { Environment } from './settings.ts';
 
 const SECRET_HEADER = /auth|key|token|secret|cookie|password|signature/i;
-/** Narrower: hiding too much does no harm, but leaving a route out of a reply's key mixes two models. */
+/** Left out of a model's identity. Narrower than the above, since leaving out a routing header would mix two models' replies. */
 const CREDENTIAL = /(^|[-_])(auth|authorization|(api|access)?(key|token)|secret|cookie|password|signature)$/i;
 const SECRET_VARIABLE = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD)$/i;
 const SECRET_ARGUMENT =

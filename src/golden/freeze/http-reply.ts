@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import { InputError } from '../../errors.ts';
 import { type HttpResponse, readBody } from '../../models/http.ts';
 import { CallError } from '../../models/model.ts';
-import { retryAfterMs } from '../../models/wire/retry-after.ts';
+import { retryAfterMs } from '../../models/retry-after.ts';
 import { isObject, valueAt } from '../../text/dotted-path.ts';
 import { examples } from '../../text/phrases.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { innerRejection } from '../wire/rejection.ts';
+import { rejectionInBody } from '../rejection.ts';
 import { type BatchApi, type BatchClient, CLOCK_SKEW_MS } from './api.ts';
 
 const BATCHES = '/messages/batches';
@@ -34,7 +34,7 @@ export const anthropicBatches: BatchApi = {
     return (await client.json(z.object({ id: z.string() }), BATCHES, { body, headers })).id;
   },
 
-  // A batch carries no metadata here, so only its results show whose it is.
+  // Anthropic's batches carry no metadata, so ours is recognised by the ids in its results.
   async find(client, { mark, size, at }) {
     let state: 'absent' | 'unsure' = 'absent';
     for await (const batch of listSince(client, at - CLOCK_SKEW_MS)) {
@@ -60,7 +60,7 @@ export const anthropicBatches: BatchApi = {
   async *results(client, id) {
     for await (const { custom_id: customId, result } of client.lines(resultSchema, `${pathOf(id)}/results`)) {
       const { type, message, error = `the request is marked as ${type}` } = result;
-      yield { customId, outcome: type === 'succeeded' ? JSON.stringify(message) : innerRejection(error) };
+      yield { customId, outcome: type === 'succeeded' ? JSON.stringify(message) : rejectionInBody(error) };
     }
   },
 

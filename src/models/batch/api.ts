@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import type { HttpRequest } from '../http.ts';
-import type { Rejection } from '../wire/rejection.ts';
+import type { Rejection } from '../rejection.ts';
 import type { BatchProgress, BatchSearch, BatchTicket } from './batches.ts';
 
 /** Requests under the provider's base URL, with its key. */

@@ -8,6 +8,7 @@ export interface BatchCall {
 
 /** JSON to save before submitting. With it, a batch is found again even if its id never arrived. */
 export interface BatchTicket {
+  /** A random tag that starts the id of each of its calls. */
   mark: string;
   size: number;
   /** Milliseconds since 1970, shortly before the submission. */
@@ -43,8 +44,8 @@ export interface Batches {
   find(ticket: BatchTicket, signal?: AbortSignal): Promise<BatchSearch>;
   poll(id: string, signal?: AbortSignal): Promise<BatchProgress>;
   /**
-   * The results of an ended batch, in any order; calls that never ran may be absent. A reply is read in
-   * the light of its request, and one whose request is not given is passed over.
+   * The results of an ended batch, in any order; calls that never ran may be absent. Parsing a reply
+   * needs its request, so one for which `requestOf` gives none is skipped.
    */
   collect(
     id: string,

@@ -2,15 +2,13 @@ import { randomBytes } from 'node:crypto';
 import type * as z from 'zod';
 import { InputError } from '../../errors.ts';
 import { parseJson } from '../../text/parse-json.ts';
-import type { Adapter } from '../adapter.ts';
+import { type Adapter, draftRequest, readReplyBody } from '../adapter.ts';
 import { urlUnder } from '../endpoint.ts';
-import { type Callee, rejectionError } from '../failure.ts';
 import { type Http, readBody, readLines } from '../http.ts';
 import { CallError, type ModelRequest } from '../model.ts';
-import { draftRequest, readRecorded } from '../offline.ts';
+import { type ModelLabel, Rejection, rejectionError } from '../rejection.ts';
+import { awaitReply } from '../reply.ts';
 import type { Redactor } from '../secrets.ts';
-import { settle } from '../settle.ts';
-import { Rejection } from '../wire/rejection.ts';
 import type { BatchApi, BatchClient } from './api.ts';
 import type { Batches, BatchResult, PreparedBatch } from './batches.ts';
 
@@ -22,17 +20,17 @@ export interface Connection {
   adapter: Adapter;
   baseUrl: string;
   send: Http['send'];
-  callee: Callee;
+  label: ModelLabel;
   redact: Redactor;
   objection(request: ModelRequest): Promise<string | undefined>;
 }
 
 export function createBatches(api: BatchApi, connection: Connection): Batches {
-  const { adapter, callee, redact } = connection;
+  const { adapter, label, redact } = connection;
   const client = (signal?: AbortSignal) => createClient(api, connection, signal);
   const fail = (signal?: AbortSignal) => (error: unknown) => {
     signal?.throwIfAborted();
-    throw redact.error(error instanceof Rejection ? rejectionError(error, callee) : error);
+    throw redact.error(error instanceof Rejection ? rejectionError(error, label) : error);
   };
 
   const startBatch = () => {
@@ -47,8 +45,8 @@ export function createBatches(api: BatchApi, connection: Connection): Batches {
 
   const read = (id: string, request: ModelRequest, outcome: string | Rejection): Promise<BatchResult> => {
     const ask = () =>
-      typeof outcome === 'string' ? readRecorded(adapter, request, outcome) : Promise.reject(outcome);
-    return settle(ask, { request, callee, redact }).then(
+      typeof outcome === 'string' ? readReplyBody(adapter, request, outcome) : Promise.reject(outcome);
+    return awaitReply(ask, { request, label, redact }).then(
       ({ latency: _, ...reply }) => ({ id, reply: { ...reply, batched: true } }),
       (error) => ({ id, error }),
     );
@@ -94,13 +92,13 @@ export function createBatches(api: BatchApi, connection: Connection): Batches {
 
 function createClient(
   api: BatchApi,
-  { baseUrl, send, callee }: Connection,
+  { baseUrl, send, label }: Connection,
   signal?: AbortSignal,
 ): BatchClient {
   const parse = <T>(schema: z.ZodType<T>, text: string): T => {
     const parsed = schema.safeParse(parseJson(text));
     if (parsed.success) return parsed.data;
-    throw new CallError(`The batch API of ${callee.model} gave an unreadable reply: ${text}`, 'passing');
+    throw new CallError(`The batch API of ${label.model} gave an unreadable reply: ${text}`, 'passing');
   };
   return {
     async json(schema, path, { query, body, method = body ? 'POST' : 'GET', headers: own } = {}) {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { innerRejection, Rejection } from '../wire/rejection.ts';
+import { Rejection, rejectionInBody } from '../rejection.ts';
 import { type BatchApi, type BatchClient, CLOCK_SKEW_MS } from './api.ts';
 
 const ENDPOINT = '/v1/chat/completions';
@@ -83,7 +83,7 @@ export const openaiBatches: BatchApi = {
         `${filePath(file)}/content`,
       )) {
         const body = JSON.stringify(response?.body ?? null);
-        if (!response || error) yield { customId, outcome: innerRejection(error ?? 'no response') };
+        if (!response || error) yield { customId, outcome: rejectionInBody(error ?? 'no response') };
         else
           yield {
             customId,

@@ -17,7 +17,7 @@ interface Question {
   fail(error: unknown): void;
 }
 
-interface Session {
+interface RunningCommand {
   worker: Worker;
   sent: Map<number, Question>;
   /** The highest id that a reply has carried. Until there is one, questions go one at a time. */
@@ -33,8 +33,8 @@ export function commandSystem(command: string | string[], surroundings: Surround
   if (!words[0]) throw new InputError('The command is empty.');
   const name = `"${words.join(' ')}"`;
   const unsent = new Set<Question>();
-  const running = new Set<Session>();
-  let current: Session | undefined;
+  const running = new Set<RunningCommand>();
+  let current: RunningCommand | undefined;
   let lastId = 0;
   let hasAnswered = false;
   let deaths = 0;
@@ -50,30 +50,30 @@ export function commandSystem(command: string | string[], surroundings: Surround
     }
   };
 
-  const start = (): Session => {
+  const start = (): RunningCommand => {
     const worker = startWorker(words, surroundings, {
       onLine(line) {
-        if (!answer(session, line, name)) return;
+        if (!answer(started, line, name)) return;
         hasAnswered = true;
         sendMore();
       },
       onEnd(error) {
-        running.delete(session);
-        const crashed = current === session;
+        running.delete(started);
+        const crashed = current === started;
         if (crashed) current = undefined;
         const hopeless = crashed && !hasAnswered && ++deaths >= FAILED_STARTS;
         const reason = hopeless ? new InputError(error.message) : error;
         const lost = reason instanceof InputError ? [...unsent] : [];
-        for (const question of [...session.sent.values(), ...lost]) question.fail(reason);
+        for (const question of [...started.sent.values(), ...lost]) question.fail(reason);
         sendMore();
       },
     });
-    const session: Session = { worker, sent: new Map() };
-    running.add(session);
-    return session;
+    const started: RunningCommand = { worker, sent: new Map() };
+    running.add(started);
+    return started;
   };
 
-  /** If nothing asked after it was answered either, the process is stuck, and a retry needs a new one. */
+  /** After a timeout: unless a later question was answered, the process is stuck, so it is replaced. */
   const giveUp = (id: number) => {
     if (!current?.sent.delete(id) || (current.newestId ?? 0) > id) return;
     void current.worker.stop();
@@ -117,11 +117,11 @@ export function commandSystem(command: string | string[], surroundings: Surround
 }
 
 /** Hands a line to the question that it answers. Any other line is the program's own logging. */
-function answer(session: Session, line: string, name: string): boolean {
+function answer(started: RunningCommand, line: string, name: string): boolean {
   const result = parseJson(line);
   const { id } = Object(result);
-  const byId = session.sent.get(Number(id));
-  const question = byId ?? (session.newestId === undefined ? session.sent.values().next().value : undefined);
+  const byId = started.sent.get(Number(id));
+  const question = byId ?? (started.newestId === undefined ? started.sent.values().next().value : undefined);
   if (!question) return false;
 
   if (/^\{\s*'?(id|accept|text)'?:/.test(line)) {
@@ -131,8 +131,8 @@ function answer(session: Session, line: string, name: string): boolean {
   } else {
     question.done(result);
   }
-  session.sent.delete(question.id);
-  if (byId) session.newestId = Math.max(session.newestId ?? 0, byId.id);
+  started.sent.delete(question.id);
+  if (byId) started.newestId = Math.max(started.newestId ?? 0, byId.id);
   return true;
 }
 

@@ -1,5 +1,5 @@
-// Runs a user's module as a `command` would run, in a process of its own whose folder is a git revision's
-// checkout. In mihenk's process, a file that the module opens would be today's.
+// Runs a user's module from a git revision in a process of its own, started in that revision's checkout,
+// so that the files which the module opens are also that revision's.
 import { createInterface } from 'node:readline';
 import { messageOf } from '../../errors.ts';
 import { moduleSystem } from './module.ts';

@@ -1,10 +1,9 @@
 import { parseJson } from '../../text/parse-json.ts';
-import { rejectionError } from '../failure.ts';
 import { resolveHeaders } from '../headers.ts';
 import { createHttp, readBody } from '../http.ts';
+import { Rejection, rejectionError } from '../rejection.ts';
 import { shownUrl } from '../secrets.ts';
 import type { Environment } from '../settings.ts';
-import { Rejection } from '../wire/rejection.ts';
 import type { System } from './result.ts';
 
 /** An endpoint that takes the question as a JSON POST. */
@@ -27,7 +26,7 @@ export function urlSystem(
       const body = String(await readBody(response));
       const result = parseJson(body);
       if (response.status < 300 && result !== undefined) return result;
-      // The system's own word on retrying counts for more than the status.
+      // A `retry` flag in the body overrides what the status would imply.
       const { error, retry = error?.retry } = Object(result);
       if (error && typeof retry === 'boolean' && !response.headers['retry-after']) return result;
       throw rejectionError(new Rejection(response.status, body, response.headers), { model: name });

@@ -1,8 +1,7 @@
 import { OpenAICompatibleChatLanguageModel } from '@ai-sdk/openai-compatible';
 import type { Adapter } from '../adapter.ts';
-import { askLanguageModel, providerFetch } from '../ai-sdk.ts';
+import { askLanguageModel, EMPTY_COMPLETION, providerFetch } from '../ai-sdk.ts';
 import { type Endpoint, urlUnder } from '../endpoint.ts';
-import { EMPTY_COMPLETION } from './chat-completions.ts';
 
 /** Any server that speaks Chat Completions. Options go into the body under their own names. */
 export function createAdapter({ name, baseUrl }: Endpoint): Adapter {

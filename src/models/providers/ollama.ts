@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { parseJson } from '../../text/parse-json.ts';
-import type { Adapter, Answer } from '../adapter.ts';
+import type { Adapter, RawReply } from '../adapter.ts';
 import { type Endpoint, urlUnder } from '../endpoint.ts';
 import { readLines } from '../http.ts';
 import type { ModelRequest } from '../model.ts';
-import { innerRejection } from '../wire/rejection.ts';
+import { rejectionInBody } from '../rejection.ts';
 
 /** Ollama only logs an option that it does not know, so any other is refused here. */
 const MODEL_OPTIONS = new Set(
@@ -41,11 +41,11 @@ export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
       async (request, { signal, stream = false }) => {
         const body = JSON.stringify({ model: name, stream, ...chatRequest(request) });
         const response = await post(url, { headers: { 'content-type': 'application/json' }, body, signal });
-        const answer: Answer = { text: '', finish: {}, dropped: [] };
+        const rawReply: RawReply = { text: '', finish: {}, dropped: [] };
         for await (const line of stream ? readLines(response.body) : [await response.text()]) {
-          if (addChunk(answer, line) && stream) answer.firstTokenAt ??= performance.now();
+          if (addChunk(rawReply, line) && stream) rawReply.firstTokenAt ??= performance.now();
         }
-        return answer;
+        return rawReply;
       },
     objection({ options = {} }) {
       const unknown = Object.keys(options).find(
@@ -80,19 +80,19 @@ function chatRequest(request: ModelRequest) {
 }
 
 /** Returns whether the chunk held any output. */
-function addChunk(answer: Answer, line: string): boolean {
+function addChunk(rawReply: RawReply, line: string): boolean {
   const parsed = chunkSchema.safeParse(parseJson(line));
   if (!parsed.success) throw new Error(`It sent: ${line}`);
   const { message, error, ...chunk } = parsed.data;
-  if (error) throw innerRejection(error);
+  if (error) throw rejectionInBody(error);
   const call = message?.tool_calls?.[0]?.function;
-  answer.text += message?.content ?? '';
-  answer.toolCall ??= call && { name: call.name, input: call.arguments };
-  answer.version ??= chunk.model;
+  rawReply.text += message?.content ?? '';
+  rawReply.toolCall ??= call && { name: call.name, input: call.arguments };
+  rawReply.version ??= chunk.model;
   if (chunk.done) {
     const { prompt_eval_count: input = 0, eval_count: output = 0 } = chunk;
-    answer.finish = { raw: chunk.done_reason };
-    if (input + output > 0) answer.usage = { input, cached: 0, reasoning: 0, output };
+    rawReply.finish = { raw: chunk.done_reason };
+    if (input + output > 0) rawReply.usage = { input, cached: 0, reasoning: 0, output };
   }
   return Boolean(message?.content || message?.thinking || call);
 }

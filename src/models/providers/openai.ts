@@ -1,10 +1,9 @@
 import { createOpenAI } from '@ai-sdk/openai';
 import type { Adapter } from '../adapter.ts';
-import { askLanguageModel, NO_KEY, providerFetch } from '../ai-sdk.ts';
+import { askLanguageModel, EMPTY_COMPLETION, NO_KEY, providerFetch } from '../ai-sdk.ts';
 import { openaiBatches } from '../batch/openai.ts';
 import { type Endpoint, urlUnder } from '../endpoint.ts';
 import type { JsonObject } from '../model.ts';
-import { EMPTY_COMPLETION } from './chat-completions.ts';
 
 export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
   // Some accounts keep completions unless told not to.

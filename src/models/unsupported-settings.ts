@@ -1,14 +1,13 @@
 import { messageOf } from '../errors.ts';
-import type { Adapter } from './adapter.ts';
+import { type Adapter, type Draft, draftRequest } from './adapter.ts';
 import type { JsonObject, ModelRequest } from './model.ts';
-import { type Draft, draftRequest } from './offline.ts';
 import { describeDropped } from './reply.ts';
 
-/** Options that would change what is measured behind the variant's own settings. */
+/** Options that would silently override the variant's own settings. */
 const RESERVED = ['n', 'model', 'stream', 'max_tokens', 'temperature', 'top_p', 'top_k', 'seed'];
 
 /** Finds settings that would not take effect, by building the request. Each set of settings is tried once. */
-export function createObjection(adapter: Adapter, model: string) {
+export function createSettingsCheck(adapter: Adapter, model: string) {
   const known = new Map<string, Promise<string | undefined>>();
   return (request: ModelRequest): Promise<string | undefined> => {
     const { temperature, topP, topK, maxTokens, seed, schema, tools, options } = request;
@@ -55,9 +54,9 @@ async function findDropped(adapter: Adapter, model: string, request: ModelReques
     return [describeInvalid(error)];
   }
   const dropped = [...draft.dropped];
-  // Adapters strip options that they do not know. One that is read refuses nonsense or sends it on.
-  for (const [path, spoiled] of spoilEach(options)) {
-    const other = await draftRequest(adapter, { ...request, options: spoiled }).catch(() => undefined);
+  // The AI SDK silently strips unknown options. If nonsense in one leaves the request the same, it is unknown.
+  for (const [path, corrupted] of corruptEach(options)) {
+    const other = await draftRequest(adapter, { ...request, options: corrupted }).catch(() => undefined);
     if (other?.body !== draft.body) continue;
     const spelling = path.includes('_') ? ` (the AI SDK's names are in camelCase)` : '';
     dropped.push(`options.${path} is not an option of this provider${spelling}`);
@@ -66,11 +65,11 @@ async function findDropped(adapter: Adapter, model: string, request: ModelReques
 }
 
 /** Each option's path, with a copy of the options in which only that one is nonsense. */
-function spoilEach(options: JsonObject): [string, JsonObject][] {
+function corruptEach(options: JsonObject): [string, JsonObject][] {
   return Object.entries(options).flatMap(([name, value]): [string, JsonObject][] => {
     const nested = typeof value === 'object' && value !== null && !Array.isArray(value);
     if (!nested) return [[name, { ...options, [name]: [[null]] }]];
-    return spoilEach(value as JsonObject).map(([path, inner]) => [
+    return corruptEach(value as JsonObject).map(([path, inner]) => [
       `${name}.${path}`,
       { ...options, [name]: inner },
     ]);

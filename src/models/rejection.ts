@@ -1,9 +1,64 @@
 import { InputError } from '../errors.ts';
+import { parseJson } from '../text/parse-json.ts';
 import { clip } from '../text/phrases.ts';
-import { PROXY_LOGIN_NEEDED } from './http.ts';
+import { type HttpResponse, PROXY_LOGIN_NEEDED, readBody } from './http.ts';
 import { CallError, type Failure, type ModelRequest, type Reply } from './model.ts';
-import type { Rejection } from './wire/rejection.ts';
-import { retryAfterMs } from './wire/retry-after.ts';
+import { retryAfterMs } from './retry-after.ts';
+
+/** A server's refusal of a call: an error status, or an error inside a 200. */
+export class Rejection extends Error {
+  readonly status: number;
+  readonly headers: Record<string, string>;
+  readonly body: string;
+
+  constructor(status: number, body: string, headers: Record<string, string> = {}) {
+    const parsed = parseJson(body);
+    super(findMessage(parsed) ?? body.replace(/\s+/g, ' ').trim());
+    this.status = status;
+    this.headers = headers;
+    this.body = body;
+  }
+}
+
+/** Returns a 2xx response, and throws any other as a `Rejection`. */
+export async function throwIfRejected(response: HttpResponse): Promise<HttpResponse> {
+  if (response.status < 300) return response;
+  const body = await readBody(response).catch(() => '');
+  throw new Rejection(response.status, body.toString(), response.headers);
+}
+
+const STATUS_OF_TYPE: [RegExp, number][] = [
+  [/rate_limit|RESOURCE_EXHAUSTED/, 429],
+  [/overloaded/, 529],
+  [/authentication_error|invalid_api_key/, 401],
+  [/permission_error/, 403],
+  [/not_found_error|model_not_found/, 404],
+  [/invalid_request|BadRequest/, 400],
+];
+
+/** An error object that came under 200 or in a batch. Its status is read from its code or type. */
+export function rejectionInBody(error: unknown, headers?: Record<string, string>): Rejection {
+  const body = JSON.stringify(typeof error === 'string' ? { error } : error);
+  const code = /"(?:code|status)":"?([45]\d\d)\b/.exec(body)?.[1];
+  const status = code ? Number(code) : (STATUS_OF_TYPE.find(([type]) => type.test(body))?.[1] ?? 200);
+  return new Rejection(status, body, headers);
+}
+
+/** The error in a reply or a stream's chunk, if it holds one. OpenRouter may put it in the choice. */
+export function errorInBody(reply: unknown): unknown {
+  const { error, choices } = Object(reply);
+  return error || choices?.[0]?.error || undefined;
+}
+
+function findMessage(value: unknown): string | undefined {
+  if (typeof value === 'string') return value;
+  if (typeof value !== 'object' || value === null) return undefined;
+  const { error, message, detail, metadata } = value as Record<string, unknown>;
+  const own = findMessage(message) ?? findMessage(error) ?? findMessage(detail);
+  // OpenRouter says "Provider returned error" and keeps the cause beside it.
+  const { raw } = Object(metadata);
+  return own && typeof raw === 'string' ? `${own}: ${findMessage(parseJson(raw)) ?? raw}` : own;
+}
 
 const anyOf = (...patterns: string[]) => new RegExp(patterns.join('|'), 'i');
 
@@ -61,16 +116,16 @@ const SETTING = anyOf(
   'extra (inputs|fields)',
 );
 
-/** The model as a message names it. */
-export interface Callee {
+/** What an error message says of the model: its name, and where its key comes from. */
+export interface ModelLabel {
   model: string;
   keyVariable?: string;
 }
 
-/** A long or filtered prompt and garbled output get a reply; any other rejection is thrown as its kind of error. */
-export function replyToRejection(rejection: Rejection, request: ModelRequest, callee: Callee): Reply {
+/** An overlong prompt, a filtered one and garbled output count as unusable replies. Anything else is thrown. */
+export function replyToRejection(rejection: Rejection, request: ModelRequest, label: ModelLabel): Reply {
   const { status, body, message } = rejection;
-  // The model did answer. A retry would redraw only its worst replies, or with a seed never end.
+  // This counts as a reply: retrying would hide the model's worst outputs, and with a seed would fail again.
   if (GARBLED.test(message)) return { status: 'invalid', text: '', stopReason: message };
   // Some servers answer 413 to a request that is over a limit of tokens a minute.
   if (![401, 402, 429].includes(status) && !body.includes('rate_limit')) {
@@ -78,17 +133,17 @@ export function replyToRejection(rejection: Rejection, request: ModelRequest, ca
     if (status === 413 || TOO_LONG.test(body)) return { status: 'overflow', text: '', stopReason };
     if (FILTERED.test(body)) return { status: 'refused', text: '', stopReason };
   }
-  throw rejectionError(rejection, callee, request);
+  throw rejectionError(rejection, label, request);
 }
 
-export function rejectionError(rejection: Rejection, callee: Callee, request?: ModelRequest): Error {
+export function rejectionError(rejection: Rejection, label: ModelLabel, request?: ModelRequest): Error {
   const { status, headers, body, message } = rejection;
-  const said = `${callee.model} answered ${status === 200 ? 'with an error' : status}${message && `: ${message}`}`;
+  const said = `${label.model} answered ${status === 200 ? 'with an error' : status}${message && `: ${message}`}`;
   const wait = retryAfterMs(headers, body);
   if (OUT_OF_QUOTA.test(body) || (status === 402 && wait === undefined))
     return new CallError(said, 'exhausted');
 
-  const remedy = findRemedy(rejection, callee, request);
+  const remedy = findRemedy(rejection, label, request);
   if (remedy) return new InputError(`${remedy} ${said}`);
   // One request that is larger than the limit for a whole minute can never pass.
   if (status === 429 && /^Request too large/.test(message)) return new CallError(said, 'final');
@@ -96,7 +151,7 @@ export function rejectionError(rejection: Rejection, callee: Callee, request?: M
 }
 
 /** What the user must change, when no later call can work. */
-function findRemedy(rejection: Rejection, callee: Callee, request?: ModelRequest): string | undefined {
+function findRemedy(rejection: Rejection, label: ModelLabel, request?: ModelRequest): string | undefined {
   const { status, headers, body, message } = rejection;
   const badRequest = status === 400 || status === 422;
   if (status >= 300 && status < 400) {
@@ -104,7 +159,7 @@ function findRemedy(rejection: Rejection, callee: Callee, request?: ModelRequest
     return `The server redirects to ${target}, and redirects are not followed. Use the final address.`;
   }
   if (status === 401 || status === 403 || (badRequest && WRONG_KEY.test(body))) {
-    if (callee.keyVariable) return `Access was refused: check the key in ${callee.keyVariable}.`;
+    if (label.keyVariable) return `Access was refused: check the key in ${label.keyVariable}.`;
     return 'Access was refused: give a key, with keyVariable or headers.';
   }
   if (status === 407) return PROXY_LOGIN_NEEDED;
