@@ -92,7 +92,9 @@ export function openStore(path: string): Store {
     const select = database.prepare(`SELECT body FROM ${table} WHERE id = ?`).raw();
     const putter = (conflict: string) => {
       const write = writer(`INSERT OR ${conflict} INTO ${table} VALUES (?, ?)`);
-      return (id: string, value: unknown) => write(id, deflateRawSync(JSON.stringify(value), { level: 1 }));
+      // zlib's default of 16 KB a value would stay allocated until the next full garbage collection.
+      return (id: string, value: unknown) =>
+        write(id, deflateRawSync(JSON.stringify(value), { level: 1, chunkSize: 1024 }));
     };
     return {
       get(id) {
