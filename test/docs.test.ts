@@ -9,7 +9,10 @@ import { parseSettings } from '../src/project/parse-settings.ts';
 import { BIN, makeProject } from './project.ts';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
-const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)]
+const PAGES = [
+  'README.md',
+  ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`),
+]
   .filter((page) => page.endsWith('.md'))
   .map((page) => {
     const text = readFileSync(join(ROOT, page), 'utf8');
@@ -58,7 +61,7 @@ test.for(PAGES)('the links and settings of $page are sound', ({ page, text, bloc
 });
 
 test('the library has every function that its page lists', () => {
-  const table = /\| Task +\|.*?\n\n/s.exec(readFileSync(join(ROOT, 'docs/library.md'), 'utf8'))[0];
+  const table = /\| Task +\|.*?\n\n/s.exec(readFileSync(join(ROOT, 'docs/reference/library.md'), 'utf8'))[0];
   const names = [...table.matchAll(/`(\w+)`/g)].map(([, name]) => name);
   expect(names.filter((name) => !Object.keys(library).includes(name))).toEqual([]);
 });

@@ -8,7 +8,7 @@ import { makeProject, makeSet } from './project.ts';
 import { ask, failureOf, KEY } from './provider-model.ts';
 
 const inDocs = (language) =>
-  new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 's').exec(readFileSync('docs/own-system.md', 'utf8'))[1];
+  new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 's').exec(readFileSync('docs/guide/own-system.md', 'utf8'))[1];
 
 async function system(settings, files = {}) {
   const model = await createOwnSystem(settings, {

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { openDatabase } from '../src/run/database.ts';
 import { BIN, makeProject } from './project.ts';
 
-const page = readFileSync(new URL('../docs/tutorial.md', import.meta.url), 'utf8');
+const page = readFileSync(new URL('../docs/guide/tutorial.md', import.meta.url), 'utf8');
 const squeezed = (text) => text.replace(/ +/g, ' ').trim();
 
 test('the tutorial prints what it shows, and each claim of its story holds', {
