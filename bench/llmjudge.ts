@@ -1,5 +1,5 @@
 // Checks import, run and compare against the LLMJudge benchmark: its 33 published kappas, and five verdicts.
-// Usage: npx jiti bench/llmjudge.ts FOLDER   (after npm run build; docs/real-data.md describes the folder)
+// Usage: npx jiti bench/llmjudge.ts FOLDER   (after npm run build; docs/measurements.md describes the folder)
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { makeProject } from './project.ts';
 
-// The whole command against any OpenAI-compatible server with structured output. See docs/real-data.md.
+// The whole command against any OpenAI-compatible server with structured output. See docs/measurements.md.
 const { MIHENK_LIVE_URL: url, MIHENK_LIVE_MODEL: model, MIHENK_LIVE_KEY: key } = process.env;
 
 const PRODUCTS = ['Whole milk', 'Milk chocolate', 'Green tea', 'Tea towel', 'Brown rice', 'Rice cooker'];

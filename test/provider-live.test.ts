@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { splitModel } from '../src/models/settings.ts';
 import { ask, modelAt } from './provider-model.ts';
 
-// The provider contract against a real server with a context of at most 4,096 tokens. See docs/models.md.
+// The provider contract against a real server with a context of at most 4,096 tokens. See docs/measurements.md.
 const { MIHENK_CONTRACT_MODEL: model, MIHENK_CONTRACT_URL: baseUrl } = process.env;
 
 describe.skipIf(!model || !baseUrl).each([false, true])('a real server, stream: %s', (stream) => {

@@ -1,4 +1,4 @@
-// Runs mihenk, promptfoo, evalite and Inspect AI on one job. docs/performance.md says how to install them.
+// Runs mihenk, promptfoo, evalite and Inspect AI on one job. docs/measurements.md says how to install them.
 // Usage: npx jiti bench/peers/main.ts PEERS [--rows 410,slow] [--tools mihenk,promptfoo] [--runs N]
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';

@@ -1,4 +1,4 @@
-# One-sentence answers from a small local model, on fictional, model-labelled cases. See docs/real-data.md.
+# One-sentence answers from a small local model, on fictional, model-labelled cases. See docs/measurements.md.
 variants:
   baseline:
     prompt: prompts/baseline.md

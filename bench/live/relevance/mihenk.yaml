@@ -1,4 +1,4 @@
-# Two relevance prompts on a small local model. See docs/real-data.md.
+# Two relevance prompts on a small local model. See docs/measurements.md.
 variants:
   baseline:
     prompt: prompts/baseline.md
