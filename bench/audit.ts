@@ -5,12 +5,12 @@ import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { opposite } from '../src/diagnose/finding.ts';
-import type { Label } from '../src/golden/schema.ts';
-import { readJudgments } from '../src/golden/table/judgments.ts';
+import type { Label } from '../src/cases/case.ts';
 import { audit } from '../src/jobs/diagnose/audit.ts';
 import { mean } from '../src/stats/descriptive.ts';
 import { seededRandom, shuffled } from '../src/stats/random.ts';
+import { opposite } from '../src/tasks/common/assertions.ts';
+import { readJudgments } from '../src/tasks/select/judgments.ts';
 
 const FLIPPED = 0.03;
 /** The audit's penalties were chosen on other draws than these. */

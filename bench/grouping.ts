@@ -3,18 +3,18 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Facets, matchFacets } from '../src/golden/facets.ts';
-import { formatGolden } from '../src/golden/file.ts';
-import { groupCase } from '../src/golden/group/group-case.ts';
-import { learnLexicon } from '../src/golden/group/lexicon.ts';
-import { questionOf } from '../src/golden/label/question.ts';
-import type { Label, SelectCase } from '../src/golden/schema.ts';
+import type { Label } from '../src/cases/case.ts';
 import { group } from '../src/jobs/labelling/group.ts';
-import { selectCases } from '../src/jobs/labelling/questions.ts';
 import { importTable } from '../src/jobs/tables/import-table.ts';
 import { openProject, readSet } from '../src/project/project.ts';
+import { formatGolden } from '../src/set/file.ts';
 import { mean, sum } from '../src/stats/descriptive.ts';
 import { seededRandom, shuffled } from '../src/stats/random.ts';
+import { type SelectCase, selectCases } from '../src/tasks/select/case.ts';
+import { type Facets, matchFacets } from '../src/tasks/select/facets.ts';
+import { groupCase } from '../src/tasks/select/group/group-case.ts';
+import { learnLexicon } from '../src/tasks/select/group/lexicon.ts';
+import { questionOf } from '../src/tasks/select/label/question.ts';
 
 const TARGET = 0.95;
 const SHUFFLES = 200;
@@ -25,17 +25,17 @@ interface Grouped {
   ungrouped: Label[];
 }
 
-function bare(found: SelectCase, withFields = true): SelectCase {
-  const candidates = found.candidates.map(({ id, name, fields }) => ({
+function bare(testCase: SelectCase, withFields = true): SelectCase {
+  const candidates = testCase.candidates.map(({ id, name, fields }) => ({
     id,
     name,
     ...(withFields && { fields }),
   }));
-  return { ...found, groups: undefined, candidates };
+  return { ...testCase, groups: undefined, candidates };
 }
 
 function groupBlind(cases: SelectCase[], facets: Facets, withFields = true): Grouped[] {
-  const copies = cases.map((found) => bare(found, withFields));
+  const copies = cases.map((testCase) => bare(testCase, withFields));
   const lexicon = learnLexicon(copies.flatMap(({ candidates }) => candidates));
   const facetsOf = matchFacets(facets, copies);
   return copies.map((copy, index) => {

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Papa from 'papaparse';
-import type { Comparison, RunResult } from '../src/index.ts';
+import type { CompareResult, RunResult } from '../src/index.ts';
 
 const BIN = fileURLToPath(new URL('../dist/mihenk.js', import.meta.url));
 const ACCEPT_FROM = 2;
@@ -64,7 +64,7 @@ const kappas = published.filter((row) => {
 });
 
 const verdicts = VERDICTS.filter(([baseline, candidate, expected]) => {
-  const result = mihenk<Comparison>('compare', baseline, candidate);
+  const result = mihenk<CompareResult>('compare', baseline, candidate);
   const [before, after] = [result.baseline, result.candidate].map(
     (side) => `${side.variant} (${side.falseAccepts.toFixed(1)} / ${side.misses.toFixed(1)})`,
   );

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
-import type { GoldenSet, SelectCase } from '../src/golden/schema.ts';
+import type { GoldenSet } from '../src/cases/case.ts';
 import { seededRandom } from '../src/stats/random.ts';
+import type { SelectCase } from '../src/tasks/select/case.ts';
 
 const CANDIDATES = 54;
 const SYLLABLES = 'ka ze mi ro tu ba şe lo nu di fa gö pe sı vo yu ça hi'.split(' ');
@@ -22,11 +23,11 @@ export function madeUpSet(size: number): Omit<GoldenSet, 'cases'> & { cases: Sel
     const { split: _split, ...model } = models[serial % models.length] as SelectCase;
     const word = coin(serial);
     const pool = [...model.candidates, ...model.candidates].slice(0, CANDIDATES);
-    const candidates = pool.map((candidate, index) => ({
-      ...candidate,
+    const candidates = pool.map((item, index) => ({
+      ...item,
       id: String(10_000_000 + serial * CANDIDATES + index),
-      name: candidate.name?.replace(' ', ` ${word} `),
-      price: Math.round((candidate.price ?? 1) * (80 + 40 * random())) / 100,
+      name: item.name?.replace(' ', ` ${word} `),
+      price: Math.round((item.price ?? 1) * (80 + 40 * random())) / 100,
     }));
     const groups = model.groups?.filter(({ letter }) => pool.some(({ group }) => group === letter));
     return { ...model, serial, query: `${word} ${model.query}`, standing: 'train', groups, candidates };

@@ -4,7 +4,7 @@ import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { formatGolden } from '../src/golden/file.ts';
+import { formatGolden } from '../src/set/file.ts';
 import { GROCERY, madeUpSet } from './made-up-set.ts';
 import { usageOf } from './usage.ts';
 

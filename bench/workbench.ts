@@ -6,9 +6,9 @@ import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { formatGolden, readGolden } from '../src/golden/file.ts';
-import type { SelectCase } from '../src/golden/schema.ts';
+import { formatGolden, readGolden } from '../src/set/file.ts';
 import { quantile } from '../src/stats/descriptive.ts';
+import { isSelect, type SelectCase } from '../src/tasks/select/case.ts';
 import { launchChromium } from '../test/browser/chromium.ts';
 
 const BIN = fileURLToPath(new URL('../dist/mihenk.js', import.meta.url));
@@ -23,12 +23,12 @@ function makeProject(): void {
   mihenk('init', dir, '--example', 'grocery');
   const set = readGolden(join(dir, 'golden.json'));
   const train = set.cases.filter(
-    (found) =>
-      found.standing === 'train' && found.kind === 'select' && found.candidates.some(({ label }) => label),
+    (testCase) =>
+      testCase.standing === 'train' && isSelect(testCase) && testCase.candidates.some(({ label }) => label),
   );
   const cases = Array.from({ length: Number(size) }, (_, serial) => {
-    const found = train[serial % train.length] as SelectCase;
-    return { ...found, serial, id: `${found.query} ${serial}` };
+    const testCase = train[serial % train.length] as SelectCase;
+    return { ...testCase, serial, id: `${testCase.query} ${serial}` };
   });
   writeFileSync(join(dir, 'golden.json'), formatGolden({ ...set, cases, nextSerial: cases.length }));
   mihenk('compare', 'baseline', 'multipack', '--repeats', '5');

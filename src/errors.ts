@@ -4,7 +4,12 @@ export interface Place {
   line?: number;
 }
 
-/** Bad input, bad settings or a holdout leak. The command exits with 2. */
+/**
+ * Bad input, bad settings or a holdout leak. The command exits with 2.
+ *
+ * @example
+ * await check().catch((error) => error instanceof InputError && console.log(error.place));
+ */
 export class InputError extends Error {
   override readonly name = 'InputError';
   readonly place: Place | undefined;
@@ -15,7 +20,12 @@ export class InputError extends Error {
   }
 }
 
-/** Calls are missing, so there are no totals. Replies so far are stored; the command exits with 3. */
+/**
+ * Calls are missing, so there are no totals. Replies so far are stored; the command exits with 3.
+ *
+ * @example
+ * await run({ variant: 'baseline', maxCost: 1 }).catch((error) => error instanceof IncompleteError);
+ */
 export class IncompleteError extends Error {
   override readonly name = 'IncompleteError';
 }

@@ -1,11 +1,11 @@
 const MB = 1024 * 1024;
 
-/** What mihenk refuses to go past. Each is far above real use; docs/limits.md lists them. */
+/** What mihenk refuses to go past. Each is far above real use; docs/reference/files.md lists them. */
 export const LIMITS = {
   fileBytes: 256 * MB,
   settingsBytes: MB,
   cases: 100_000,
-  candidatesPerCase: 10_000,
+  itemsPerCase: 10_000,
   promptBytes: 16 * MB,
   replyBytes: 8 * MB,
   repeats: 1000,

@@ -1,6 +1,5 @@
 // What production needs of mihenk. It loads no store, and reads no set unless the guard is called.
 export { InputError } from './errors.ts';
-export { assertNoHoldoutLeak } from './production/guard.ts';
 export {
   createMatcher,
   type Matcher,
@@ -8,4 +7,4 @@ export {
   type Product,
   UnusableReplyError,
 } from './production/matcher.ts';
-export { policyFor } from './production/policy-for.ts';
+export { assertNoHoldoutLeak, policyFor } from './production/policies.ts';

@@ -1,35 +1,33 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { posix, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 
 const SOURCE = fileURLToPath(new URL('../src', import.meta.url));
-const LAYERS = [
-  ['text', 'files'],
-  ['stats'],
-  ['golden', 'models'],
-  ['variants'],
-  ['score'],
-  ['run'],
-  ['verdict', 'sweep', 'diagnose'],
-  ['project'],
-  ['jobs', 'report'],
-  ['cli', 'server', 'production'],
+/** A folder may import only those before it. */
+const ORDER = [
+  ...['text', 'files', 'stats', 'verdict', 'cases', 'tables', 'models', 'engine', 'tasks'],
+  ...['variants', 'score', 'sweep', 'diagnose', 'set', 'project', 'jobs', 'report'],
+  ...['server', 'cli', 'production'],
 ];
 const PURE = ['stats', 'score', 'verdict', 'sweep', 'diagnose'];
 
-const folderOf = (path) => path.split(/[\\/]/)[0];
-const layerOf = (path) => LAYERS.findIndex((folders) => folders.includes(folderOf(path)));
+const folderOf = (path) => path.split('/')[0];
+const layerOf = (path) => ORDER.indexOf(folderOf(path));
 
 const imports = readdirSync(SOURCE, { recursive: true })
-  .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts') && dirname(file) !== '.')
+  .map((file) => file.replaceAll(sep, '/'))
+  .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts') && file.includes('/'))
   .flatMap((file) =>
-    [...readFileSync(join(SOURCE, file), 'utf8').matchAll(/(?:from |import\()'([^']+)'/g)].map(
-      ([, name]) => ({
-        file,
-        target: name.startsWith('.') ? join(dirname(file), name) : name,
-      }),
-    ),
+    [
+      ...readFileSync(`${SOURCE}/${file}`, 'utf8').matchAll(
+        /(type )?(?:\{[^}]*\} )?(?:from |import\(|import )'([^']+)'/g,
+      ),
+    ].map(([, type, name]) => ({
+      file,
+      target: name.startsWith('.') ? posix.join(posix.dirname(file), name) : name,
+      typeOnly: type !== undefined,
+    })),
   );
 
 test('imports run one way', () => {
@@ -39,7 +37,49 @@ test('imports run one way', () => {
   );
 });
 
+/** The folders, at any depth, that lead back to themselves through their neighbours. */
+function foldersInCycles(some) {
+  const edges = new Map();
+  for (const { file, target } of some) {
+    const [from, to] = [file, target].map((path) => path.split('/').slice(0, -1));
+    const parting = from.findIndex((name, depth) => name !== to[depth]);
+    if (parting < 0 || parting >= to.length) continue;
+    const [a, b] = [from, to].map((folders) => folders.slice(0, parting + 1).join('/'));
+    edges.set(a, (edges.get(a) ?? new Set()).add(b));
+  }
+  return [...edges.keys()].filter((start) => {
+    const reached = new Set(edges.get(start));
+    for (const folder of reached) for (const next of edges.get(folder) ?? []) reached.add(next);
+    return reached.has(start);
+  });
+}
+
+test('no folders import each other, even by way of a third', () => {
+  expect(foldersInCycles(imports)).toEqual([]);
+  const backwards = { file: 'tasks/common/task.ts', target: 'tasks/select/case.ts' };
+  expect(foldersInCycles([...imports, backwards])).toContain('tasks/select');
+});
+
+test('the engine and the verdict reach no task, and no task reaches another', () => {
+  const reached = new Set(imports.map(({ file }) => file).filter((file) => /^(engine|verdict)\//.test(file)));
+  for (const from of reached) for (const { file, target } of imports) if (file === from) reached.add(target);
+  expect([...reached]).toContain('models/model.ts');
+  expect([...reached].filter((file) => file.startsWith('tasks/'))).toEqual([]);
+
+  const taskOf = (path) => /^tasks\/(?!common\/)(\w+)\//.exec(path)?.[1];
+  expect(
+    imports.filter(({ file, target }) => taskOf(file) && taskOf(target) && taskOf(file) !== taskOf(target)),
+  ).toEqual([]);
+});
+
+test('the verdict imports nothing but statistics', () => {
+  const outside = ({ file, target }) => folderOf(file) === 'verdict' && !/^(verdict|stats)\//.test(target);
+  expect(imports.filter(outside)).toEqual([]);
+});
+
 test('the pure folders import nothing that does input or output', () => {
-  const impure = ({ target }) => target.startsWith('node:') || ['files', 'run'].includes(folderOf(target));
+  const impure = ({ target, typeOnly }) =>
+    target.startsWith('node:') ||
+    (!typeOnly && /^(files|tables|models|engine\/(calls|store))\//.test(target));
   expect(imports.filter(({ file }) => PURE.includes(folderOf(file))).filter(impure)).toEqual([]);
 });

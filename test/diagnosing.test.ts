@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { makePolicies } from '../src/golden/policies.ts';
-import { audit, settleFinding, unsettleFinding } from '../src/jobs/diagnose/index.ts';
+import { audit } from '../src/jobs/diagnose/audit.ts';
+import { settleFinding, unsettleFinding } from '../src/jobs/diagnose/settle.ts';
+import { makePolicies } from '../src/tasks/select/policies.ts';
 import { labelledProject } from './labelled-project.ts';
 import { makeSet } from './project.ts';
 

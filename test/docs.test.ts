@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import * as library from '../dist/index.js';
+import * as production from '../dist/production.js';
 import { parseSettings } from '../src/project/parse-settings.ts';
 import { BIN, makeProject } from './project.ts';
 
@@ -78,4 +79,18 @@ test("every command's help has an example", async () => {
     for (const [, name] of listed) await visit(...path, name);
   };
   await visit();
+});
+
+test('the library exports only what its page names, each with an example', () => {
+  const page = readFileSync(join(ROOT, 'docs/reference/library.md'), 'utf8');
+  const types = readdirSync(join(ROOT, 'dist/types'), { recursive: true })
+    .filter((file) => /^(jobs|report|production|errors).*\.d\.ts$/.test(file))
+    .map((file) => readFileSync(join(ROOT, 'dist/types', file), 'utf8'))
+    .join('\n');
+  for (const name of Object.keys({ ...library, ...production })) {
+    expect(page).toMatch(new RegExp(`\`${name}\\b`));
+    expect(types).toMatch(
+      new RegExp(`@example\\n[^/]*\\b${name}\\b.*?\\*/\\nexport declare \\w+ ${name}\\b`, 's'),
+    );
+  }
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { makePolicies } from '../src/golden/policies.ts';
 import { init } from '../src/jobs/init.ts';
-import { answerByKeywords } from '../src/models/builtin/keywords.ts';
+import { answerByKeywords } from '../src/tasks/select/keywords.ts';
+import { makePolicies } from '../src/tasks/select/policies.ts';
 import { compileTemplate } from '../src/variants/template.ts';
 import { makeProject } from './project.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { difference } from '../src/jobs/workbench/variants-view.ts';
 import { openProject } from '../src/project/project.ts';
+import { difference } from '../src/server/variants-view.ts';
 import { labelledProject } from './labelled-project.ts';
 import { makeProject, makeSet } from './project.ts';
 

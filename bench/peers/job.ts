@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { GoldenSet } from '../../src/golden/schema.ts';
+import type { GoldenSet } from '../../src/cases/case.ts';
 import { seededRandom } from '../../src/stats/random.ts';
 import { GROCERY, madeUpSet } from '../made-up-set.ts';
 

@@ -1,7 +1,7 @@
 import { copyFileSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'libsql';
-import { formatGolden } from '../../src/golden/file.ts';
+import { formatGolden } from '../../src/set/file.ts';
 import { GROCERY } from '../made-up-set.ts';
 import { CONCURRENCY, type Job, promptOf, REPEATS, type Totals } from './job.ts';
 

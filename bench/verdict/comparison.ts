@@ -1,11 +1,10 @@
-import { type ByKind, byKind, ERROR_KINDS } from '../../src/score/errors.ts';
 import type { Random } from '../../src/stats/random.ts';
-import { judge } from '../../src/verdict/judge.ts';
+import { judge, type Verdict } from '../../src/verdict/judge.ts';
 import { nextNeed } from '../../src/verdict/next-need.ts';
-import { plannedRepeats } from '../../src/verdict/plan.ts';
-import type { PairedCase, Plan, Trial } from '../../src/verdict/trial.ts';
-import type { Verdict } from '../../src/verdict/verdict.ts';
+import type { Pair, Stages } from '../../src/verdict/pairs.ts';
+import { type Plan, plannedRepeats } from '../../src/verdict/plan.ts';
 import { MARGIN } from './edits.ts';
+import { type ByKind, byKind, ERROR_KINDS } from './kinds.ts';
 import { countErrors, fire, type Variant } from './sets.ts';
 
 /** A variant's replies: each is drawn once and kept, as in the reply store. */
@@ -55,7 +54,7 @@ export function planFor(cases: number, settings: Partial<Plan> = {}): Plan {
 
 /** The loop of `mihenk compare`. A `fresh` baseline means that the stored one is aged. */
 export function compare(plan: Plan, baseline: Series, candidate: Series, fresh?: Series): Verdict {
-  const trial: Trial = {};
+  const trial: Stages = {};
   for (let need = nextNeed(plan, trial); need; need = nextNeed(plan, trial)) {
     const { stage, repeats, cases } = need;
     const before = stage === 'recheck' && fresh ? fresh : baseline;
@@ -66,7 +65,7 @@ export function compare(plan: Plan, baseline: Series, candidate: Series, fresh?:
   return judge(plan, trial);
 }
 
-export function pair(before: Series, after: Series, at: number, repeats: number, aged = false): PairedCase {
+export function pair(before: Series, after: Series, at: number, repeats: number, aged = false): Pair {
   const [baseline, candidate] = [before.replies(at, repeats), after.replies(at, repeats)];
   return {
     id: String(at),

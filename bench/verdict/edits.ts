@@ -1,6 +1,6 @@
-import { byKind, type ErrorKind } from '../../src/score/errors.ts';
 import { sum } from '../../src/stats/descriptive.ts';
 import type { Random } from '../../src/stats/random.ts';
+import { byKind, type ErrorKind } from './kinds.ts';
 import { type Behaviour, drawFault, drawFaults, expectedErrors, type Noise, type Variant } from './sets.ts';
 
 /** A change to a prompt: what it does to the baseline's faults. */

@@ -1,9 +1,9 @@
-import { byKind, ERROR_KINDS, type ErrorKind } from '../../src/score/errors.ts';
 import { sum } from '../../src/stats/descriptive.ts';
 import type { Random } from '../../src/stats/random.ts';
 import { signFlip } from '../../src/stats/sign-flip.ts';
 import { compare, planFor, series } from './comparison.ts';
 import { both, collapses, fix, none, rewrite, swap } from './edits.ts';
+import { byKind, ERROR_KINDS, type ErrorKind } from './kinds.ts';
 import { countErrors, fire, type Variant } from './sets.ts';
 import { average, percent, printHeader, printRow, setting } from './tables.ts';
 

@@ -1,5 +1,5 @@
-import type { Plan } from '../../src/verdict/trial.ts';
-import type { Verdict } from '../../src/verdict/verdict.ts';
+import type { Verdict } from '../../src/verdict/judge.ts';
+import type { Plan } from '../../src/verdict/plan.ts';
 import { compare, planFor, series } from './comparison.ts';
 import {
   addCollapses,

@@ -1,6 +1,6 @@
-import { type ByKind, byKind } from '../../src/score/errors.ts';
 import { sum } from '../../src/stats/descriptive.ts';
 import type { Random } from '../../src/stats/random.ts';
+import { type ByKind, byKind } from './kinds.ts';
 
 /** Assumptions about how unsteady a model is, not measurements of one. */
 export const NOISES = {

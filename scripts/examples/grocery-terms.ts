@@ -1,4 +1,4 @@
-import type { Label } from '../../src/golden/schema.ts';
+import type { Label } from '../../src/cases/case.ts';
 import type { Range } from './grocery-products.ts';
 import { SHELVES, type Shelf } from './grocery-shelves.ts';
 

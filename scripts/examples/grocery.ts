@@ -1,15 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
-import { formatGolden } from '../../src/golden/file.ts';
-import { formatPolicies, makePolicies } from '../../src/golden/policies.ts';
-import {
-  type Candidate,
-  GOLDEN_FORMAT,
-  type GoldenSet,
-  type Label,
-  type SelectCase,
-} from '../../src/golden/schema.ts';
+import { GOLDEN_FORMAT, type GoldenSet, type Label } from '../../src/cases/case.ts';
+import { formatGolden } from '../../src/set/file.ts';
 import { type Random, seededRandom, shuffled } from '../../src/stats/random.ts';
+import type { Item, SelectCase } from '../../src/tasks/select/case.ts';
+import { formatPolicies, makePolicies } from '../../src/tasks/select/policies.ts';
 import { makeProducts } from './grocery-products.ts';
 import { type Kind, readTerms, type Term } from './grocery-terms.ts';
 
@@ -23,7 +18,7 @@ export function groceryFiles(): Record<string, string> {
     format: GOLDEN_FORMAT,
     language: 'tr',
     nextSerial: cases.length,
-    cases: cases.map((found) => ({ ...found, candidates: searchResults(found, cases) })),
+    cases: cases.map((testCase) => ({ ...testCase, candidates: searchResults(testCase, cases) })),
   };
   return { 'golden.json': formatGolden(set).toString(), 'policies.json': formatPolicies(makePolicies(set)) };
 }
@@ -73,15 +68,15 @@ function sizeOf(kind: Kind, { kinds, standing }: Term, random: Random): number {
 }
 
 /** A search also returns a few strays, which fit no group and stay unlabelled. */
-function searchResults(found: SelectCase, cases: SelectCase[]): Candidate[] {
-  const random = seededRandom(found.serial);
-  const own = new Set(found.candidates.map(({ id }) => id));
+function searchResults(testCase: SelectCase, cases: SelectCase[]): Item[] {
+  const random = seededRandom(testCase.serial);
+  const own = new Set(testCase.candidates.map(({ id }) => id));
   const nearby = cases
-    .filter(({ serial, standing }) => Math.abs(serial - found.serial) <= 3 && standing === 'train')
+    .filter(({ serial, standing }) => Math.abs(serial - testCase.serial) <= 3 && standing === 'train')
     .flatMap(({ candidates }) => candidates)
     .filter(({ id, name = '' }) => !own.has(id) && !/\d\s*x\s*\d/i.test(name));
   const strays = shuffled(nearby, random)
-    .slice(0, found.skipped ? 0 : Math.floor(random() * 4.5))
+    .slice(0, testCase.skipped ? 0 : Math.floor(random() * 4.5))
     .map(({ id, name, price }) => ({ id, name, price }));
-  return shuffled([...found.candidates, ...strays], random);
+  return shuffled([...testCase.candidates, ...strays], random);
 }

@@ -1,6 +1,7 @@
-import { formatGolden } from '../../src/golden/file.ts';
-import { type AnswerCase, GOLDEN_FORMAT } from '../../src/golden/schema.ts';
+import { GOLDEN_FORMAT } from '../../src/cases/case.ts';
+import { formatGolden } from '../../src/set/file.ts';
 import { seededRandom } from '../../src/stats/random.ts';
+import type { AnswerCase } from '../../src/tasks/answer/case.ts';
 
 const OBJECTS = ['fatura', 'tarife', 'sayac', 'vana'];
 const STATES = [

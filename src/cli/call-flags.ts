@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
-import type { DryRun } from '../jobs/dry-run.ts';
-import type { CallOptions, Progress } from '../jobs/session.ts';
+import type { Progress } from '../engine/calls/progress.ts';
+import type { CallOptions, DryRun } from '../jobs/session.ts';
 import type { ShardResult } from '../jobs/shard.ts';
 import type { Document } from '../report/document.ts';
 import { dollars, grouped } from '../text/phrases.ts';
-import { numberFlag } from './define.ts';
-import { type CommonFlags, present, print } from './present.ts';
+import { type CommonFlags, numberFlag, present, print } from './command.ts';
 
 export interface CallFlags extends CommonFlags {
   concurrency?: number;
@@ -94,11 +93,11 @@ export async function presentOrDryRun<Result extends object>(
   describe: (result: Result) => Document,
 ): Promise<void> {
   if ('shard' in result) {
-    const { describeShard } = await import('../report/store/shard.ts');
+    const { describeShard } = await import('../report/store.ts');
     return present(command, result, (shard) => describeShard(shard, process.argv.slice(2)));
   }
   if (!('dryRun' in result)) return present(command, result, describe);
-  const { describeDryRun } = await import('../report/measure/summary.ts');
+  const { describeDryRun } = await import('../report/calls.ts');
   return present(command, result, describeDryRun);
 }
 

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { InitOptions } from '../jobs/init.ts';
-import { defineCommand } from './define.ts';
-import { present } from './present.ts';
+import { defineCommand, present } from './command.ts';
 
 export function addInit(program: Command): void {
   defineCommand(program, 'init [folder]', 'start a project, or copy an example that runs offline', [

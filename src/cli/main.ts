@@ -1,16 +1,15 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { IncompleteError, InputError, messageOf } from '../errors.ts';
-import { diagnoseCommands } from './diagnose/index.ts';
-import { addHoldout } from './holdout/index.ts';
+import { addCompare } from './compare.ts';
+import { addAblate, addAudit, addExplain, addHistory } from './diagnose.ts';
+import { addHoldout } from './holdout.ts';
 import { addInit } from './init.ts';
-import { labellingCommands } from './labelling/index.ts';
-import { measureCommands } from './measure/index.ts';
-import { addComment } from './share/comment.ts';
-import { addReport } from './share/report.ts';
-import { addStore } from './store/index.ts';
-import { tableCommands } from './tables/index.ts';
-import { addView } from './view.ts';
+import { addGroup, addLabel, addPolicies, addSplit } from './labelling.ts';
+import { addCheck, addRun, addSweep } from './measure.ts';
+import { addComment, addReport, addView } from './share.ts';
+import { addStore } from './store.ts';
+import { addExport, addFreeze, addImport } from './tables.ts';
 
 const program = new Command('mihenk')
   .description(manifest.description)
@@ -21,9 +20,9 @@ const program = new Command('mihenk')
 
 const GROUPS = {
   'Start:': [addInit],
-  'Measure:': measureCommands,
-  'Find out why:': diagnoseCommands,
-  'Build a set:': [...tableCommands, ...labellingCommands],
+  'Measure:': [addCheck, addRun, addCompare, addSweep],
+  'Find out why:': [addExplain, addAudit, addHistory, addAblate],
+  'Build a set:': [addImport, addExport, addFreeze, addGroup, addLabel, addSplit, addPolicies],
   'Protect the holdout:': [addHoldout],
   'Share:': [addView, addReport, addComment, addStore],
 };

@@ -1,7 +1,6 @@
-import { type ByKind, ERROR_KINDS } from '../score/errors.ts';
 import { sum } from '../stats/descriptive.ts';
-import type { Assertion } from './tally-errors.ts';
-import type { Holders, Trait } from './traits.ts';
+import type { Values } from '../verdict/measure.ts';
+import type { Assertion, Trait, TraitMembers } from './assertions.ts';
 
 const MOST_CAUSES = 20;
 /** A facet is the user's own word for a cause, and a shared word may be chance. */
@@ -24,7 +23,7 @@ export interface Cause<Product> extends Slice {
 /** How far each affected assertion is off, in errors per repeat. */
 export type Affected = Map<Assertion, number>;
 
-export function sliceOf({ members, ...trait }: Holders, affected: Affected): Slice {
+export function sliceOf({ members, ...trait }: TraitMembers, affected: Affected): Slice {
   return { ...trait, wrong: members.filter((one) => affected.has(one)).length, of: members.length };
 }
 
@@ -33,13 +32,13 @@ export function sliceOf({ members, ...trait }: Holders, affected: Affected): Sli
  * most errors and the fewest sound products, and goes on with what is left.
  */
 export function sortIntoCauses(
-  traits: Holders[],
+  traits: TraitMembers[],
   affected: Affected,
-  assertions: ByKind<number>,
+  assertions: Values,
 ): Cause<Assertion>[] {
-  return ERROR_KINDS.flatMap((kind) => {
+  return Object.entries(assertions).flatMap(([kind, asserted]) => {
     const causes: Cause<Assertion>[] = [];
-    const usual = [...affected.keys()].filter((one) => one.kind === kind).length / assertions[kind];
+    const usual = [...affected.keys()].filter((one) => one.kind === kind).length / asserted;
     let open = traits
       .filter((trait) => trait.kind === kind)
       .map((trait) => ({

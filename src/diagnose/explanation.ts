@@ -1,10 +1,18 @@
-import { caseId } from '../golden/cases.ts';
-import type { FacetsOf } from '../golden/facets.ts';
-import type { ByKind } from '../score/errors.ts';
-import type { DecidedCase } from '../score/scores.ts';
+import { caseId } from '../cases/case.ts';
+import { sum } from '../stats/descriptive.ts';
+import { ERROR_MEASURES } from '../tasks/common/assertions.ts';
+import type { DecidedCase } from '../tasks/common/task.ts';
+import type { Facets } from '../tasks/select/facets.ts';
+import { byMeasure, type Values } from '../verdict/measure.ts';
+import {
+  type Assertion,
+  assertionsOf,
+  isSteady,
+  type TraitMembers,
+  traitsOf,
+  wrongShare,
+} from './assertions.ts';
 import { type Affected, type Cause, type Slice, sliceOf, sortIntoCauses } from './causes.ts';
-import { type Assertion, assertionsOf, isSteady, wrongShare } from './tally-errors.ts';
-import { type Holders, traitsOf } from './traits.ts';
 
 export interface WrongProduct extends Assertion {
   /** Wrong in every usable repeat. */
@@ -19,12 +27,12 @@ export interface Sorted<Product> {
 
 export interface Errors extends Sorted<WrongProduct> {
   /** Products that were wrong in every repeat, and in only some. */
-  steady: ByKind<number>;
-  flaky: ByKind<number>;
+  steady: Values;
+  flaky: Values;
   /** Every facet that occurs, wrong or not; for a single case, every group too. */
   slices: Slice[];
   /** The cases with any error, most first, in errors per repeat. */
-  worstCases: ({ case: string } & ByKind<number>)[];
+  worstCases: ({ case: string } & Values)[];
 }
 
 /** A product that two variants get wrong in different shares of their repeats. */
@@ -46,30 +54,32 @@ type Sort = <Product>(affected: Affected, show: (one: Assertion) => Product) => 
 export function explainErrors(
   decided: DecidedCase[],
   against: DecidedCase[] | undefined,
-  facetsOf: FacetsOf,
+  facets: Facets,
 ): Errors & { difference?: Difference } {
   const judged = decided.map((one) => ({
     case: one.case,
     assertions: assertionsOf(one.case, one.decisions),
   }));
   const all = judged.flatMap(({ assertions }) => assertions);
-  const traits = traitsOf(judged, facetsOf);
+  const traits = traitsOf(judged, facets);
   const sort = sorter(
     traits,
-    byKind(all, () => 1),
+    totalsBy(all, () => 1),
   );
   const wrong = all.filter((one) => one.wrong > 0);
   const affected: Affected = new Map(wrong.map((one) => [one, wrongShare(one)]));
   const shown = traits.filter(({ by }) => by === 'facet' || (by === 'group' && decided.length === 1));
   return {
-    steady: byKind(wrong, (one) => Number(isSteady(one))),
-    flaky: byKind(wrong, (one) => Number(!isSteady(one))),
+    steady: totalsBy(wrong, (one) => Number(isSteady(one))),
+    flaky: totalsBy(wrong, (one) => Number(!isSteady(one))),
     slices: shown.map((trait) => sliceOf(trait, affected)),
     ...sort(affected, (one) => ({ ...one, steady: isSteady(one) })),
     worstCases: judged
-      .map((one) => ({ case: caseId(one.case), ...byKind(one.assertions, wrongShare) }))
-      .filter((one) => one.falseAccepts + one.misses > 0)
-      .sort((a, b) => b.falseAccepts + b.misses - a.falseAccepts - a.misses),
+      .map((one) => ({ id: caseId(one.case), errors: totalsBy(one.assertions, wrongShare) }))
+      .map((one) => ({ ...one, all: sum(Object.values(one.errors)) }))
+      .filter(({ all }) => all > 0)
+      .sort((a, b) => b.all - a.all)
+      .map(({ id, errors }) => Object.assign({ case: id }, errors)),
     difference:
       against &&
       differenceOf(
@@ -99,7 +109,7 @@ function differenceOf(own: Assertion[], other: Assertion[], sort: Sort): Differe
   return { worse: sort(worse, show), better: sort(better, show), slight: slight.map(show) };
 }
 
-function sorter(traits: Holders[], assertions: ByKind<number>): Sort {
+function sorter(traits: TraitMembers[], assertions: Values): Sort {
   return (affected, show) => {
     const causes = sortIntoCauses(traits, affected, assertions);
     const placed = new Set(causes.flatMap(({ products }) => products));
@@ -112,8 +122,8 @@ function sorter(traits: Holders[], assertions: ByKind<number>): Sort {
   };
 }
 
-function byKind(assertions: Assertion[], size: (one: Assertion) => number): ByKind<number> {
-  const totals = { falseAccepts: 0, misses: 0 };
-  for (const one of assertions) totals[one.kind] += size(one);
+function totalsBy(assertions: Assertion[], size: (one: Assertion) => number): Values {
+  const totals = byMeasure(ERROR_MEASURES, () => 0);
+  for (const one of assertions) (totals[one.kind] as number) += size(one);
   return totals;
 }

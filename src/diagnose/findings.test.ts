@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { doubtAbout } from '../tasks/select/audit/facet-findings.ts';
+import { labelFindings } from '../tasks/select/audit/label-findings.ts';
 import { contradictedFindings } from './contradicted.ts';
-import { doubtAbout } from './facet-findings.ts';
-import { labelFindings } from './label-findings.ts';
 import { votesOf } from './votes.ts';
 
 const FACETS = { multipack: '\\d+x\\d+' };

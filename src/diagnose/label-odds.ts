@@ -1,4 +1,4 @@
-import type { Label } from '../golden/schema.ts';
+import type { Label } from '../cases/case.ts';
 import { fitLogistic, type Row } from './logistic.ts';
 
 /** The share of labels taken to be wrong before any vote is counted. */

@@ -1,13 +1,14 @@
-import type { Case } from '../golden/schema.ts';
+import type { Case } from '../cases/case.ts';
+import { type Evidence, scoreStages } from '../score/evidence.ts';
 import { sum } from '../stats/descriptive.ts';
-import { type Evidence, scoreStages } from '../verdict/evidence.ts';
-import { judge } from '../verdict/judge.ts';
-import type { Stage, Trial } from '../verdict/trial.ts';
-import type { Verdict } from '../verdict/verdict.ts';
-import { opposite, type Product, type Suspicion } from './finding.ts';
+import { opposite } from '../tasks/common/assertions.ts';
+import type { CaseSubject, Suspicion } from '../tasks/common/finding.ts';
+import { isSelect, type SelectCase } from '../tasks/select/case.ts';
+import { judge, type Verdict } from '../verdict/judge.ts';
+import type { Stage, Stages } from '../verdict/pairs.ts';
 import { votesOf } from './votes.ts';
 
-/** Each costs one judging of the whole trial. */
+/** Each costs one judging of the whole comparison. */
 const MOST_RESCORED = 12;
 
 /** A verdict's answer without its figures. */
@@ -46,14 +47,14 @@ export function weighFindings(suspicions: Suspicion[], evidence: Evidence, cases
     .filter(({ id }) => byFinding.get(id))
     .sort((a, b) => (byFinding.get(b.id) ?? 0) - (byFinding.get(a.id) ?? 0));
 
-  const trial = scoreStages(evidence.stages, cases);
-  const today = outcomeOf(judge(evidence.plan, trial));
+  const scored = scoreStages(evidence.stages, cases);
+  const today = outcomeOf(judge(evidence.plan, scored));
   const dependence = (some: Suspicion[]): Dependence[] => {
     const changed = turnedOver(
       cases,
       some.flatMap(({ suspects }) => suspects),
     );
-    const outcome = outcomeOf(judge(evidence.plan, patched(trial, scoreStages(evidence.stages, changed))));
+    const outcome = outcomeOf(judge(evidence.plan, patched(scored, scoreStages(evidence.stages, changed))));
     return sameOutcome(today, outcome) ? [] : [{ ...outcome, findings: some.map(({ id }) => id) }];
   };
   const heaviest = moving.slice(0, MOST_RESCORED);
@@ -74,17 +75,17 @@ function disagreements({ stages }: Evidence, cases: Map<string, Case>) {
   const gaps = new Map<string, Map<string, number>>();
   let unlabelled = 0;
   for (const { id, baseline, candidate } of stages.main ?? []) {
-    const found = cases.get(id);
-    if (found?.kind !== 'select') continue;
+    const testCase = cases.get(id);
+    if (!testCase || !isSelect(testCase)) continue;
     const [a, b] = [baseline, candidate].map(
       (side) =>
         votesOf(
-          found,
+          testCase,
           side.map(({ decision }) => decision),
         ).shares,
     );
     const own = new Map<string, number>();
-    for (const [position, one] of found.candidates.entries()) {
+    for (const [position, one] of testCase.candidates.entries()) {
       const gap = Math.abs((a?.[position] ?? 0) - (b?.[position] ?? 0));
       if (gap > 0 && one.label) own.set(one.id, gap);
       else if (gap > 0) unlabelled += gap;
@@ -95,22 +96,23 @@ function disagreements({ stages }: Evidence, cases: Map<string, Case>) {
 }
 
 /** Copies of the cases that hold these products, with their labels turned over. */
-function turnedOver(cases: Map<string, Case>, products: Product[]): Map<string, Case> {
+function turnedOver(cases: Map<string, Case>, products: CaseSubject[]): Map<string, Case> {
   const changed = new Map<string, Case>();
   for (const { case: id, id: product, label } of products) {
-    const found = changed.get(id) ?? cases.get(id);
-    if (found?.kind !== 'select' || !label) continue;
-    const candidates = found.candidates.map((one) =>
+    const testCase = changed.get(id) ?? cases.get(id);
+    if (!testCase || !isSelect(testCase) || !label) continue;
+    const candidates = testCase.candidates.map((one) =>
       one.id === product ? { ...one, label: opposite(label) } : one,
     );
-    changed.set(id, { ...found, candidates });
+    const turned: SelectCase = { ...testCase, candidates };
+    changed.set(id, turned);
   }
   return changed;
 }
 
-function patched(trial: Trial, patch: Trial): Trial {
+function patched(scored: Stages, patch: Stages): Stages {
   return Object.fromEntries(
-    Object.entries(trial).map(([stage, pairs]) => {
+    Object.entries(scored).map(([stage, pairs]) => {
       const rescored = new Map(patch[stage as Stage]?.map((pair) => [pair.id, pair]));
       return [stage, pairs.map((pair) => rescored.get(pair.id) ?? pair)];
     }),

@@ -1,6 +1,6 @@
-import type { Case } from '../golden/schema.ts';
-import { holds } from '../score/checks.ts';
-import type { Decision } from '../variants/decision.ts';
+import type { Case } from '../cases/case.ts';
+import { type Decision, isUnusable } from '../engine/score.ts';
+import { subjectsOf, taskOf } from '../tasks/index.ts';
 
 /** How one variant decided one case. */
 export interface Votes {
@@ -17,28 +17,27 @@ export interface Voter {
 }
 
 /**
- * An unusable reply says nothing about a label, so it has no vote. `seen` holds the candidates' ids
- * at the time of the decisions, if the pool may have changed since.
+ * An unusable reply says nothing about a label, so it has no vote. `askedIds` are the case's items
+ * at the time of the decisions, if they may have changed since.
  */
-export function votesOf(found: Case, decisions: Decision[], seen?: string[]): Votes {
-  if (found.kind === 'answer') {
-    const answers = decisions.filter((decision) => decision.kind === 'answer');
-    const shares = Float32Array.from(found.checks, (check) => {
-      const results = answers.flatMap(({ text, grades }) => holds(check, text, grades) ?? []);
-      return results.filter(Boolean).length / results.length;
-    });
-    return { repeats: answers.length, shares };
-  }
-  const selections = decisions.filter((decision) => decision.kind === 'select');
-  const repeats = selections.length;
-  const counts = new Float32Array((seen ?? found.candidates).length);
-  for (const { accept } of selections) {
-    for (const position of accept) counts[position] = (counts[position] as number) + 1;
-  }
-  const shares = counts.map((accepted) => accepted / repeats);
-  const same =
-    seen?.length === found.candidates.length && found.candidates.every(({ id }, at) => id === seen[at]);
-  if (!seen || same) return { repeats, shares };
-  const byId = new Map(seen.map((id, position) => [id, shares[position]]));
-  return { repeats, shares: Float32Array.from(found.candidates, ({ id }) => byId.get(id) ?? Number.NaN) };
+export function votesOf(testCase: Case, decisions: Decision[], askedIds?: string[]): Votes {
+  const task = taskOf(testCase);
+  const usable = decisions.filter((decision) => !isUnusable(decision));
+  const asked = (askedIds && task.items && task.asAsked?.(testCase, askedIds, () => usable)) || testCase;
+  const subjects = subjectsOf(asked);
+  const results = usable.map((decision) => task.accepts?.(asked, decision) ?? []);
+  const shares = new Float32Array(subjects.length).map((_, position) => {
+    let [accepted, judged] = [0, 0];
+    for (const result of results) {
+      if (result[position] !== undefined) judged++;
+      if (result[position]) accepted++;
+    }
+    return accepted / judged;
+  });
+  if (asked === testCase) return { repeats: usable.length, shares };
+  const byId = new Map(subjects.map(({ id }, position) => [id, shares[position]]));
+  return {
+    repeats: usable.length,
+    shares: Float32Array.from(subjectsOf(testCase), ({ id }) => byId.get(id) ?? Number.NaN),
+  };
 }

@@ -37,7 +37,12 @@ const COPIED = [SETTINGS_FILE, 'golden.json', 'policies.json', 'replies.csv'];
 
 const GIT_LINES = { '.gitignore': ['.mihenk/', '.env'], '.gitattributes': ['ledger.jsonl merge=union'] };
 
-/** Starts a project. It never overwrites a file. */
+/**
+ * Starts a project. It never overwrites a file.
+ *
+ * @example
+ * await init({ dir: 'shop', example: 'grocery' });
+ */
 export async function init({ dir: folder = '.', example }: InitOptions = {}): Promise<InitResult> {
   if (example !== undefined && !EXAMPLES.includes(example)) {
     throw new InputError(`There is no example "${example}". There are ${examples(EXAMPLES)}.`);

@@ -1,14 +1,17 @@
+import { type Case, caseId, type GoldenSet, openCases } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
-import { caseId, hasAssertions, openCases } from '../golden/cases.ts';
-import { type Policies, stalePolicies } from '../golden/policies.ts';
-import type { Case, GoldenSet } from '../golden/schema.ts';
+import { LIMITS } from '../limits.ts';
+import { languageModelResponder, type Responder } from '../models/responder.ts';
 import { queriesRun } from '../project/ledger.ts';
 import type { Project } from '../project/project.ts';
 import { guardVariant, variantFiles } from '../project/variants.ts';
+import { hasAssertions, itemsOf } from '../tasks/index.ts';
+import { type Policies, stalePolicies } from '../tasks/select/policies.ts';
 import { count, examples } from '../text/phrases.ts';
 import type { VariantFiles } from '../variants/files.ts';
-import { omissions } from '../variants/omissions.ts';
+import { omissions } from '../variants/live.ts';
 import { makeVariant, type Variant } from '../variants/variant.ts';
+import { wholeNumber } from './check-options.ts';
 import type { CallOptions } from './session.ts';
 
 const FEWEST_TO_SPLIT = 20;
@@ -22,7 +25,13 @@ export async function loadVariant(project: Project, set: GoldenSet, name: string
     ? (await import('../project/revision.ts')).variantFilesAt(project, name)
     : variantFiles(project, name);
   await guardVariant(set, files);
-  const variant = await variantFrom(project, set, files, options.models?.[name]);
+  const model = options.models?.[name];
+  const variant = await variantFrom(
+    project,
+    set,
+    files,
+    model && languageModelResponder(model, files.settings, name),
+  );
   const stale = !past && options.onWarning && staleness(variant.policies, files.policies?.file, set);
   if (stale) options.onWarning?.(stale);
   for (const warning of omissions(files, set.cases)) options.onWarning?.(warning);
@@ -34,16 +43,16 @@ export function variantFrom(
   { env }: Project,
   set: GoldenSet,
   files: VariantFiles,
-  model?: NonNullable<CallOptions['models']>[string],
+  responder?: Responder,
 ): Promise<Variant> {
   const queries = set.cases.map(({ query }) => query);
-  return makeVariant(files, { env, model, queries, columns: files.prompt && columnsOf(set) });
+  return makeVariant(files, { env, responder, queries, columns: files.prompt && columnsOf(set) });
 }
 
 function columnsOf(set: GoldenSet): string[] {
   const columns = new Set<string>();
-  for (const found of set.cases) {
-    for (const { fields } of found.kind === 'select' ? found.candidates : [found]) {
+  for (const testCase of set.cases) {
+    for (const { fields } of [testCase, ...itemsOf(testCase)]) {
       for (const column in fields) columns.add(column);
     }
   }
@@ -76,5 +85,23 @@ export function measurableCases(set: GoldenSet): { cases: Case[]; skipped: strin
         'Add labels with `mihenk label` or `mihenk import`.',
     );
   }
-  return { cases, skipped: open.filter((found) => !hasAssertions(found)).map(caseId) };
+  return { cases, skipped: skippedCases(set) };
+}
+
+export function skippedCases(set: GoldenSet): string[] {
+  return openCases(set)
+    .filter((testCase) => !hasAssertions(testCase))
+    .map(caseId);
+}
+
+/** The repeats that the user asked for, or that recordings dictate when nothing else is measured. */
+export function chosenRepeats(variants: Variant[], asked: number | undefined): number | undefined {
+  if (asked !== undefined) wholeNumber('number of repeats', asked, LIMITS.repeats);
+  const recorded = variants.flatMap((variant) => variant.recorded ?? []);
+  if (recorded.length < variants.length) return asked;
+  const files = Math.min(...recorded);
+  if (asked === undefined || asked === files) return files;
+  throw new InputError(
+    `Recorded decisions have one repeat a file, here ${count(files, 'file')}, so they cannot give ${asked}.`,
+  );
 }

@@ -1,10 +1,19 @@
 import { existsSync } from 'node:fs';
+import { type Case, type GoldenSet, holdoutCases } from '../cases/case.ts';
+import { openStore, type Store } from '../engine/store/store.ts';
 import { InputError } from '../errors.ts';
-import { readLedger } from '../project/ledger.ts';
+import { appendLedger, readLedger } from '../project/ledger.ts';
 import type { EntryOf } from '../project/ledger-entries.ts';
 import type { Project } from '../project/project.ts';
-import { openStore, type Store } from '../run/store.ts';
-import type { Evidence } from '../verdict/evidence.ts';
+import { type Comparison, judgeEvidence } from '../score/comparison.ts';
+import { type Evidence, labelsDigest } from '../score/evidence.ts';
+import { doubtAbout } from '../tasks/select/audit/facet-findings.ts';
+import { digest } from '../text/digest.ts';
+import type { Changes } from '../verdict/change.ts';
+import type { HoldoutAnswer } from '../verdict/judge.ts';
+import { valuesOf } from '../verdict/measure.ts';
+import type { Sides } from '../verdict/pairs.ts';
+import { skippedCases } from './load-variant.ts';
 
 export type VerdictEntry = EntryOf<'verdict'>;
 
@@ -42,4 +51,70 @@ export function pastVerdict(project: Project, id?: string): { entry: VerdictEntr
     `The replies behind ${entry.candidate.name} against ${entry.baseline.name} are not in this store. ` +
       'Whoever ran it can hand them over with `mihenk store export`, for `mihenk store merge`.',
   );
+}
+
+/** A recorded verdict under today's labels, but for `doubt`: that reads every item's name, so see `doubtOf`. */
+export function judgeAgain(
+  project: Project,
+  set: GoldenSet,
+  { entry, evidence }: ReturnType<typeof pastVerdict>,
+  cases: Map<string, Case>,
+): Comparison {
+  return {
+    ...judgeEvidence(evidence, cases),
+    id: entry.id,
+    skipped: skippedCases(set),
+    holdoutCases: holdoutCases(set).length,
+    holdout: holdoutAnswer(project, entry),
+  };
+}
+
+/**
+ * Gives a function that stores a verdict's evidence, notes it in the ledger and returns its id.
+ * The same `count` verdicts reached twice in a row are noted once.
+ */
+export function verdictRecorder({ ledgerPath }: Project, store: Store, cases: Case[], count: number) {
+  const labels = labelsDigest(cases);
+  const latest = readLedger(ledgerPath, 'verdict').slice(-count);
+  return (evidence: Evidence, judged: ReturnType<typeof judgeEvidence>): string => {
+    const replies = digest(evidence);
+    const id = digest([replies, labels]).replace(/[-_]/g, '').slice(0, 10);
+    store.records.put(replies, evidence);
+    if (latest.some((entry) => entry.id === id)) return id;
+    const { verdict, reason, noHarm, plan, measures } = judged;
+    const side = (which: keyof Sides<unknown>) => {
+      const { name, source, fingerprint } = evidence[which];
+      return Object.assign(
+        { name, fingerprint, source, repeats: judged[which].repeats },
+        valuesOf(judged[which], measures),
+      );
+    };
+    appendLedger(ledgerPath, {
+      type: 'verdict',
+      ...{ id, verdict, reason, noHarm, baseline: side('baseline'), candidate: side('candidate') },
+      ...{ cases: cases.length, plan, labels, replies },
+    });
+    return id;
+  };
+}
+
+/** What the holdout last said about this pair of variants, if it was asked. `at` is when a past verdict was recorded. */
+export function holdoutAnswer(
+  { ledgerPath }: Project,
+  { baseline, candidate, at }: Sides<{ fingerprint: string }> & { at?: string },
+): HoldoutAnswer | undefined {
+  const look = readLedger(ledgerPath, 'look').findLast(
+    ({ command, variants: [a, b], changeable, at: taken }) =>
+      command === 'confirm' &&
+      (!changeable || (at !== undefined && at <= taken)) &&
+      a?.fingerprint === baseline.fingerprint &&
+      b?.fingerprint === candidate.fingerprint,
+  );
+  return look?.result as HoldoutAnswer | undefined;
+}
+
+/** A sentence on a worse case whose labels go against the other cases, if there is one. */
+export function doubtOf({ changes }: Changes, set: GoldenSet, { settings }: Project): string | undefined {
+  const worse = Object.values(changes).flatMap((change) => (change.worse ? change.worseCases : []));
+  return doubtAbout(set, settings.facets, worse);
 }

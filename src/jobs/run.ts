@@ -1,18 +1,24 @@
-import { InputError } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
-import { recordRun } from '../project/ledger.ts';
-import { openProject, readSet } from '../project/project.ts';
-import type { Summary } from '../score/summary.ts';
+import { factsOf, measure, type Order } from '../engine/measure.ts';
+import type { Repeat } from '../engine/score.ts';
+import type { Session } from '../engine/session.ts';
+import { openProject, type Project, readSet } from '../project/project.ts';
+import { decidedOf, type Summary, summarise } from '../score/summary.ts';
+import { sum } from '../stats/descriptive.ts';
+import { measuresOf, taskOf } from '../tasks/index.ts';
 import { digest } from '../text/digest.ts';
-import { count } from '../text/phrases.ts';
 import type { Variant } from '../variants/variant.ts';
-import { type DryRun, estimateOrders } from './dry-run.ts';
-import { loadVariant, measurableCases, suggestSplit } from './load-variant.ts';
-import { callsOf, measure, type Order, summarise } from './measure.ts';
-import { createSampler } from './sampler.ts';
-import { type CallOptions, type Session, withSession } from './session.ts';
+import { byMeasure, type Measure, type Values } from '../verdict/measure.ts';
+import { chosenRepeats, loadVariant, measurableCases, suggestSplit } from './load-variant.ts';
+import {
+  type CallOptions,
+  type DryRun,
+  estimateOrders,
+  prepareOpenRun,
+  type Spending,
+  spendingOf,
+  withSession,
+} from './session.ts';
 import { fetchShard, type ShardOptions, type ShardResult } from './shard.ts';
-import { wholeNumber } from './whole-number.ts';
 
 export const DEFAULT_REPEATS = 3;
 
@@ -22,41 +28,62 @@ export interface RunOptions extends CallOptions {
   repeats?: number;
 }
 
-export interface RunResult extends Summary {
-  /** Cases with no candidate or no label. They cost no call and earn no pass. */
-  skipped: string[];
-  /** US dollars for the new calls; null when a price is unknown. */
-  spent: number | null;
-}
+export type RunResult = Summary &
+  Spending & {
+    measures: Measure[];
+    /** The top of each measure's scale, summed over the cases. */
+    most: Values;
+    /** Cases with no item or no label. They cost no call and earn no pass. */
+    skipped: string[];
+  };
 
-/** Measures one variant as it ships, on the train and seen cases. */
+/**
+ * Measures one variant as it ships, on the train and seen cases.
+ *
+ * @example
+ * const { falseAccepts, misses } = await run({ variant: 'baseline' });
+ */
 export function run(options: RunOptions): Promise<RunResult> {
-  return withRun(options, async (session, order, skipped) => {
-    await session.prepare(callsOf(session, [order]));
-    recordRun(session.project.ledgerPath, order.cases);
-    const [samples] = await measure(session, [order]);
-    return {
-      ...(await summarise(session, order.sampler.variant, samples)),
-      calls: session.calls(),
-      spent: session.spent(),
-      skipped,
-    };
+  return withRun(options, async ({ project, session, order, skipped }) => {
+    await prepareOpenRun(project, session, [order], order.cases);
+    const [rows] = await measure(session, [order]);
+    const summary = await summariseOrder(session, order, rows);
+    const measures = measuresOf(order.cases);
+    const most = byMeasure(measures, (name) =>
+      sum(order.cases.map((testCase) => taskOf(testCase).assertions(testCase)[name] ?? 0)),
+    );
+    return Object.assign(summary, spendingOf(session), { measures, most, skipped });
   });
 }
 
-/** The calls, tokens and price that `run` would take. */
+/**
+ * The calls, tokens and price that `run` would take.
+ *
+ * @example
+ * const { calls, cost } = await estimateRun({ variant: 'baseline' });
+ */
 export function estimateRun(options: RunOptions): Promise<DryRun> {
-  return withRun(options, (session, order) => estimateOrders(session, [order]));
+  return withRun(options, ({ session, order }) => estimateOrders(session, [order]));
 }
 
-/** Fetches one shard of a run's replies. After `mergeStores`, `run` gives the totals. */
+/**
+ * Fetches one shard of a run's replies. After `mergeStores`, `run` gives the totals.
+ *
+ * @example
+ * await runShard({ variant: 'baseline', shard: '1/4' });
+ */
 export function runShard(options: RunOptions & ShardOptions): Promise<ShardResult | DryRun> {
-  return withRun(options, (session, order) => fetchShard(session, options, order.cases, [order]));
+  return withRun(options, ({ session, order }) => fetchShard(session, options, order.cases, [order]));
 }
 
 async function withRun<Result>(
   options: RunOptions,
-  work: (session: Session, order: Order, skipped: string[]) => Promise<Result>,
+  work: (job: {
+    project: Project;
+    session: Session;
+    order: Order<Variant>;
+    skipped: string[];
+  }) => Promise<Result>,
 ): Promise<Result> {
   const project = openProject(options);
   const set = readSet(project);
@@ -64,22 +91,20 @@ async function withRun<Result>(
   suggestSplit(project, set, options);
   const { cases, skipped } = measurableCases(set);
   const repeats = chosenRepeats([variant], options.repeats) ?? DEFAULT_REPEATS;
-  return withSession(project, options, (session) => {
-    session.origin = digest(['run', variant.fingerprint]);
-    return work(session, { sampler: createSampler(variant), cases, repeats }, skipped);
-  });
+  return withSession(project, options, digest(['run', variant.fingerprint]), (session) =>
+    work({ project, session, order: { source: variant, cases, repeats }, skipped }),
+  );
 }
 
-/** The repeats that the user asked for, or that recordings dictate when nothing else is measured. */
-export function chosenRepeats(variants: Variant[], asked: number | undefined): number | undefined {
-  if (asked !== undefined) wholeNumber('number of repeats', asked, LIMITS.repeats);
-  const recorded = variants.flatMap((variant) =>
-    variant.kind === 'recorded' ? [variant.recordings.length] : [],
-  );
-  if (recorded.length < variants.length) return asked;
-  const files = Math.min(...recorded);
-  if (asked === undefined || asked === files) return files;
-  throw new InputError(
-    `Recorded decisions have one repeat a file, here ${count(files, 'file')}, so they cannot give ${asked}.`,
+export async function summariseOrder(
+  session: Session,
+  { source, cases }: Order<Variant>,
+  rows: Repeat[][],
+): Promise<Summary> {
+  return summarise(
+    source,
+    decidedOf(cases, rows),
+    await factsOf(session, source, rows),
+    session.calls(source.name),
   );
 }

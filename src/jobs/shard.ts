@@ -1,10 +1,9 @@
+import type { Case } from '../cases/case.ts';
+import { callsOf, measure, type Order } from '../engine/measure.ts';
+import type { Session } from '../engine/session.ts';
 import { InputError } from '../errors.ts';
 import { shownPath } from '../files/read-text.ts';
-import type { Case } from '../golden/schema.ts';
-import type { DryRun } from './dry-run.ts';
-import { estimateOrders } from './dry-run.ts';
-import { callsOf, measure, type Order } from './measure.ts';
-import type { Session } from './session.ts';
+import { type DryRun, estimateOrders } from './session.ts';
 
 export interface ShardOptions {
   /** Such as `2/4`: fetch the second quarter of the replies, and give no totals. */
@@ -37,7 +36,7 @@ export async function fetchShard(
   const mine = new Set(all.filter((_, position) => position % of === index - 1));
   const share = orders
     .filter(isAsked)
-    .map((order) => ({ ...order, cases: order.cases.filter((found) => mine.has(found)) }));
+    .map((order) => ({ ...order, cases: order.cases.filter((testCase) => mine.has(testCase)) }));
   if (dryRun) return estimateOrders(session, share, [`This is shard ${index} of ${of}.`]);
   await session.prepare(callsOf(session, share));
   await measure(session, share);
@@ -52,10 +51,10 @@ function parseShard(text: string): ShardResult['shard'] {
   throw new InputError(`--shard takes I/N with I from 1 to N, such as 2/4, not "${text}".`);
 }
 
-function isAsked({ sampler: { variant } }: Order): boolean {
-  if (variant.kind === 'recorded' || variant.keepsReplies) return variant.kind === 'asking';
+function isAsked({ source }: Order): boolean {
+  if (!source.changesUnseen) return source.recorded === undefined;
   throw new InputError(
-    `The results of "${variant.name}" serve one command only, so shards of it cannot be merged. ` +
+    `The results of "${source.name}" serve one command only, so shards of it cannot be merged. ` +
       'Give it a "version", or list the files that it "dependsOn".',
   );
 }

@@ -1,3 +1,4 @@
+import type { ReadableStream } from 'node:stream/web';
 import type { LanguageModelV3FinishReason } from '@ai-sdk/provider';
 import type { BatchApi } from './batch/api.ts';
 import type { CallOptions, ModelRequest, Reply } from './model.ts';
@@ -55,5 +56,10 @@ export function readReplyBody(
 ): Promise<RawReply> {
   // Gemini's provider asks again after an unfinished reply, and must not get the same one for ever.
   const bodies = [body];
-  return adapter.connect(async () => new Response(bodies.pop()))(request, {});
+  return adapter.connect(async () => responseOf(bodies.pop()))(request, {});
+}
+
+/** The cast is for the page, which is type-checked with this code but with the browser's narrower `Response`. */
+export function responseOf(body: string | Buffer | ReadableStream | undefined): Response {
+  return new Response(body as ConstructorParameters<typeof Response>[0]);
 }

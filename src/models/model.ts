@@ -1,21 +1,9 @@
-import type { Fields } from '../golden/schema.ts';
+import type { Fields } from '../cases/case.ts';
 import type { Batches } from './batch/batches.ts';
 
-/** A candidate as a template or the user's code sees it: never with a label, group or standing. */
-export interface ShownCandidate {
-  /** Its position in this request, from 1. */
-  n: number;
-  id: string;
-  name: string;
-  price?: number;
-  [field: string]: string | number | boolean | undefined;
-}
-
-/** All that a variant may know about a case. An answer case has `fields` and no candidates. */
+/** All that a variant may know about a case. Its task may add keys. */
 export interface CaseInput {
   query: string;
-  candidates: ShownCandidate[];
-  policy: string | null;
   fields?: Fields;
 }
 
@@ -29,9 +17,12 @@ export interface Tool {
 
 /** One call. A setting that the user did not set is undefined and is not sent. */
 export interface ModelRequest {
-  input: CaseInput;
+  /** Absent when the request belongs to no case, as a grader's does. */
+  input?: CaseInput;
+  /** A guess at the reply's length, for prices and rate limits. It is not sent. */
+  expectedTokens?: number;
   system?: string;
-  /** Empty for the user's own code and recorded decisions, which read `input`. */
+  /** Empty for the user's own code, which reads `input`. */
   prompt: string;
   /** A JSON Schema for the reply. */
   schema?: JsonObject;
@@ -59,7 +50,7 @@ export interface Reply {
   status: 'complete' | 'truncated' | 'refused' | 'overflow' | 'invalid';
   text: string;
   toolCall?: { name: string; input: unknown };
-  /** Candidate ids, from code that decides without text. */
+  /** Item ids, from code that decides without text. */
   accept?: string[];
   /** The provider's own word for why it stopped, or its message. */
   stopReason?: string;

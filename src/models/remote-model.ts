@@ -1,7 +1,8 @@
+import { ReadableStream } from 'node:stream/web';
 import { InputError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { parseJson } from '../text/parse-json.ts';
-import { type Adapter, readReplyBody } from './adapter.ts';
+import { type Adapter, readReplyBody, responseOf } from './adapter.ts';
 import { createBatches } from './batch/create-batches.ts';
 import type { Endpoint } from './endpoint.ts';
 import { createHttp, type Http, type HttpResponse, readBody } from './http.ts';
@@ -44,8 +45,8 @@ export function remoteModel(
       await http.send(url, { ...request, headers: { ...request.headers, ...credentials } }),
     );
   };
-  const askWhole = adapter.connect(
-    async (url, request) => new Response(await wholeReply(await send(url, request))),
+  const askWhole = adapter.connect(async (url, request) =>
+    responseOf(await wholeReply(await send(url, request))),
   );
   const askStreamed = adapter.connect(async (url, request) => {
     const response = await send(url, { ...request, maxBytes: STREAM_BYTES });
@@ -83,7 +84,7 @@ async function wholeReply(response: HttpResponse): Promise<Buffer> {
 
 /** Given the iterator itself, Node's `Response` throws an uncaught error when its reader cancels. */
 function streamed(body: HttpResponse['body']): Response {
-  return new Response(ReadableStream.from(body));
+  return responseOf(ReadableStream.from(body));
 }
 
 /** How a body starts, and the body with that start put back. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Model } from './model.ts';
 
 export const PROVIDERS = [
   'openai',
@@ -67,4 +68,6 @@ export interface Surroundings {
   /** The folder that relative paths start from. */
   dir: string;
   env: Environment;
+  /** The `builtin:` models that tasks bring, by name. */
+  builtins?: Record<string, () => Promise<Model>>;
 }

@@ -1,11 +1,11 @@
+import type { Fields } from '../cases/case.ts';
+import { type Decision, isUnusable, type UnusableKind } from '../engine/score.ts';
 import { InputError } from '../errors.ts';
-import { policyFor } from '../golden/policies.ts';
-import type { Candidate, Fields } from '../golden/schema.ts';
 import type { LanguageModel } from '../models/language-model.ts';
 import type { ProjectOptions } from '../project/project.ts';
-import { type Decision, joinDecisions, type UnusableKind } from '../variants/decision.ts';
-import { readReply } from '../variants/read-reply.ts';
-import type { Question } from '../variants/requests.ts';
+import type { Answer, AnswerCase } from '../tasks/answer/case.ts';
+import type { Item, SelectCase, Selection } from '../tasks/select/case.ts';
+import { policyFor } from '../tasks/select/policies.ts';
 
 /** A search result. Any other text, number or boolean on it is a column that the template can show. */
 export interface Product {
@@ -31,7 +31,12 @@ export interface Matcher {
   close(): Promise<void>;
 }
 
-/** A reply that was truncated, invalid, refused or too long. It never passes for "nothing matches". */
+/**
+ * A reply that was truncated, invalid, refused or too long. It never passes for "nothing matches".
+ *
+ * @example
+ * await matcher.match(query, products).catch((error) => error instanceof UnusableReplyError && error.reason);
+ */
 export class UnusableReplyError extends Error {
   override readonly name = 'UnusableReplyError';
   readonly reason: UnusableKind;
@@ -42,52 +47,64 @@ export class UnusableReplyError extends Error {
   }
 }
 
-/** A variant as production runs it, with the rendering, policies and parser that were measured. */
+/**
+ * A variant as production runs it, with the rendering, policies and parser that were measured.
+ *
+ * @example
+ * const matcher = await createMatcher({ variant: 'baseline' });
+ * const accepted = await matcher.match('ayran', [{ id: 'a1', name: 'Ayran 200 ml' }]);
+ */
 export async function createMatcher(options: MatcherOptions): Promise<Matcher> {
-  const [{ openProject }, { variantFiles }, { makeVariant }, { createScheduler }] = await Promise.all([
+  const [
+    { openProject },
+    { variantFiles },
+    { loadLiveVariant },
+    { createScheduler },
+    { languageModelResponder },
+    { readReplies },
+  ] = await Promise.all([
     import('../project/project.ts'),
     import('../project/variants.ts'),
-    import('../variants/variant.ts'),
-    import('../run/scheduler.ts'),
+    import('../variants/live.ts'),
+    import('../engine/calls/scheduler.ts'),
+    import('../models/responder.ts'),
+    import('../variants/read-reply.ts'),
   ]);
   const project = openProject(options);
-  const variant = await makeVariant(variantFiles(project, options.variant), {
-    env: project.env,
-    model: options.model,
-  });
-  if (variant.kind === 'recorded') {
-    throw new InputError(`"${variant.name}" holds recorded decisions, so it cannot decide a new query.`);
+  const files = variantFiles(project, options.variant);
+  if (files.settings.decisions) {
+    throw new InputError(`"${files.name}" holds recorded decisions, so it cannot decide a new query.`);
   }
+  const responder = options.model && languageModelResponder(options.model, files.settings, files.name);
+  const variant = await loadLiveVariant(files, { env: project.env, responder });
   const { retries, limits } = project.settings;
   const scheduler = createScheduler({ concurrency: options.concurrency ?? 256, retries, limits });
 
-  const decide = async (question: Question): Promise<Decision> => {
-    const policy = variant.policies ? policyFor(variant.policies, question.query) : null;
-    const parts = variant.parts(question, policy, Math.floor(Math.random() * 2 ** 31));
-    const read = parts.map(async (part) =>
-      readReply(await scheduler.send(variant.responder, part.request), part, variant.parser),
-    );
-    const decision = joinDecisions(await Promise.all(read));
-    if (decision.kind === 'unusable') throw new UnusableReplyError(decision.reason, decision.detail);
+  const decide = async (testCase: SelectCase | AnswerCase): Promise<Decision> => {
+    const policy = variant.policies ? policyFor(variant.policies, testCase.query) : null;
+    const parts = variant.render(testCase, policy, Math.floor(Math.random() * 2 ** 31));
+    const replies = await Promise.all(parts.map(({ request }) => scheduler.send(variant.responder, request)));
+    const decision = await readReplies(replies, parts, variant.parser);
+    if (isUnusable(decision)) throw new UnusableReplyError(decision.reason, decision.detail);
     return decision;
   };
+  const unlabelled = { serial: 0, standing: 'train' } as const;
 
   return {
     async match(query, products) {
-      const decision = await decide({ kind: 'select', query, candidates: products.map(asCandidate) });
-      return decision.kind === 'select'
-        ? decision.accept.flatMap((position) => products[position] ?? [])
-        : [];
+      if (products.length === 0) return [];
+      const candidates = products.map(asItem);
+      const { accept } = (await decide({ kind: 'select', ...unlabelled, query, candidates })) as Selection;
+      return accept.flatMap((position) => products[position] ?? []);
     },
     async answer(query, fields) {
-      const decision = await decide({ kind: 'answer', query, fields });
-      return decision.kind === 'answer' ? decision.text : '';
+      return ((await decide({ kind: 'answer', ...unlabelled, query, fields, checks: [] })) as Answer).text;
     },
     close: scheduler.close,
   };
 }
 
-function asCandidate({ id, name, price, ...rest }: Product): Candidate {
+function asItem({ id, name, price, ...rest }: Product): Item {
   if (id === undefined || id === null)
     throw new InputError('Each product needs an `id`, and a `name` for the model to read.');
   const columns = Object.entries(rest).filter(([, value]) =>

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { limitNames } from '../engine/calls/rate-limit.ts';
 import { InputError } from '../errors.ts';
 import { shownPath } from '../files/read-text.ts';
 import { shownUrl } from '../models/secrets.ts';
 import { PROVIDERS } from '../models/settings.ts';
-import { limitNames } from '../run/pace.ts';
 import { examples } from '../text/phrases.ts';
 import { type Project, SETTINGS_FILE } from './project.ts';
 

@@ -1,7 +1,8 @@
+import { type Case, type GoldenSet, holdoutCases, openCases } from '../cases/case.ts';
 import { describePlace, InputError, type Place } from '../errors.ts';
-import { holdoutCases, openCases } from '../golden/cases.ts';
-import { parsePolicies } from '../golden/policies.ts';
-import type { Candidate, Case, GoldenSet } from '../golden/schema.ts';
+import type { Subject } from '../tasks/common/assertions.ts';
+import { itemsOf } from '../tasks/index.ts';
+import { parsePolicies } from '../tasks/select/policies.ts';
 import { clip, count, shellWord } from '../text/phrases.ts';
 import { termKey, wordsOf } from '../text/term.ts';
 import { type GuardedText, ownText } from './guard-text.ts';
@@ -48,9 +49,9 @@ export async function guardHoldout({ set, texts, policies }: Guarded): Promise<v
 export async function casesNamed(set: GoldenSet, texts: GuardedText[]): Promise<Set<Case>> {
   const files = await searchable(texts, set.language);
   const named = (phrase: string) => files.some(({ find }) => find(phrase).length > 0);
-  const namesProduct = (found: Case) => productsOf(found).some((product) => namesOf(product).some(named));
+  const namesProduct = (testCase: Case) => itemsOf(testCase).some((product) => namesOf(product).some(named));
   return new Set(
-    files.length === 0 ? [] : set.cases.filter((found) => named(found.query) || namesProduct(found)),
+    files.length === 0 ? [] : set.cases.filter((testCase) => named(testCase.query) || namesProduct(testCase)),
   );
 }
 
@@ -101,18 +102,21 @@ function productLeaks(file: string, find: FindPhrase, holdout: Case[], open: Cas
   let openNames: string | undefined;
   const isInTheOpen = (phrase: string) => {
     openNames ??= open
-      .flatMap((found) => [found.query, ...productsOf(found).flatMap(({ id, name }) => [id, name ?? ''])])
+      .flatMap((testCase) => [
+        testCase.query,
+        ...itemsOf(testCase).flatMap(({ id, name }) => [id, name ?? '']),
+      ])
       .map(spaced)
       .join('\n');
     return openNames.includes(spaced(phrase));
   };
-  return holdout.flatMap((found) => {
-    for (const product of productsOf(found)) {
+  return holdout.flatMap((testCase) => {
+    for (const product of itemsOf(testCase)) {
       for (const phrase of namesOf(product)) {
         const [mention] = find(phrase);
         if (!mention || isInTheOpen(phrase)) continue;
         const what = `"${clip(product.name ?? product.id, 80)}", a product found only in the holdout`;
-        return textLeak(file, mention, found.query, what);
+        return textLeak(file, mention, testCase.query, what);
       }
     }
     return [];
@@ -124,12 +128,8 @@ function textLeak(file: string, { line, written }: Mention, query: string, what:
   return { place: { file, line }, query, problem, remedy: 'reword this line as a general rule' };
 }
 
-function productsOf(found: Case): Candidate[] {
-  return found.kind === 'select' ? found.candidates : [];
-}
-
 /** What a prompt might call a product: its name, its name up to the size, or an id that is no ordinary word. */
-function namesOf({ id, name = '' }: Candidate): string[] {
+function namesOf({ id, name = '' }: Subject): string[] {
   const bare = /^\S+\s+\D+?(?=[\s,(]+%?\d)/.exec(name)?.[0];
   return [
     ...(/\p{L}{3}/u.test(name) ? [name] : []),

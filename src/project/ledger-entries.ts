@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Plan } from '../verdict/trial.ts';
+import type { Plan } from '../verdict/plan.ts';
 
 export const LEDGER_FORMAT = 1;
 
@@ -8,16 +8,17 @@ const everyEntry = { format: z.literal(LEDGER_FORMAT), at: z.string() };
 /** Queries that were measured in the open for the first time. */
 const ran = z.object({ ...everyEntry, type: z.literal('ran'), queries: z.array(z.string()) });
 
-const side = z.object({
-  name: z.string(),
-  /** A digest of the variant's settings, templates and parser. */
-  fingerprint: z.string(),
-  /** The model, module, command, address or files behind it. */
-  source: z.string(),
-  repeats: z.number(),
-  falseAccepts: z.number(),
-  misses: z.number(),
-});
+/** Each measure's total stands under its own name, such as `misses`. */
+const side = z
+  .object({
+    name: z.string(),
+    /** A digest of the variant's settings, templates and parser. */
+    fingerprint: z.string(),
+    /** The model, module, command, address or files behind it. */
+    source: z.string(),
+    repeats: z.number(),
+  })
+  .catchall(z.number());
 
 const verdict = z.object({
   ...everyEntry,

@@ -63,7 +63,7 @@ function describeIssue(issue: z.core.$ZodIssue): [Path, string] {
   const hint = /^api_?key$/i.test(key)
     ? 'Keys belong in the environment or .env; `keyVariable` names the variable.'
     : camel === key
-      ? 'docs/settings.md lists the known ones.'
+      ? 'docs/reference/settings.md lists the known ones.'
       : `Settings are written like "${camel}".`;
   return [[...issue.path, key], `unknown setting. ${hint}`];
 }

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
+import type { Case, GoldenSet } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { readText, shownPath } from '../files/read-text.ts';
-import { readGolden } from '../golden/file.ts';
-import type { Case, GoldenSet } from '../golden/schema.ts';
 import { LIMITS } from '../limits.ts';
 import type { Surroundings } from '../models/settings.ts';
+import { readGolden } from '../set/file.ts';
+import { builtinModels } from '../tasks/index.ts';
 import { termKey } from '../text/term.ts';
 import { queriesBurned } from './ledger.ts';
 import { parseSettings } from './parse-settings.ts';
@@ -37,6 +38,7 @@ export function openProject({ dir: start = '.' }: ProjectOptions = {}): Project 
   return {
     dir,
     env: { ...parseEnv(optional('.env')), ...process.env },
+    builtins: builtinModels(),
     settings,
     setPath: resolve(dir, settings.set),
     ledgerPath: join(dir, 'ledger.jsonl'),
@@ -53,8 +55,10 @@ function findRoot(dir: string): string | undefined {
 export function readSet(project: Project, read = readGolden): GoldenSet {
   const set = read(project.setPath);
   const burned = queriesBurned(project.ledgerPath);
-  const seenIfBurned = (found: Case): Case =>
-    found.standing === 'holdout' && burned.has(termKey(found.query)) ? { ...found, standing: 'seen' } : found;
+  const seenIfBurned = (testCase: Case): Case =>
+    testCase.standing === 'holdout' && burned.has(termKey(testCase.query))
+      ? { ...testCase, standing: 'seen' }
+      : testCase;
   const cases = burned.size > 0 ? set.cases.map(seenIfBurned) : set.cases;
   return { ...set, cases, language: project.settings.language ?? set.language };
 }

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { messageOf } from '../errors.ts';
-import { sourceSettings } from '../golden/freeze/settings.ts';
 import { LIMITS } from '../limits.ts';
 import { modelSettings } from '../models/settings.ts';
+import { sourceSettings } from '../tasks/select/freeze/settings.ts';
 import { compilePattern } from '../text/pattern.ts';
 import { variantSettings } from '../variants/settings.ts';
 

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { GoldenSet } from '../cases/case.ts';
+import { holdoutCases } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { readText, shownPath } from '../files/read-text.ts';
-import { holdoutCases } from '../golden/cases.ts';
-import type { GoldenSet } from '../golden/schema.ts';
 import { examples } from '../text/phrases.ts';
 import { readVariantFiles, type VariantFiles } from '../variants/files.ts';
 import type { TextFile } from '../variants/template.ts';

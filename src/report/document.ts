@@ -14,3 +14,15 @@ export type Block =
   | { type: 'verbatim'; text: string }
   /** The suggested next step. */
   | { type: 'next'; command: string; why?: string };
+
+/** A line for each sentence that applies. */
+export function sentences(texts: (string | false | undefined)[], tone?: Tone): Block[] {
+  return texts.flatMap((text) => (text ? { type: 'text', text, tone } : []));
+}
+
+/** A document's sentences, for a format that has no tables or headings. */
+export function proseOf(document: Document): string[] {
+  return document.flatMap((block) =>
+    block.type === 'text' ? block.text : block.type === 'list' ? block.items : [],
+  );
+}

@@ -9,6 +9,7 @@ export interface TestCase {
 export interface TestSuite {
   name: string;
   tests: TestCase[];
+  output?: string;
 }
 
 function escaped(text: string): string {
@@ -21,7 +22,7 @@ function escaped(text: string): string {
 export function renderJunit(suites: TestSuite[]): string {
   const counts = (tests: TestCase[]) =>
     `tests="${tests.length}" failures="${tests.filter(({ failure }) => failure).length}"`;
-  const lines = suites.flatMap(({ name: suite, tests }) => [
+  const lines = suites.flatMap(({ name: suite, tests, output: summary }) => [
     `  <testsuite name="${escaped(suite)}" ${counts(tests)}>`,
     ...tests.flatMap(({ name, output, failure }) => [
       `    <testcase classname="${escaped(suite)}" name="${escaped(name)}">`,
@@ -29,6 +30,7 @@ export function renderJunit(suites: TestSuite[]): string {
       `      <system-out>${escaped(output)}</system-out>`,
       '    </testcase>',
     ]),
+    ...(summary ? [`    <system-out>${escaped(summary)}</system-out>`] : []),
     '  </testsuite>',
   ]);
   const all = counts(suites.flatMap(({ tests }) => tests));

@@ -1,7 +1,7 @@
-import type { ErrorKind } from '../score/errors.ts';
+import type { Timing } from '../engine/calls/reply-facts.ts';
 import { dollars, grouped, percent } from '../text/phrases.ts';
-
-export const ERROR_NAMES: Record<ErrorKind, string> = { falseAccepts: 'false accepts', misses: 'misses' };
+import type { Measure, Values } from '../verdict/measure.ts';
+import type { Sides } from '../verdict/pairs.ts';
 
 /** A mean per repeat: whole when it is whole, else to one decimal. A small one never rounds to nothing. */
 export function amount(value: number): string {
@@ -45,4 +45,13 @@ export function duration(ms: number): string {
 /** "2027-01-02 14:05", in UTC as the ledger has it. */
 export function moment(iso: string): string {
   return iso.slice(0, 16).replace('T', ' ');
+}
+
+/** "3 → 1.5": the baseline's figure, then the candidate's. */
+export function fromTo({ baseline, candidate }: Sides<Values>, { name }: Measure): string {
+  return `${amount(baseline[name] ?? 0)} → ${amount(candidate[name] ?? 0)}`;
+}
+
+export function timing({ median, p95 }: Timing): string {
+  return `${duration(median)}, ${duration(p95)}`;
 }

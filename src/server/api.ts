@@ -1,26 +1,24 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import * as z from 'zod';
+import { caseId } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
-import { caseId } from '../golden/cases.ts';
-import { editSchema } from '../golden/label/edit.ts';
-import { questionOf, statusOf } from '../golden/label/question.ts';
 import { estimateCompare } from '../jobs/compare/estimate.ts';
 import { history } from '../jobs/diagnose/history.ts';
 import { settleFinding, unsettleFinding } from '../jobs/diagnose/settle.ts';
 import { holdoutStatus } from '../jobs/holdout/status.ts';
 import { writePolicies } from '../jobs/labelling/policies.ts';
-import { findSelectCase, type Undo, undoEdit } from '../jobs/labelling/questions.ts';
+import { findSelectCase, saveEdits, type Undo, undoEdit } from '../jobs/labelling/questions.ts';
 import { fromStore, pastVerdicts } from '../jobs/past-verdicts.ts';
-import { pastSweeps } from '../jobs/sweep/past-sweeps.ts';
-import { doubtOf } from '../jobs/verdict-context.ts';
-import { answerFacet, auditView } from '../jobs/workbench/audit-view.ts';
-import { caseView } from '../jobs/workbench/case-view.ts';
-import type { Reader } from '../jobs/workbench/reader.ts';
-import type { Runner } from '../jobs/workbench/running.ts';
-import { saveEdits } from '../jobs/workbench/save-edits.ts';
-import { sweepView } from '../jobs/workbench/sweeps-view.ts';
-import { difference, lastCommit } from '../jobs/workbench/variants-view.ts';
+import { pastSweeps, sweepView } from '../jobs/sweep/past-sweeps.ts';
+import { caseView } from '../report/verdict/case-view.ts';
+import { selectCases } from '../tasks/select/case.ts';
+import { editSchema } from '../tasks/select/label/edit.ts';
+import { questionOf, statusOf } from '../tasks/select/label/question.ts';
+import { answerFacet, auditView } from './audit-view.ts';
+import type { Reader } from './reader.ts';
+import type { Runner } from './running.ts';
+import { difference, lastCommit } from './variants-view.ts';
 
 const asRead = { case: z.string(), digest: z.string() };
 // The job checks a snapshot as it does a file.
@@ -49,7 +47,7 @@ function call<Shape extends z.ZodRawShape, Result>(
 export function createApi(reader: Reader, runner: Runner, by: string | undefined) {
   const { dir } = reader.project();
   const hasSet = () => existsSync(reader.project().setPath);
-  const selectCases = () => (hasSet() ? reader.set().cases.filter((found) => found.kind === 'select') : []);
+  const questionCases = () => (hasSet() ? selectCases(reader.set()) : []);
 
   return {
     project: call({}, () => {
@@ -69,10 +67,7 @@ export function createApi(reader: Reader, runner: Runner, by: string | undefined
     }),
 
     verdict: call({ id: z.string().optional() }, ({ id }) => reader.verdict(id)?.view ?? null),
-    doubt: call({ id: z.string() }, ({ id }) => {
-      const view = reader.verdict(id)?.view;
-      return (view && doubtOf(view.assessment, reader.set(), reader.project())) ?? null;
-    }),
+    doubt: call({ id: z.string() }, ({ id }) => reader.verdict(id)?.withDoubt() ?? null),
     case: call({ verdict: z.string(), id: z.string() }, ({ verdict, id }) => {
       const scored = reader.verdict(verdict);
       const view = scored && fromStore(reader.project(), (store) => caseView(scored, id, store));
@@ -81,7 +76,11 @@ export function createApi(reader: Reader, runner: Runner, by: string | undefined
     }),
 
     terms: call({}, () =>
-      selectCases().map((found) => ({ case: caseId(found), query: found.query, status: statusOf(found) })),
+      questionCases().map((testCase) => ({
+        case: caseId(testCase),
+        query: testCase.query,
+        status: statusOf(testCase),
+      })),
     ),
     questions: call({ cases: z.array(z.string()).max(100) }, ({ cases }) => {
       const set = reader.set();

@@ -4,11 +4,11 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { InputError, messageOf } from '../errors.ts';
-import { openReader } from '../jobs/workbench/reader.ts';
-import { createRunner } from '../jobs/workbench/running.ts';
 import type { ProjectOptions } from '../project/project.ts';
 import { createApi } from './api.ts';
 import { createApp } from './app.ts';
+import { openReader } from './reader.ts';
+import { createRunner } from './running.ts';
 
 export interface ServeOptions extends ProjectOptions {
   /** Default: any free one. */

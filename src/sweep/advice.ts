@@ -1,4 +1,4 @@
-import { isMostlyUnusable } from '../score/unusable.ts';
+import { isMostlyUnusable } from '../score/summary.ts';
 import { mean } from '../stats/descriptive.ts';
 import { signFlip } from '../stats/sign-flip.ts';
 import { count, grouped, percent } from '../text/phrases.ts';
@@ -141,10 +141,9 @@ function adviseTemperature(rows: ScoredRow[], advice: Advice): void {
 
 function adviseChunks(rows: ScoredRow[], advice: Advice): void {
   const best = bestOf(rows);
-  const errors = ({ row }: ScoredRow) => row.falseAccepts + row.misses;
-  const fewest = Math.min(...rows.map(errors));
+  const fewest = Math.min(...rows.map(({ errors }) => errors));
   const fit = rows.filter(({ row }) => row.unusable.overflow === 0);
-  const sound = fit.filter((each) => !isWorse(each, best) && errors(each) <= 1.1 * fewest);
+  const sound = fit.filter((each) => !isWorse(each, best) && each.errors <= 1.1 * fewest);
   const largest = Math.max(...sound.map(({ row }) => row.settings.chunkSize ?? 0));
   advice.sentences.push(
     sound.length > 0

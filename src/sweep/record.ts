@@ -1,9 +1,11 @@
-import type { AskedCase, Used } from '../score/past.ts';
-import type { ReplyFacts } from '../score/reply-facts.ts';
+import type { ReplyFacts } from '../engine/calls/reply-facts.ts';
+import type { Repeat } from '../engine/score.ts';
+import type { AskedCase } from '../score/evidence.ts';
 
 export const SWEPT = ['temperature', 'maxTokens', 'chunkSize'] as const;
 
 export type Swept = (typeof SWEPT)[number];
+
 export type SweepSettings = Partial<Record<Swept, number>>;
 
 /** What one row's replies were like, whatever the labels say. */
@@ -25,7 +27,7 @@ export interface SweepRecord {
   source: string;
   cases: AskedCase[];
   /** `used` is by case, in the order of `cases`, then by repeat. */
-  rows: (RowFacts & { used: Used[][] })[];
+  rows: (RowFacts & { used: Repeat[][] })[];
   /** US dollars a token, where the price is known. */
   rates: { input: number; output: number } | null;
 }

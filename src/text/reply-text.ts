@@ -21,3 +21,9 @@ export function jsonIn(text: string): unknown {
 export function objectIn(text: string): unknown {
   return parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
 }
+
+/** The last flat list that prose gives under a JSON key: a model that thinks aloud ends on its answer. */
+export function lastListIn(text: string, key: string): unknown {
+  const lists = text.matchAll(new RegExp(String.raw`["']${key}["']\s*:\s*(\[[^[\]]*\]?)`, 'g'));
+  return parseJson([...lists].at(-1)?.[1] ?? '');
+}

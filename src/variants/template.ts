@@ -1,7 +1,8 @@
 import { Liquid, LiquidError } from 'liquidjs';
 import { InputError } from '../errors.ts';
 import { LIMITS, megabytes } from '../limits.ts';
-import type { CaseInput, ShownCandidate } from '../models/model.ts';
+import type { CaseInput } from '../models/model.ts';
+import type { SelectInput, ShownItem } from '../tasks/select/request.ts';
 
 /** A user's file, with the name that errors show. */
 export interface TextFile {
@@ -9,7 +10,7 @@ export interface TextFile {
   text: string;
 }
 
-export type Template = (input: CaseInput) => string;
+export type Template = (input: CaseInput & Partial<SelectInput>) => string;
 
 /**
  * `columns` are the set's extra columns: a case that lacks one sees nil, and any other unknown
@@ -26,8 +27,8 @@ export function compileTemplate({ file, text }: TextFile, columns?: string[]): T
   });
   const optional = [...new Set([...(columns ?? []), 'price'])];
   const blanks = Object.fromEntries(optional.map((column) => [column, null]));
-  const filled = (candidate: ShownCandidate) =>
-    optional.every((column) => Object.hasOwn(candidate, column)) ? candidate : { ...blanks, ...candidate };
+  const filled = (item: ShownItem) =>
+    optional.every((column) => Object.hasOwn(item, column)) ? item : { ...blanks, ...item };
   const placed = <T>(work: () => T, within = ''): T => {
     try {
       return work();
@@ -43,10 +44,11 @@ export function compileTemplate({ file, text }: TextFile, columns?: string[]): T
   };
   const parsed = placed(() => liquid.parse(text));
 
-  return ({ query, candidates, policy, fields }) => {
+  return ({ query, candidates = [], policy = null, fields, ...own }) => {
     const scope = {
       ...blanks,
       ...fields,
+      ...own,
       fields: { ...blanks, ...fields },
       query,
       policy,

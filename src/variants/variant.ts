@@ -1,90 +1,57 @@
 import { resolve } from 'node:path';
-import { InputError } from '../errors.ts';
-import { readText } from '../files/read-text.ts';
-import { importFunction } from '../files/user-module.ts';
-import { type Policies, parsePolicies } from '../golden/policies.ts';
-import type { LanguageModel } from '../models/language-model.ts';
-import { findPrice } from '../models/price.ts';
-import { languageModelResponder, modelResponder, type Responder } from '../models/responder.ts';
-import { createRedactor, routingOf, shownUrl } from '../models/secrets.ts';
-import type { Environment } from '../models/settings.ts';
+import { type Case, caseId } from '../cases/case.ts';
+import { requestDigest } from '../engine/calls/call.ts';
+import type { Source } from '../engine/measure.ts';
+import type { Responder } from '../models/responder.ts';
+import { type Policies, policyFor } from '../tasks/select/policies.ts';
+import type { Recording } from '../tasks/select/recorded.ts';
 import { digest } from '../text/digest.ts';
 import { ownSchema, type VariantFiles } from './files.ts';
-import type { Parser } from './read-reply.ts';
-import type { Recording } from './recorded.ts';
-import { type MakeParts, partsMaker } from './requests.ts';
+import type { RenderedPart } from './live.ts';
+import { type LiveContext, type LiveVariant, loadLiveVariant } from './live.ts';
+import { readReplies } from './read-reply.ts';
 import { listOf } from './settings.ts';
 
-interface EveryVariant {
-  name: string;
+/** One way of deciding, as a source for the engine. */
+export interface Variant extends Source {
   files: VariantFiles;
   /** The model, module, command, address or files behind it. */
   source: string;
   /** Changes with anything that could change a decision, except the policies. */
   fingerprint: string;
-  pinned: boolean;
-  deterministic: boolean;
   policies?: Policies;
+  /** The same variant with these policies, or with none. */
+  withPolicies(policies: Policies | undefined): Variant;
 }
 
-export interface AskingVariant extends EveryVariant {
-  kind: 'asking';
-  responder: Responder;
-  /** False for the user's own code with no `dependsOn` or `version`: its results serve one command only. */
-  keepsReplies: boolean;
-  parts: MakeParts;
-  parser?: Parser;
+/** `queries` are the set's own spellings, which those of recorded decisions are matched to. */
+export async function makeVariant(
+  files: VariantFiles,
+  context: LiveContext & { queries: string[] },
+): Promise<Variant> {
+  return files.settings.decisions
+    ? recordedVariant(files, context.queries)
+    : liveVariant(files, await loadLiveVariant(files, context));
 }
 
-export interface RecordedVariant extends EveryVariant {
-  kind: 'recorded';
-  recordings: Recording[];
-}
+function liveVariant(files: VariantFiles, live: LiveVariant): Variant {
+  const { name, settings } = files;
+  const { tools, temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle, stream } = settings;
+  const { responder, policies } = live;
 
-/** One way of deciding, ready to use. */
-export type Variant = AskingVariant | RecordedVariant;
+  // Rendering is most of the work on a large set, so each request is made once for all rounds.
+  const rendered = new Map<string, KeyedPart[]>();
+  const partsOf = (testCase: Case, repeat: number): KeyedPart[] => {
+    const order = 1000 * (shuffle ? repeat : 0) + testCase.serial;
+    const key = `${testCase.serial} ${order}`;
+    const policy = policies ? policyFor(policies, testCase.query) : null;
+    const parts = rendered.get(key) ?? withKeys(responder, testCase, live.render(testCase, policy, order));
+    rendered.set(key, parts);
+    return parts;
+  };
 
-/** The user's own code with no `dependsOn` or `version`. */
-export function changesUnseen(variant: Variant): boolean {
-  return variant.kind === 'asking' && !variant.keepsReplies;
-}
-
-export interface VariantContext {
-  env: Environment;
-  /** The set's extra columns; see `compileTemplate`. */
-  columns?: string[];
-  /** The set's queries, for recorded decisions. */
-  queries?: string[];
-  /** Called in place of the variant's own model. */
-  model?: LanguageModel;
-}
-
-export async function makeVariant(files: VariantFiles, context: VariantContext): Promise<Variant> {
-  const { name, dir, settings } = files;
-  if (settings.decisions) {
-    const recordings = await (await import('./recorded.ts')).readRecordings(files, context.queries ?? []);
-    return {
-      kind: 'recorded',
-      name,
-      files,
-      source: listOf(settings.decisions).join(', '),
-      fingerprint: digest(recordings.map((recording) => recording.digest)),
-      pinned: true,
-      deterministic: settings.deterministic ?? false,
-      recordings,
-    };
-  }
-  const { model, tools, temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle } = settings;
-  const keepsReplies = Boolean(model ?? settings.dependsOn) || settings.version !== undefined;
-  const responder =
-    (context.model && languageModelResponder(context.model, settings, name)) ??
-    (model
-      ? modelResponder({ ...settings, model }, { dir, env: context.env })
-      : ownResponder(files, context.env, keepsReplies));
   return {
-    kind: 'asking',
-    name,
-    files,
+    ...{ name, files, responder, policies },
     source: responder.name,
     fingerprint: digest([
       responder.identity,
@@ -93,33 +60,57 @@ export async function makeVariant(files: VariantFiles, context: VariantContext):
       [tools, temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle],
     ]),
     pinned: settings.pinned ?? responder.builtin,
-    deterministic: settings.deterministic ?? false,
-    policies: files.policies && parsePolicies(files.policies.text, files.policies.file),
-    responder,
-    keepsReplies,
-    parts: partsMaker(files, context.columns),
-    parser: settings.parser ? await importFunction<Parser>(resolve(dir, settings.parser)) : undefined,
+    changesUnseen: live.changesUnseen,
+    signature: (testCase) => [files.parser?.text, shuffle, partsOf(testCase, 0).map(({ key }) => key)].join(),
+    calls: (testCase, repeat, series = '') =>
+      partsOf(testCase, repeat).map(({ request: body, key: request }) => ({
+        responder,
+        variant: name,
+        body,
+        request,
+        series,
+        repeat,
+        stream,
+      })),
+    decide: (testCase, repeat, replies) => readReplies(replies, partsOf(testCase, repeat), live.parser),
+    withPolicies: (other) => liveVariant(files, { ...live, policies: other }),
   };
 }
 
-function ownResponder(files: VariantFiles, env: Environment, keepsReplies: boolean): Responder {
-  const { name, dir, settings, dependsOn } = files;
-  const { module, command, url, headers, version, price, timeout } = settings;
-  const code = module && readText(resolve(dir, module));
-  // Code that can change unseen is the same as no other variant, whatever its path.
-  const state = keepsReplies ? [version, dependsOn.map((file) => file.digest)] : name;
-  return {
-    name: createRedactor({ env, url, command }).data(
-      module ?? (url ? shownUrl(url) : listOf(command).join(' ')),
-    ),
-    identity: digest([module, command, url, routingOf(headers, env), code, state]),
-    builtin: false,
-    price: async () => price && findPrice({ model: 'compatible:own', price }),
-    timeout,
-    async open() {
-      if (files.unreachable) throw new InputError(files.unreachable);
-      const { createOwnSystem } = await import('../models/own/index.ts');
-      return createOwnSystem({ ...settings, hosted: files.fromRevision }, { dir, env });
+/** A part with the digest that its replies are stored under. */
+type KeyedPart = RenderedPart & { key: string };
+
+function withKeys(responder: Responder, testCase: Case, parts: RenderedPart[]): KeyedPart[] {
+  return parts.map((part, chunk) => {
+    // Built-in models always get a seed, so that examples give the same numbers everywhere.
+    const seed = part.request.seed ?? (responder.builtin ? 0 : undefined);
+    const request = seed === undefined ? part.request : { ...part.request, seed: seed + testCase.serial };
+    const name = chunk === 0 ? caseId(testCase) : `${caseId(testCase)}\n${chunk}`;
+    return { ...part, request, key: requestDigest(responder, name, request) };
+  });
+}
+
+async function recordedVariant(files: VariantFiles, queries: string[]): Promise<Variant> {
+  const { name, dir, settings } = files;
+  const { readRecording } = await import('../tasks/select/recorded.ts');
+  const paths = listOf(settings.decisions);
+  const recordings = await Promise.all(
+    paths.map((path) => readRecording(resolve(dir, path), { ...settings, variant: name, queries })),
+  );
+  const fingerprint = digest(recordings.map((recording) => recording.digest));
+  const variant: Variant = {
+    ...{ name, files, fingerprint },
+    source: paths.join(', '),
+    recorded: recordings.length,
+    pinned: true,
+    changesUnseen: false,
+    check(cases) {
+      for (const recording of recordings) recording.check(cases);
     },
+    signature: () => fingerprint,
+    calls: () => [],
+    decide: async (testCase, repeat) => (recordings[repeat] as Recording).decide(testCase),
+    withPolicies: () => variant,
   };
+  return variant;
 }

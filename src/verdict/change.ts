@@ -1,23 +1,45 @@
-import { ERROR_KINDS } from '../score/errors.ts';
-import { mean } from '../stats/descriptive.ts';
+import { mean, sum } from '../stats/descriptive.ts';
 import { signFlip } from '../stats/sign-flip.ts';
-import { halfWidth } from '../stats/welch.ts';
-import { estimateHarm, unseenVariance } from './harm.ts';
-import { lookAt, lookReached, looksSoFar } from './looks.ts';
-import { caseDifferences, informative, rounds } from './pairs.ts';
-import { assertedKinds, costScale, KIND_SCALES, type Scale, weigh } from './scale.ts';
-import type { PairedCase, Plan } from './trial.ts';
-import type { Change, Verdict } from './verdict.ts';
+import { type Estimate, halfWidth, welchSum } from '../stats/welch.ts';
+import { assertedNames, costScale, type Scale, type Values, weigh } from './measure.ts';
+import { caseDifferences, informative, type Pair, pairCount, rounds } from './pairs.ts';
+import { lookAt, lookReached, looksSoFar, nextLook, type Plan } from './plan.ts';
 
-export type Changes = Pick<Verdict, 'changes' | 'cost'>;
+/** How one measure changed. `ceiling` and `margin` are amounts of harm. Counts are means per repeat. */
+export interface Change {
+  assertions: number;
+  difference: number;
+  /** The 95% range of the difference on these cases. */
+  range: [low: number, high: number];
+  /** The most harm that the replies leave possible. */
+  ceiling: number;
+  /** The harm that may be tolerated, in errors. */
+  margin: number;
+  better: boolean;
+  worse: boolean;
+  /** The gain is spread over enough cases to carry over to new ones. */
+  carriesOver: boolean;
+  /** One-sided sign-flip test across cases, for a gain. */
+  p: number;
+  /** Case ids, the largest change first. */
+  betterCases: string[];
+  worseCases: string[];
+}
 
-/** How each kind of error changed, and their cost when there is an exchange rate. */
-export function measureChanges(plan: Plan, cases: readonly PairedCase[]): Changes {
+export interface Changes {
+  /** By measure. One that has no assertions is absent. */
+  changes: Record<string, Change>;
+  /** With an exchange rate: both measures together, counted in the second. The verdict then rests on this alone. */
+  cost?: Change;
+}
+
+/** How each measure changed, and their cost when there is an exchange rate. */
+export function measureChanges(plan: Plan, cases: readonly Pair[]): Changes {
   const changes = Object.fromEntries(
-    assertedKinds(cases).map((kind) => [kind, measureChange(plan, cases, KIND_SCALES[kind])]),
+    assertedNames(cases).map((name) => [name, measureChange(plan, cases, { [name]: 1 })]),
   );
   if (plan.exchangeRate === undefined) return { changes };
-  return { changes, cost: measureChange(plan, cases, costScale(plan.exchangeRate)) };
+  return { changes, cost: measureChange(plan, cases, costScale(plan.exchangeRate, cases)) };
 }
 
 /** The changes that a verdict rests on. */
@@ -37,13 +59,13 @@ export function confirmedBy(second: Changes, measured: Changes): Changes {
     worse: change.worse && again.worse,
     carriesOver: change.carriesOver && again.carriesOver,
   });
-  const changes = { ...measured.changes };
-  for (const kind of ERROR_KINDS)
-    if (changes[kind]) changes[kind] = confirm(changes[kind], second.changes[kind]);
+  const changes = Object.fromEntries(
+    Object.entries(measured.changes).map(([name, change]) => [name, confirm(change, second.changes[name])]),
+  );
   return { changes, ...(measured.cost && { cost: confirm(measured.cost, second.cost) }) };
 }
 
-function measureChange(plan: Plan, cases: readonly PairedCase[], scale: Scale): Change {
+function measureChange(plan: Plan, cases: readonly Pair[], scale: Scale): Change {
   const { chance, ceilingChance } = lookAt(plan, lookReached(plan, cases));
   const harm = estimateHarm(plan, cases, scale);
   const half = halfWidth(harm, chance);
@@ -54,8 +76,8 @@ function measureChange(plan: Plan, cases: readonly PairedCase[], scale: Scale): 
   }));
   const gain = tests.find((test) => test.lower <= test.chance);
   const { lower = 1, higher = 1 } = tests.at(-1) ?? {};
-  // A cost is given in misses.
-  const unit = scale.misses || 1;
+  // A cost is given in errors of its second measure.
+  const unit = Object.values(scale).at(-1) ?? 1;
   return {
     assertions: harm.assertions / unit,
     difference: harm.difference / unit,
@@ -70,8 +92,8 @@ function measureChange(plan: Plan, cases: readonly PairedCase[], scale: Scale): 
   };
 }
 
-function movedCases(cases: readonly PairedCase[], scale: Scale): Pick<Change, 'betterCases' | 'worseCases'> {
-  const level = (side: PairedCase['baseline']) => mean(side.map((errors) => weigh(errors, scale)));
+function movedCases(cases: readonly Pair[], scale: Scale): Pick<Change, 'betterCases' | 'worseCases'> {
+  const level = (side: Values[]) => mean(side.map((errors) => weigh(errors, scale)));
   const moved = informative(cases)
     .map(({ id, baseline, candidate }) => ({ id, by: level(candidate) - level(baseline) }))
     .filter(({ by }) => by !== 0)
@@ -80,4 +102,60 @@ function movedCases(cases: readonly PairedCase[], scale: Scale): Pick<Change, 'b
     betterCases: moved.filter(({ by }) => by < 0).map(({ id }) => id),
     worseCases: moved.filter(({ by }) => by > 0).map(({ id }) => id),
   };
+}
+
+/** What the replies say about the change in errors on these very cases, in a scale's weights. */
+export interface Harm extends Estimate {
+  assertions: number;
+  margin: number;
+  /** The errors in one whole-case failure; 0 when none can be hiding. */
+  collapse: number;
+}
+
+export function estimateHarm(plan: Plan, cases: readonly Pair[], scale: Scale): Harm {
+  const changed = informative(cases);
+  const counts = (side: Values[]) => side.map((errors) => weigh(errors, scale));
+  const certain = plan.deterministic && changed.every((each) => each.steady && pairCount(each) >= 2);
+  const room = roomForHarm(plan, cases, scale);
+  return {
+    ...welchSum(changed.map((each) => [counts(each.baseline), counts(each.candidate)])),
+    ...room,
+    collapse: certain ? 0 : room.collapse,
+  };
+}
+
+/** The part of the estimate that is known before any reply. */
+export function roomForHarm(
+  plan: Plan,
+  cases: readonly Pick<Pair, 'assertions' | 'identical'>[],
+  scale: Scale,
+): Pick<Harm, 'assertions' | 'margin' | 'collapse'> {
+  const sizes = (some: typeof cases) => some.map((each) => weigh(each.assertions, scale));
+  const assertions = sum(sizes(cases));
+  return {
+    assertions,
+    // Rounded, so that 29% of 100 tolerates 29 errors.
+    margin: Number((plan.margin * assertions).toPrecision(12)),
+    collapse: mean(sizes(cases.filter((each) => !each.identical))),
+  };
+}
+
+/**
+ * Allows for whole-case failures too rare to have shown in so few repeats: two of them, and more
+ * among several candidates, where one is likely to have been lucky.
+ */
+export function unseenVariance(plan: Plan, collapse: number, repeats: number): number {
+  return (2 + Math.log(Math.max(1, plan.candidates))) * (collapse / Math.max(1, repeats)) ** 2;
+}
+
+/** A gate has to answer. It parts no harm from harm at the margin here, leaning to the safe side. */
+const SPLIT = 0.4;
+
+/** The no-harm gate: did the change break nothing? Undefined while it takes another look to say. */
+export function passesNoHarm(plan: Plan, cases: readonly Pair[], measured: Changes): boolean | undefined {
+  const changes = deciding(measured);
+  if (rulesOutHarm(measured)) return true;
+  if (plan.fixed || changes.some(({ range, margin }) => range[0] > SPLIT * margin)) return false;
+  if (nextLook(plan, cases)) return undefined;
+  return changes.every(({ difference, margin }) => difference <= SPLIT * margin);
 }

@@ -1,18 +1,53 @@
+import { sum } from '../stats/descriptive.ts';
 import { signFlip } from '../stats/sign-flip.ts';
-import { looksSoFar } from './looks.ts';
-import { caseDifferences } from './pairs.ts';
-import { decidingScales, type Scale, SUM_SCALE } from './scale.ts';
-import type { PairedCase, Plan } from './trial.ts';
+import { decidingScales, measureNames, type Scale, sumScale, type Values } from './measure.ts';
+import { caseDifferences, type Pair, pairCount, type Sides } from './pairs.ts';
+import { looksSoFar, type Plan } from './plan.ts';
 
 /**
  * Whether errors fell in too many cases for luck, so that the gain should carry over to new ones.
- * A gain shown at one look stands. `strictest` tightens the test of the kind that gained.
+ * A gain shown at one look stands. `strictest` tightens the test of the measure that gained.
  */
-export function showsGain(plan: Plan, cases: readonly PairedCase[], strictest = 1): boolean {
+export function showsGain(plan: Plan, cases: readonly Pair[], strictest = 1): boolean {
   return looksSoFar(plan, cases).some(({ repeats, chance }) => {
     const p = (scale: Scale) => signFlip(caseDifferences(cases, scale, repeats)).lower;
     if (!decidingScales(plan, cases).some((scale) => p(scale) <= Math.min(chance, strictest))) return false;
-    // The sum keeps out a change that only swaps one kind for the other. An exchange rate prices that itself.
-    return plan.exchangeRate !== undefined || p(SUM_SCALE) <= 2 * chance;
+    // The sum keeps out a change that only swaps one measure for another. An exchange rate prices that itself.
+    return plan.exchangeRate !== undefined || p(sumScale(cases)) <= 2 * chance;
   });
+}
+
+/** The fresh pairs that each target gets. */
+export function pairsPerTarget(targets: number): number {
+  return Math.max(5, Math.ceil(30 / targets));
+}
+
+/** The gain test with each pair of replies as its unit, which says nothing about other cases. */
+export function fixesTargets(plan: Plan, targets: readonly Pair[]): boolean {
+  const pairs = targets.flatMap((target) =>
+    target.candidate.map((errors, at) => ({
+      ...target,
+      baseline: target.baseline.slice(at, at + 1),
+      candidate: [errors],
+    })),
+  );
+  return showsGain(plan, pairs);
+}
+
+/** One target's errors, summed over its fresh pairs. */
+export interface TargetTotals extends Sides<Values> {
+  id: string;
+  pairs: number;
+}
+
+export function targetTotals(target: Pair): TargetTotals {
+  const pairs = pairCount(target);
+  const total = (side: Values[]) =>
+    Object.fromEntries(
+      measureNames([target]).map((name) => [
+        name,
+        sum(side.slice(0, pairs).map((errors) => errors[name] ?? 0)),
+      ]),
+    );
+  return { id: target.id, pairs, baseline: total(target.baseline), candidate: total(target.candidate) };
 }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { fixed, like, paired, plan } from '../../test/trials.ts';
+import { leastRepeatsToAdopt } from './advice.ts';
 import { judge } from './judge.ts';
-import { leastRepeatsToAdopt, plannedRepeats } from './plan.ts';
+import { plannedRepeats } from './plan.ts';
 
 test('plans about 400 replies a side, in 2 to 20 repeats', () => {
   expect([5, 22, 60, 82, 5000].map((cases) => plannedRepeats(cases, false))).toEqual([20, 19, 7, 5, 2]);

@@ -1,9 +1,9 @@
 import { useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../src/errors.ts';
-import type { AuditView as Audit } from '../../src/jobs/workbench/audit-view.ts';
 import { auditNotes, describeFacets, verdictDependence } from '../../src/report/diagnose/audit.ts';
+import type { AuditView as Audit } from '../../src/server/audit-view.ts';
 import { count } from '../../src/text/phrases.ts';
-import { setNotices } from '../label/desk.ts';
+import { setNotices } from '../label/labelling.ts';
 import { PoliciesNotice } from '../label/policies-notice.tsx';
 import { Loaded, refresh, useCall } from '../shell/use-call.tsx';
 import { Blocks } from '../ui/blocks.tsx';

@@ -1,8 +1,8 @@
 import { useState } from 'react';
-import type { Choice, FindingKind, Product } from '../../src/diagnose/finding.ts';
-import type { Label } from '../../src/golden/schema.ts';
-import type { FindingView } from '../../src/jobs/workbench/audit-view.ts';
+import type { Label } from '../../src/cases/case.ts';
 import { stakeWords } from '../../src/report/diagnose/audit.ts';
+import type { FindingView } from '../../src/server/audit-view.ts';
+import type { CaseSubject, Choice, FindingKind } from '../../src/tasks/common/finding.ts';
 import { count, examples, grouped } from '../../src/text/phrases.ts';
 import { call } from '../shell/server.ts';
 import { Icon } from '../ui/icon.tsx';
@@ -126,7 +126,7 @@ export function FindingCard({
   );
 }
 
-function Products({ products, withCase }: { products: Product[]; withCase: boolean }) {
+function Products({ products, withCase }: { products: CaseSubject[]; withCase: boolean }) {
   const [most, setMost] = useState(products.length > PRODUCTS_SHOWN + 1 ? PRODUCTS_SHOWN : products.length);
   if (products.length === 0) return null;
   return (

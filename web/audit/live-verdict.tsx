@@ -1,6 +1,3 @@
-import { verdictSentences } from '../../src/report/measure/verdict-words.ts';
-import { amount, ERROR_NAMES } from '../../src/report/numbers.ts';
-import { ERROR_KINDS } from '../../src/score/errors.ts';
 import { useCall } from '../shell/use-call.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { link } from '../ui/route.ts';
@@ -8,17 +5,17 @@ import { FromTo } from '../verdict/from-to.tsx';
 
 /** The latest verdict, scored again from its stored replies whenever a label changes. */
 export function LiveVerdict({ id }: { id: string }) {
-  const assessment = useCall('verdict', { id }).data?.assessment;
+  const view = useCall('verdict', { id }).data;
   return (
     <div className="card live-verdict" role="status">
-      {assessment && (
+      {view && (
         <>
-          <Badge outcome={assessment} />
-          <a href={link('verdict')}>{verdictSentences(assessment)[0]}</a>
-          {ERROR_KINDS.map((kind) => (
-            <span className="live-figure" key={kind}>
-              <span className="quiet small sentence-case">{ERROR_NAMES[kind]}</span>
-              <FromTo from={amount(assessment.baseline[kind])} to={amount(assessment.candidate[kind])} />
+          <Badge badge={view.badge} tone={view.tone} />
+          <a href={link('verdict')}>{view.decision}</a>
+          {view.changes.slice(0, view.measures.length).map(({ label, baseline = '', candidate = '' }) => (
+            <span className="live-figure" key={label}>
+              <span className="quiet small sentence-case">{label}</span>
+              <FromTo from={baseline} to={candidate} />
             </span>
           ))}
         </>

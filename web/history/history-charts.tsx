@@ -1,20 +1,20 @@
 import { dot, gridY, link, type PlotOptions, ruleY } from '@observablehq/plot';
 import type { PastVerdict } from '../../src/jobs/diagnose/history.ts';
-import { amount, ERROR_NAMES } from '../../src/report/numbers.ts';
-import { ERROR_KINDS, type ErrorKind } from '../../src/score/errors.ts';
+import { amount } from '../../src/report/numbers.ts';
 import { clip } from '../../src/text/phrases.ts';
+import type { Measure } from '../../src/verdict/measure.ts';
 import { Chart } from '../ui/chart.tsx';
 
 /** The room that one verdict needs, in pixels. The latest that fit are drawn. */
 const STEP = 20;
 
-/** For each kind of error, every verdict as a step from the baseline's count to the candidate's. */
-export function HistoryCharts({ verdicts }: { verdicts: PastVerdict[] }) {
-  const options = (kind: ErrorKind, width: number): PlotOptions => {
+/** For each measure, every verdict as a step from the baseline's count to the candidate's. */
+export function HistoryCharts({ verdicts, measures }: { verdicts: PastVerdict[]; measures: Measure[] }) {
+  const options = (name: string, width: number): PlotOptions => {
     const steps = verdicts
       .map((past, index) => {
         const { baseline, candidate } = past.today ?? past;
-        const [from, to] = [baseline[kind], candidate[kind]];
+        const [from, to] = [baseline[name] ?? 0, candidate[name] ?? 0];
         return {
           x: index + 1,
           from,
@@ -50,22 +50,24 @@ export function HistoryCharts({ verdicts }: { verdicts: PastVerdict[] }) {
   };
   return (
     <div className="charts">
-      {ERROR_KINDS.filter((kind) =>
-        verdicts.some((past) =>
-          [past, past.today ?? past].some(({ baseline, candidate }) => baseline[kind] + candidate[kind] > 0),
-        ),
-      ).map((kind) => (
-        <section className="card panel" key={kind}>
-          <div className="section-head">
-            <h2 className="sentence-case">{ERROR_NAMES[kind]} a repeat</h2>
-            <p className="legend" aria-hidden="true">
-              <span>○ baseline</span>
-              <span>● candidate</span>
-            </p>
-          </div>
-          <Chart label={`${ERROR_NAMES[kind]} in each verdict`} options={(width) => options(kind, width)} />
-        </section>
-      ))}
+      {measures
+        .filter(({ name }) =>
+          verdicts.some((past) =>
+            [past, past.today ?? past].some(({ baseline, candidate }) => baseline[name] || candidate[name]),
+          ),
+        )
+        .map(({ name, label }) => (
+          <section className="card panel" key={name}>
+            <div className="section-head">
+              <h2 className="sentence-case">{label} a repeat</h2>
+              <p className="legend" aria-hidden="true">
+                <span>○ baseline</span>
+                <span>● candidate</span>
+              </p>
+            </div>
+            <Chart label={`${label} in each verdict`} options={(width) => options(name, width)} />
+          </section>
+        ))}
     </div>
   );
 }

@@ -1,9 +1,9 @@
 import type { PastVerdict } from '../../src/jobs/diagnose/history.ts';
-import { historyNotes } from '../../src/report/diagnose/history.ts';
-import { outcomeWords } from '../../src/report/diagnose/outcome.ts';
-import { amount, ERROR_NAMES } from '../../src/report/numbers.ts';
-import { ERROR_KINDS } from '../../src/score/errors.ts';
+import { historyNotes } from '../../src/report/diagnose/history-notes.ts';
+import { amount } from '../../src/report/numbers.ts';
+import { badgeOf, outcomeWords } from '../../src/report/verdict/badge.ts';
 import { count, grouped } from '../../src/text/phrases.ts';
+import type { Measure } from '../../src/verdict/measure.ts';
 import { Loaded, useCall } from '../shell/use-call.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { Empty, Prose } from '../ui/notice.tsx';
@@ -15,9 +15,9 @@ import { HistoryCharts } from './history-charts.tsx';
 export function HistoryView() {
   return (
     <Loaded answer={useCall('history', {})}>
-      {({ verdicts }) =>
+      {({ verdicts, measures }) =>
         verdicts.length > 0 ? (
-          <History verdicts={verdicts} />
+          <History verdicts={verdicts} measures={measures} />
         ) : (
           <Empty
             icon="history"
@@ -34,7 +34,7 @@ export function HistoryView() {
   );
 }
 
-function History({ verdicts }: { verdicts: PastVerdict[] }) {
+function History({ verdicts, measures }: { verdicts: PastVerdict[]; measures: Measure[] }) {
   const changed = verdicts.filter((past) => past.changed).length;
   return (
     <>
@@ -45,15 +45,17 @@ function History({ verdicts }: { verdicts: PastVerdict[] }) {
         </h1>
         <p className="lead">Each is scored again from the very replies that it used. No model is called.</p>
       </header>
-      <HistoryCharts verdicts={verdicts} />
+      <HistoryCharts verdicts={verdicts} measures={measures} />
       <ol className="card history" reversed>
-        {verdicts.map((past, index) => <Entry key={past.id} past={past} number={index + 1} />).reverse()}
+        {verdicts
+          .map((past, index) => <Entry key={past.id} past={past} measures={measures} number={index + 1} />)
+          .reverse()}
       </ol>
     </>
   );
 }
 
-function Entry({ past, number }: { past: PastVerdict; number: number }) {
+function Entry({ past, measures, number }: { past: PastVerdict; measures: Measure[]; number: number }) {
   const now = past.today ?? past;
   const title = `${past.candidate.name} against ${past.baseline.name}`;
   const notes = historyNotes(past);
@@ -66,14 +68,14 @@ function Entry({ past, number }: { past: PastVerdict; number: number }) {
           {when(past.at)} · {count(now.cases, 'case')} × {count(past.candidate.repeats, 'repeat')}
         </p>
       </div>
-      {ERROR_KINDS.map((kind) => (
-        <span className="live-figure" key={kind}>
-          <span className="quiet small sentence-case">{ERROR_NAMES[kind]}</span>
-          <FromTo from={amount(now.baseline[kind])} to={amount(now.candidate[kind])} />
+      {measures.map(({ name, label }) => (
+        <span className="live-figure" key={name}>
+          <span className="quiet small sentence-case">{label}</span>
+          <FromTo from={amount(now.baseline[name] ?? 0)} to={amount(now.candidate[name] ?? 0)} />
         </span>
       ))}
       <div className="history-verdict">
-        <Badge outcome={{ ...now, holdout: past.holdout }} />
+        <Badge {...badgeOf({ ...now, holdout: past.holdout })} />
         {past.changed && <p className="small">was {outcomeWords(past)}</p>}
       </div>
       {notes.length > 0 && (

@@ -1,5 +1,5 @@
 import type { HoldoutStatus } from '../../src/jobs/holdout/status.ts';
-import { describeHoldoutStatus } from '../../src/report/holdout/holdout.ts';
+import { describeHoldoutStatus } from '../../src/report/holdout.ts';
 import { count, grouped } from '../../src/text/phrases.ts';
 import { Loaded, useCall } from '../shell/use-call.tsx';
 import { Blocks, Table } from '../ui/blocks.tsx';

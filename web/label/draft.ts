@@ -1,7 +1,7 @@
-import { IMPORTED } from '../../src/golden/label/groups.ts';
-import type { GroupView, Member, Question } from '../../src/golden/label/question.ts';
-import type { Label } from '../../src/golden/schema.ts';
-import type { PageEdit } from './foresee.ts';
+import type { Label } from '../../src/cases/case.ts';
+import { IMPORTED } from '../../src/tasks/select/groups.ts';
+import type { GroupView, Member, Question } from '../../src/tasks/select/label/question.ts';
+import type { PageEdit } from './preview-edit.ts';
 
 /** What has been chosen but not saved: each toggled group, over an "all" or "none". */
 export interface Draft {

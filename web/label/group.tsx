@@ -1,5 +1,5 @@
-import type { GroupView, Question } from '../../src/golden/label/question.ts';
-import type { Label } from '../../src/golden/schema.ts';
+import type { Label } from '../../src/cases/case.ts';
+import type { GroupView, Question } from '../../src/tasks/select/label/question.ts';
 import { grouped } from '../../src/text/phrases.ts';
 import { Icon } from '../ui/icon.tsx';
 import { LabelMark } from '../ui/label-mark.tsx';

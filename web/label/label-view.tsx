@@ -4,7 +4,7 @@ import { Failure, Loading } from '../shell/use-call.tsx';
 import { isChord, useKeys } from '../ui/keys.ts';
 import { Command, Empty } from '../ui/notice.tsx';
 import { link, type Params, replaceRoute } from '../ui/route.ts';
-import { fetchAhead, reload, type TermRow, undo, useDesk } from './desk.ts';
+import { fetchAhead, reload, type TermRow, undo, useLabelling } from './labelling.ts';
 import { PoliciesNotice } from './policies-notice.tsx';
 import { Term } from './term.tsx';
 import { Terms } from './terms.tsx';
@@ -14,7 +14,7 @@ const AHEAD = 30;
 const goTo = (id: string | undefined) => replaceRoute(link('label', { case: id }));
 
 export function LabelView({ params }: { params: Params }) {
-  const { rows, unreadable } = useDesk();
+  const { rows, unreadable } = useLabelling();
   useEffect(() => {
     reload();
     addEventListener('focus', reload);
@@ -36,7 +36,7 @@ export function LabelView({ params }: { params: Params }) {
 }
 
 function Labelling({ rows, id }: { rows: TermRow[]; id: string | undefined }) {
-  const { questions, steps } = useDesk();
+  const { questions, steps } = useLabelling();
   const place = rows.findIndex((row) => row.case === id);
   // Open terms from here on, and then those before; with none left, simply the next ones.
   const { open, ahead } = useMemo(() => {

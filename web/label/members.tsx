@@ -1,8 +1,8 @@
-import type { GroupView, Member, Question } from '../../src/golden/label/question.ts';
-import type { Label } from '../../src/golden/schema.ts';
+import type { Label } from '../../src/cases/case.ts';
+import type { GroupView, Member, Question } from '../../src/tasks/select/label/question.ts';
 import { grouped } from '../../src/text/phrases.ts';
 import { LabelMark } from '../ui/label-mark.tsx';
-import { edit } from './desk.ts';
+import { edit } from './labelling.ts';
 
 /** A group's products. Overruling or moving one is saved at once. */
 export function Members(props: { question: Question; members: Member[]; group?: GroupView; chosen?: Label }) {

@@ -3,11 +3,11 @@ import { messageOf } from '../../src/errors.ts';
 import { call } from '../shell/server.ts';
 import { useCall } from '../shell/use-call.tsx';
 import { Prose } from '../ui/notice.tsx';
-import { setNotices, useDesk } from './desk.ts';
+import { setNotices, useLabelling } from './labelling.ts';
 
 /** Production reads the policies, so they follow the labels only when someone says so. */
 export function PoliciesNotice() {
-  const { relabelled, queue } = useDesk();
+  const { relabelled, queue } = useLabelling();
   const hasPolicies = useCall('project', {}).data?.hasPolicies;
   const [outcome, setOutcome] = useState('');
   const write = () =>

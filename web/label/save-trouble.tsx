@@ -1,11 +1,11 @@
 import { count, examples } from '../../src/text/phrases.ts';
 import { Notice, Prose } from '../ui/notice.tsx';
 import { link } from '../ui/route.ts';
-import { discardFailed, flush, setNotices, useDesk } from './desk.ts';
+import { discardFailed, flush, setNotices, useLabelling } from './labelling.ts';
 
 /** Stands above every view, since a save may fail after the user has moved on. */
 export function SaveTrouble() {
-  const { failure, queue, conflicts } = useDesk();
+  const { failure, queue, conflicts } = useLabelling();
   if (failure === undefined && conflicts.length === 0) return null;
   return (
     <div className="trouble">

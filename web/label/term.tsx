@@ -1,11 +1,11 @@
 import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react';
-import type { GroupView, Question } from '../../src/golden/label/question.ts';
+import type { GroupView, Question } from '../../src/tasks/select/label/question.ts';
 import { count } from '../../src/text/phrases.ts';
 import { Icon } from '../ui/icon.tsx';
 import { isChord, useKeys } from '../ui/keys.ts';
-import { edit } from './desk.ts';
 import { answerOf, chosenLabel, type Draft, isAsked, isUntouched } from './draft.ts';
 import { Group } from './group.tsx';
+import { edit } from './labelling.ts';
 import { Members } from './members.tsx';
 
 /** One term's question. Only digits and signs are commands, since every letter may be a group. */

@@ -5,14 +5,14 @@ import { termKey } from '../../src/text/term.ts';
 import { Search } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { link } from '../ui/route.ts';
-import { type TermRow, useDesk } from './desk.ts';
+import { type TermRow, useLabelling } from './labelling.ts';
 
 const ICONS = { answered: 'check', open: 'circle', skipped: 'dash', ungrouped: 'alert' } as const;
 
 /** How far the labelling has come, and every term. */
 export function Terms(props: { rows: TermRow[]; current: string | undefined; children: ReactNode }) {
   const { rows, current, children } = props;
-  const { queue, failure, steps } = useDesk();
+  const { queue, failure, steps } = useLabelling();
   const [typed, setTyped] = useState('');
   const found = useMemo(() => {
     const key = termKey(typed);

@@ -1,4 +1,4 @@
-import type { VerdictReport } from '../../src/jobs/workbench/html-report.ts';
+import type { VerdictReport } from '../../src/report/write.ts';
 import { count } from '../../src/text/phrases.ts';
 import { mount } from '../ui/mount.tsx';
 import { Command, Empty } from '../ui/notice.tsx';
@@ -10,8 +10,8 @@ import { Frame, reportData } from './frame.tsx';
 const { view, details } = reportData<VerdictReport>();
 
 function detail(id: string) {
-  const found = details.find((each) => each.id === id);
-  if (found) return <CaseDetail found={found} assessment={view.assessment} />;
+  const caseView = details.find((each) => each.id === id);
+  if (caseView) return <CaseDetail caseView={caseView} names={view} />;
   const text = `To stay small, this file has the ${count(details.length, 'case')} that changed most. The workbench has them all.`;
   return (
     <Empty icon="info" title="This case is not in the report" text={text}>
@@ -23,7 +23,7 @@ function detail(id: string) {
 function Report() {
   return (
     <Frame>
-      <Verdict view={view} doubt={view.doubt} params={useRoute().params} detail={detail} />
+      <Verdict view={view} params={useRoute().params} detail={detail} />
     </Frame>
   );
 }

@@ -1,19 +1,20 @@
 import { dot, gridY, line, type PlotOptions, ruleY } from '@observablehq/plot';
-import { SETTING_NAMES } from '../../src/report/sweep/sweep.ts';
+import { SETTING_NAMES } from '../../src/report/sweep.ts';
 import { mean } from '../../src/stats/descriptive.ts';
 import type { Swept } from '../../src/sweep/record.ts';
 import type { SweepRow } from '../../src/sweep/rows.ts';
 import { percent } from '../../src/text/phrases.ts';
+import type { Measure } from '../../src/verdict/measure.ts';
 import { Chart } from '../ui/chart.tsx';
 
-interface Measure {
+interface Plotted {
   name: string;
   isShare: boolean;
   /** One value a repeat, or one for all. */
   read(row: SweepRow): number[];
 }
 
-const MEASURES: Measure[] = [
+const plottedFor = (measures: Measure[]): Plotted[] => [
   { name: 'Accuracy', isShare: true, read: (row) => row.accuracy },
   {
     name: 'Replies that change',
@@ -21,8 +22,11 @@ const MEASURES: Measure[] = [
     read: ({ changedRate }) => (changedRate === null ? [] : [changedRate]),
   },
   { name: 'Truncated replies', isShare: true, read: (row) => [row.truncatedRate] },
-  { name: 'False accepts a repeat', isShare: false, read: (row) => [row.falseAccepts] },
-  { name: 'Misses a repeat', isShare: false, read: (row) => [row.misses] },
+  ...measures.map(({ name, label }) => ({
+    name: `${label[0]?.toUpperCase()}${label.slice(1)} a repeat`,
+    isShare: false,
+    read: (row: SweepRow) => [row[name] ?? 0],
+  })),
   { name: 'Output tokens', isShare: false, read: (row) => row.outputTokens },
 ];
 
@@ -42,7 +46,15 @@ const lookOf = (index: number) => ({
 });
 
 /** One small chart for each measure that is not zero throughout, along the setting with the most values. */
-export function SweepCharts({ rows, swept }: { rows: SweepRow[]; swept: Swept[] }) {
+export function SweepCharts({
+  rows,
+  measures,
+  swept,
+}: {
+  rows: SweepRow[];
+  measures: Measure[];
+  swept: Swept[];
+}) {
   const valuesOf = (setting: Swept) => [...new Set(rows.map(({ settings }) => settings[setting] ?? 0))];
   const [along = 'temperature', ...others] = swept.toSorted(
     (a, b) => valuesOf(b).length - valuesOf(a).length,
@@ -52,7 +64,7 @@ export function SweepCharts({ rows, swept }: { rows: SweepRow[]; swept: Swept[] 
   const series = [...new Set(rows.map(seriesOf))];
   const ticks = valuesOf(along).sort((a, b) => a - b);
 
-  const options = ({ isShare, read }: Measure): PlotOptions => ({
+  const options = ({ isShare, read }: Plotted): PlotOptions => ({
     height: 210,
     marginLeft: 44,
     marginTop: 12,
@@ -95,7 +107,7 @@ export function SweepCharts({ rows, swept }: { rows: SweepRow[]; swept: Swept[] 
     ],
   });
 
-  const shown = MEASURES.filter(
+  const shown = plottedFor(measures).filter(
     ({ read }, index) => index === 0 || rows.some((row) => read(row).some(Boolean)),
   );
   return (

@@ -1,5 +1,5 @@
-import type { SweepView } from '../../src/jobs/workbench/sweeps-view.ts';
-import { describeSweepTable, SETTING_NAMES } from '../../src/report/sweep/sweep.ts';
+import type { SweepView } from '../../src/jobs/sweep/past-sweeps.ts';
+import { describeSweepTable, SETTING_NAMES } from '../../src/report/sweep.ts';
 import { SWEPT } from '../../src/sweep/record.ts';
 import { count } from '../../src/text/phrases.ts';
 import { Blocks } from '../ui/blocks.tsx';
@@ -34,7 +34,7 @@ export function Sweep({ view: { table, at } }: { view: SweepView }) {
           ))}
         </ul>
       </header>
-      <SweepCharts rows={rows} swept={swept} />
+      <SweepCharts rows={rows} measures={table.measures} swept={swept} />
       <Blocks blocks={figures} />
     </>
   );

@@ -1,4 +1,4 @@
-import type { Label } from '../../src/golden/schema.ts';
+import type { Label } from '../../src/cases/case.ts';
 import { Icon } from './icon.tsx';
 
 export function LabelMark({ label }: { label: Label | undefined }) {

@@ -1,5 +1,5 @@
-import type { Sides } from '../../src/jobs/compare/contest.ts';
-import type { Difference, DiffLine } from '../../src/jobs/workbench/variants-view.ts';
+import type { Difference, DiffLine } from '../../src/server/variants-view.ts';
+import type { Sides } from '../../src/verdict/pairs.ts';
 import { Loaded, useCall } from '../shell/use-call.tsx';
 
 export function DifferenceView({ names }: { names: Sides<string> }) {

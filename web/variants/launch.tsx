@@ -1,8 +1,8 @@
 import { type SubmitEvent, useEffect, useState } from 'react';
 import { messageOf } from '../../src/errors.ts';
-import type { Sides } from '../../src/jobs/compare/contest.ts';
 import { price } from '../../src/report/numbers.ts';
 import { count, dollars, grouped } from '../../src/text/phrases.ts';
+import type { Sides } from '../../src/verdict/pairs.ts';
 import { call, type Input, type Output } from '../shell/server.ts';
 import { Notice, Prose } from '../ui/notice.tsx';
 import { isBusy, RunningCard, useRunning } from './running.tsx';

@@ -1,8 +1,7 @@
 import { useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../src/errors.ts';
-import type { Running } from '../../src/jobs/workbench/running.ts';
-import { describeCalls } from '../../src/report/measure/summary.ts';
-import { verdictSentences } from '../../src/report/measure/verdict-words.ts';
+import { describeCalls } from '../../src/report/calls.ts';
+import type { Running } from '../../src/server/running.ts';
 import { count, dollars, grouped } from '../../src/text/phrases.ts';
 import { call } from '../shell/server.ts';
 import { Badge } from '../ui/badge.tsx';
@@ -69,16 +68,17 @@ export function RunningCard({
               : `${grouped(progress.done)} of ${count(progress.total, 'call')}`}
             {spent}. <span className="quiet">It adds rounds until the verdict is clear.</span>
           </p>
-          {warnings.map((text) => (
-            <Notice tone="warning" key={text}>
-              <Prose text={text} />
-            </Notice>
-          ))}
+
           <button type="button" aria-disabled={state === 'stopping'} onClick={stop}>
             {state === 'stopping' ? 'Stopping…' : 'Stop'}
           </button>
         </>
       )}
+      {[...warnings, ...(result?.warnings ?? [])].map((text) => (
+        <Notice tone="warning" key={text}>
+          <Prose text={text} />
+        </Notice>
+      ))}
       {state === 'stopped' && (
         <Notice>
           Stopped after {count(progress.done, 'call')}
@@ -93,8 +93,8 @@ export function RunningCard({
       {result && (
         <>
           <div className="outcome" role="status">
-            <Badge outcome={result} />
-            <p>{verdictSentences(result)[0]}</p>
+            <Badge badge={result.badge} tone={result.tone} />
+            <p>{result.decision}</p>
             <p className="quiet small">{describeCalls(result)}.</p>
           </div>
           <a className="button primary" href={link('verdict', { id: result.id })}>

@@ -1,4 +1,4 @@
-import type { Sides } from '../../src/jobs/compare/contest.ts';
+import type { Sides } from '../../src/verdict/pairs.ts';
 import type { Output } from '../shell/server.ts';
 import { Loaded, useCall } from '../shell/use-call.tsx';
 import { Icon } from '../ui/icon.tsx';

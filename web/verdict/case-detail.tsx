@@ -1,37 +1,36 @@
 import type { ReactNode } from 'react';
-import type { CaseView, ItemView, SideView } from '../../src/jobs/workbench/case-view.ts';
+import type { CaseView, ItemView, SideView } from '../../src/report/verdict/case-view.ts';
 import { count, grouped } from '../../src/text/phrases.ts';
-import type { Assessment } from '../../src/verdict/assess.ts';
+import { SIDES, type Sides } from '../../src/verdict/pairs.ts';
 import { Icon } from '../ui/icon.tsx';
-import { Items, SIDES } from './items.tsx';
+import { Items } from './items.tsx';
 import { Replies } from './replies.tsx';
 
-export function CaseDetail(props: { found: CaseView; assessment: Assessment; children?: ReactNode }) {
-  const { found, assessment, children } = props;
-  const names = { baseline: assessment.baseline.variant, candidate: assessment.candidate.variant };
+export function CaseDetail(props: { caseView: CaseView; names: Sides<string>; children?: ReactNode }) {
+  const { caseView, names, children } = props;
   return (
     <>
       <div className="section-head">
         <div>
-          <h2 className="title">{found.query}</h2>
+          <h2 className="title">{caseView.query}</h2>
           <p className="quiet">
-            {count(found.items.length, found.kind === 'select' ? 'product' : 'check')}
-            {found.id !== found.query && ` · ${found.id}`}
+            {count(caseView.items.length, caseView.kind === 'select' ? 'product' : 'check')}
+            {caseView.id !== caseView.query && ` · ${caseView.id}`}
           </p>
         </div>
         {children}
       </div>
-      {found.baseline.baskets.length > 0 && (
+      {caseView.baseline.baskets.length > 0 && (
         <div className="pair">
           {SIDES.map((side) => (
-            <Baskets key={side} name={names[side]} side={found[side]} items={found.items} />
+            <Baskets key={side} name={names[side]} side={caseView[side]} items={caseView.items} />
           ))}
         </div>
       )}
-      <Items found={found} names={names} />
+      {caseView.items.length > 0 && <Items caseView={caseView} names={names} />}
       <div className="pair">
         {SIDES.map((side) => (
-          <Replies key={side} name={names[side]} side={found[side]} />
+          <Replies key={side} name={names[side]} side={caseView[side]} />
         ))}
       </div>
     </>

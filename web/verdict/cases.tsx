@@ -1,9 +1,9 @@
-import { type ReactNode, useMemo, useState } from 'react';
-import type { CaseRow, VerdictView } from '../../src/jobs/workbench/verdict-view.ts';
-import { amount, ERROR_NAMES, signed } from '../../src/report/numbers.ts';
-import { ERROR_KINDS } from '../../src/score/errors.ts';
+import { type CSSProperties, type ReactNode, useMemo, useState } from 'react';
+import { amount, signed } from '../../src/report/numbers.ts';
+import type { CaseRow, PastVerdictView } from '../../src/report/verdict/cases.ts';
 import { grouped } from '../../src/text/phrases.ts';
 import { termKey } from '../../src/text/term.ts';
+import type { Measure } from '../../src/verdict/measure.ts';
 import { Search, Segments } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { LongList } from '../ui/long-list.tsx';
@@ -17,7 +17,7 @@ const SHIFTS = {
   same: { text: 'Level', icon: 'level', tone: 'level' },
 } as const;
 
-export function Cases(props: { view: VerdictView; params: Params; detail(id: string): ReactNode }) {
+export function Cases(props: { view: PastVerdictView; params: Params; detail(id: string): ReactNode }) {
   const { view, params, detail } = props;
   const [shift, setShift] = useState<CaseRow['shift'] | 'all'>('all');
   const [typed, setTyped] = useState('');
@@ -35,7 +35,7 @@ export function Cases(props: { view: VerdictView; params: Params; detail(id: str
   const linkTo = (id?: string) => link('verdict', { ...params, case: id });
 
   return (
-    <section className="cases">
+    <section className="cases" style={{ '--measures': view.measures.length } as CSSProperties}>
       <div className="section-head">
         <div>
           <h2>Cases</h2>
@@ -47,16 +47,16 @@ export function Cases(props: { view: VerdictView; params: Params; detail(id: str
       <div className="card">
         <div className="case-row column-heads" aria-hidden="true">
           <span>Case, and what moved most</span>
-          {ERROR_KINDS.map((kind) => (
-            <span className="number sentence-case" key={kind}>
-              {ERROR_NAMES[kind]}
+          {view.measures.map(({ name, label }) => (
+            <span className="number sentence-case" key={name}>
+              {label}
             </span>
           ))}
           <span className="number">Change</span>
         </div>
         {rows.length === 0 && <p className="nothing">No case matches.</p>}
         <LongList rows={rows} height={57}>
-          {(row) => <Row row={row} href={linkTo(row.id)} />}
+          {(row) => <Row row={row} measures={view.measures} href={linkTo(row.id)} />}
         </LongList>
       </div>
       {params.case !== undefined && (
@@ -68,7 +68,7 @@ export function Cases(props: { view: VerdictView; params: Params; detail(id: str
   );
 }
 
-function Row({ row, href }: { row: CaseRow; href: string }) {
+function Row({ row, measures, href }: { row: CaseRow; measures: Measure[]; href: string }) {
   const { text, icon, tone } = SHIFTS[row.shift];
   return (
     <a className="case-row" href={href}>
@@ -79,10 +79,10 @@ function Row({ row, href }: { row: CaseRow; href: string }) {
           {row.moved > 1 && ` and ${grouped(row.moved - 1)} more`}
         </span>
       </span>
-      {ERROR_KINDS.map((kind) => (
-        <span className="number" key={kind}>
-          <span className="cell-name">{ERROR_NAMES[kind]} </span>
-          <FromTo from={amount(row.baseline[kind])} to={amount(row.candidate[kind])} />
+      {measures.map(({ name, label }) => (
+        <span className="number" key={name}>
+          <span className="cell-name">{label} </span>
+          <FromTo from={amount(row.baseline[name] ?? 0)} to={amount(row.candidate[name] ?? 0)} />
         </span>
       ))}
       <span className={`shift ${tone}`}>

@@ -1,56 +1,49 @@
-import { onNewCases } from '../../src/report/measure/verdict-words.ts';
-import { amount, changeWithRange, ERROR_NAMES, signed } from '../../src/report/numbers.ts';
-import { ERROR_KINDS } from '../../src/score/errors.ts';
-import type { Assessment } from '../../src/verdict/assess.ts';
-import type { Change } from '../../src/verdict/verdict.ts';
+import { amount, changeWithRange, signed } from '../../src/report/numbers.ts';
+import type { ChangeRow } from '../../src/report/verdict/view.ts';
+import type { Change } from '../../src/verdict/change.ts';
+import { negated } from '../../src/verdict/measure.ts';
 import { Icon } from '../ui/icon.tsx';
 import { FromTo } from './from-to.tsx';
 
 /** Gives a number of errors its place across the chart, in percent. */
 type Scale = (value: number) => number;
 
-/** Each kind of error's change as a range against zero and its margin, all on one scale. */
-export function Intervals({ assessment }: { assessment: Assessment }) {
-  const { baseline, candidate, changes, cost, plan } = assessment;
-  const rows = [
-    ...ERROR_KINDS.map((kind) => ({
-      name: ERROR_NAMES[kind],
-      change: changes[kind],
-      figures: <FromTo from={amount(baseline[kind])} to={amount(candidate[kind])} />,
-    })),
-    ...(cost ? [{ name: `both, in misses, at ${plan.exchangeRate} to 1`, change: cost, figures: null }] : []),
-  ];
-  const at = scaleFor(rows.flatMap(({ change }) => change ?? []));
+/** Each measure's change as a range against zero and its margin, all on one scale. Harm lies to the right. */
+export function Intervals({ rows }: { rows: ChangeRow[] }) {
+  const at = scaleFor(rows.flatMap(({ change, better }) => (change ? asHarm(change, better) : [])));
+  const areErrors = rows.every(({ better }) => better === 'lower');
   return (
     <div className="intervals">
       <div className="interval axis" aria-hidden="true">
-        <span>Errors a repeat</span>
+        <span>{areErrors ? 'Errors' : 'Totals'} a repeat</span>
         <span className="directions" style={{ gridTemplateColumns: `${at(0)}% auto` }}>
-          <span>← fewer</span>
-          <span>more →</span>
+          <span>← {areErrors ? 'fewer' : 'better'}</span>
+          <span>{areErrors ? 'more' : 'worse'} →</span>
         </span>
         <span>Change (95% range)</span>
       </div>
-      {rows.map(({ name, change, figures }) => (
-        <div className={`interval ${change?.worse ? 'bad' : change?.better ? 'good' : 'level'}`} key={name}>
+      {rows.map(({ label, better, change, baseline, candidate, onNewCases }) => (
+        <div className={`interval ${change?.worse ? 'bad' : change?.better ? 'good' : 'level'}`} key={label}>
           <div>
-            <h2 className="sentence-case">{name}</h2>
-            {change && figures}
+            <h2 className="sentence-case">{label}</h2>
+            {change && baseline && candidate && <FromTo from={baseline} to={candidate} />}
           </div>
           {change ? (
             <>
-              <Range change={change} at={at} />
+              <Range change={asHarm(change, better)} at={at} />
               <div>
                 <p className="finding">
-                  <Icon name={change.worse ? 'up' : change.better ? 'down' : 'level'} />
+                  <Icon
+                    name={change.worse || change.better ? (change.difference > 0 ? 'up' : 'down') : 'level'}
+                  />
                   {signed(change.difference)}
                   <span>({change.range.map(signed).join(' to ')})</span>
                 </p>
-                <p className="quiet small sentence-case">{onNewCases(change, assessment)}</p>
+                <p className="quiet small sentence-case">{onNewCases}</p>
               </div>
             </>
           ) : (
-            <p className="quiet small unmeasured">No assertions of this kind</p>
+            <p className="quiet small unmeasured sentence-case">{onNewCases}</p>
           )}
         </div>
       ))}
@@ -68,6 +61,9 @@ export function Intervals({ assessment }: { assessment: Assessment }) {
     </div>
   );
 }
+
+const asHarm = (change: Change, better: ChangeRow['better']) =>
+  better === 'lower' ? change : negated(change);
 
 /** Fits every mark, and keeps room on both sides of zero for its captions. */
 function scaleFor(changes: Change[]): Scale {

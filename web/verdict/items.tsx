@@ -1,28 +1,26 @@
 import { useState } from 'react';
-import type { Sides } from '../../src/jobs/compare/contest.ts';
-import type { CaseView, ItemView } from '../../src/jobs/workbench/case-view.ts';
+import type { CaseView, ItemView } from '../../src/report/verdict/case-view.ts';
 import { grouped } from '../../src/text/phrases.ts';
+import { SIDES, type Sides } from '../../src/verdict/pairs.ts';
 import { Segments } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { LabelMark } from '../ui/label-mark.tsx';
 
-export const SIDES = ['baseline', 'candidate'] as const;
-
 /** A case's products by group, or its checks, with how often each variant accepted each. */
-export function Items({ found, names }: { found: CaseView; names: Sides<string> }) {
+export function Items({ caseView, names }: { caseView: CaseView; names: Sides<string> }) {
   const share = (item: ItemView, side: (typeof SIDES)[number]) =>
-    item[side].accepted / found[side].replies.length;
+    item[side].accepted / caseView[side].replies.length;
   const lists = {
-    changed: found.items.filter((item) => share(item, 'baseline') !== share(item, 'candidate')),
-    wrong: found.items.filter((item) => item.baseline.wrong + item.candidate.wrong > 0),
-    all: found.items,
+    changed: caseView.items.filter((item) => share(item, 'baseline') !== share(item, 'candidate')),
+    wrong: caseView.items.filter((item) => item.baseline.wrong + item.candidate.wrong > 0),
+    all: caseView.items,
   };
-  const isSelect = found.kind === 'select';
+  const isSelect = caseView.kind === 'select';
   const [shown, setShown] = useState<keyof typeof lists>(
     isSelect && lists.changed.length > 0 ? 'changed' : 'all',
   );
-  const letters = new Set(found.groups.map(({ letter }) => letter));
-  const sections = [...found.groups, { letter: undefined, name: 'In no group' }]
+  const letters = new Set(caseView.groups.map(({ letter }) => letter));
+  const sections = [...caseView.groups, { letter: undefined, name: 'In no group' }]
     .map((group) => ({
       ...group,
       items: lists[shown]
@@ -31,8 +29,8 @@ export function Items({ found, names }: { found: CaseView; names: Sides<string> 
     }))
     .filter(({ items }) => items.length > 0);
   // With chunks or shuffling, a reply's numbers are not the products' places in the case.
-  const numbered = isSelect && SIDES.every((side) => found[side].requests.length === 1);
-  const priced = found.items.some(({ price }) => price !== undefined);
+  const numbered = isSelect && SIDES.every((side) => caseView[side].requests.length === 1);
+  const priced = caseView.items.some(({ price }) => price !== undefined);
   const choices = (['changed', 'wrong', 'all'] as const).map((value) => ({
     value,
     text: { changed: 'Changed', wrong: 'Wrong', all: 'All' }[value],
@@ -88,7 +86,7 @@ export function Items({ found, names }: { found: CaseView; names: Sides<string> 
                   )}
                   {SIDES.map((side) => (
                     <td key={side} data-name={names[side]}>
-                      <Rate found={found} item={item} side={side} />
+                      <Rate caseView={caseView} item={item} side={side} />
                     </td>
                   ))}
                 </tr>
@@ -102,12 +100,20 @@ export function Items({ found, names }: { found: CaseView; names: Sides<string> 
   );
 }
 
-function Rate({ found, item, side }: { found: CaseView; item: ItemView; side: (typeof SIDES)[number] }) {
+function Rate({
+  caseView,
+  item,
+  side,
+}: {
+  caseView: CaseView;
+  item: ItemView;
+  side: (typeof SIDES)[number];
+}) {
   const { accepted, wrong } = item[side];
-  const repeats = found[side].replies.length;
+  const repeats = caseView[side].replies.length;
   // A forbidden text is avoided, so such a check is met exactly when it is not wrong.
-  const times = found.kind === 'select' ? accepted : repeats - wrong;
-  const picked = found[side].baskets.some(({ pick }) => pick === item.n - 1);
+  const times = caseView.kind === 'select' ? accepted : repeats - wrong;
+  const picked = caseView[side].baskets.some(({ pick }) => pick === item.n - 1);
   return (
     <span className={wrong > 0 ? 'rate bad' : 'rate'}>
       <i className="meter">

@@ -1,4 +1,4 @@
-import type { SideView } from '../../src/jobs/workbench/case-view.ts';
+import type { SideView } from '../../src/report/verdict/case-view.ts';
 import { Icon } from '../ui/icon.tsx';
 
 /** What one variant was sent and what it answered, exactly. Repeats with the same reply stand together. */

@@ -1,4 +1,4 @@
-import type { VerdictView as View } from '../../src/jobs/workbench/verdict-view.ts';
+import type { PastVerdictView } from '../../src/report/verdict/cases.ts';
 import { Loaded, useCall } from '../shell/use-call.tsx';
 import { Command, Empty } from '../ui/notice.tsx';
 import { link, type Params } from '../ui/route.ts';
@@ -13,12 +13,11 @@ export function VerdictView({ params }: { params: Params }) {
   );
 }
 
-function StoredVerdict({ view, params }: { view: View; params: Params }) {
-  const doubt = useCall('doubt', { id: view.id }).data ?? undefined;
+function StoredVerdict({ view, params }: { view: PastVerdictView; params: Params }) {
+  const doubted = useCall('doubt', { id: view.id }).data;
   return (
     <Verdict
-      doubt={doubt}
-      view={view}
+      view={{ ...view, doubt: doubted?.doubt, next: doubted?.next ?? view.next }}
       params={params}
       toAudit={
         <a className="button" href={link('audit')}>
@@ -30,12 +29,12 @@ function StoredVerdict({ view, params }: { view: View; params: Params }) {
   );
 }
 
-function StoredCase({ view, id }: { view: View; id: string }) {
+function StoredCase({ view, id }: { view: PastVerdictView; id: string }) {
   return (
     <Loaded answer={useCall('case', { verdict: view.id, id })}>
-      {(found) => (
-        <CaseDetail found={found} assessment={view.assessment}>
-          {found.kind === 'select' && (
+      {(caseView) => (
+        <CaseDetail caseView={caseView} names={view}>
+          {caseView.kind === 'select' && (
             <a className="button" href={link('label', { case: id })}>
               Edit labels
             </a>

@@ -1,13 +1,5 @@
 import type { ReactNode } from 'react';
-import type { VerdictView } from '../../src/jobs/workbench/verdict-view.ts';
-import { describeTargets, nextStep } from '../../src/report/measure/comparison.ts';
-import { describeFootnotes, describeUnusable, summaryRows } from '../../src/report/measure/summary.ts';
-import { scopeOf, VERDICT_LOOKS, verdictSentences } from '../../src/report/measure/verdict-words.ts';
-import { amount } from '../../src/report/numbers.ts';
-import type { Summary } from '../../src/score/summary.ts';
-import { countUnusable } from '../../src/score/unusable.ts';
-import { grouped } from '../../src/text/phrases.ts';
-import type { Assessment } from '../../src/verdict/assess.ts';
+import type { PastVerdictView } from '../../src/report/verdict/cases.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Blocks, Table } from '../ui/blocks.tsx';
 import { Notice } from '../ui/notice.tsx';
@@ -18,98 +10,75 @@ import { FromTo } from './from-to.tsx';
 import { Intervals } from './intervals.tsx';
 
 interface Props {
-  view: VerdictView;
+  view: PastVerdictView;
   params: Params;
   /** One case in full, from the server or from the report's own data. */
   detail(id: string): ReactNode;
-  doubt?: string;
+
   /** The way to settle a doubtful label, where there is one. */
   toAudit?: ReactNode;
 }
 
 /** A verdict in full, for the workbench and the report alike. */
-export function Verdict({ view, params, detail, doubt, toAudit }: Props) {
-  const { assessment, recorded, holdoutCases } = view;
-  const { baseline, candidate, verdict } = assessment;
-  const [decision, ...more] = verdictSentences(assessment);
+export function Verdict({ view, params, detail, toAudit }: Props) {
+  const { baseline, candidate, reasons, doubt, sources } = view;
   return (
     <>
       <header className="headline">
         <p className="kicker">
-          <Badge outcome={assessment} />
+          <Badge badge={view.badge} tone={view.tone} />
           <span>
-            <b>{candidate.variant}</b> against <b>{baseline.variant}</b>
+            <b>{candidate}</b> against <b>{baseline}</b>
           </span>
           <span className="quiet">
-            {scopeOf(assessment)} · {when(view.at)}
+            {view.scope} · {when(view.at)}
           </span>
         </p>
-        <h1>{decision}</h1>
-        {more.length > 0 && <p className="lead">{more.join(' ')}</p>}
+        <h1>{view.decision}</h1>
+        {reasons.length > 0 && <p className="lead">{reasons.join(' ')}</p>}
       </header>
-      {recorded && (
-        <Notice>
-          The labels have changed since this comparison, so its stored replies were scored again.{' '}
-          {recorded === verdict
-            ? 'The verdict stands.'
-            : `It was recorded as ${VERDICT_LOOKS[recorded].badge}.`}
+
+      {view.warnings.map((text) => (
+        <Notice tone="warning" key={text}>
+          {text}
         </Notice>
-      )}
+      ))}
+      {view.relabelled && <Notice>{view.relabelled}</Notice>}
       {doubt && (
         <Notice tone="warning" actions={toAudit}>
           <b>The labels may be to blame.</b> {doubt}
         </Notice>
       )}
+
       <section className="card" aria-label="Results">
-        <Intervals assessment={assessment} />
-        <Figures assessment={assessment} />
+        <Intervals rows={view.changes} />
+        <dl className="figures">
+          {view.headlines.map((figure) => (
+            <div key={figure.label}>
+              <dt className="sentence-case">{figure.label}</dt>
+              <dd>
+                <FromTo from={figure.baseline} to={figure.candidate} />
+                {figure.of && <span className="quiet small"> of {figure.of}</span>}
+              </dd>
+            </div>
+          ))}
+        </dl>
       </section>
-      <Blocks
-        blocks={[
-          ...describeTargets(assessment),
-          ...describeUnusable(baseline),
-          ...describeUnusable(candidate),
-        ]}
-      />
+
+      <Blocks blocks={[...view.targets, ...view.unusable]} />
       <div className="afterword">
         <details>
           <summary>All figures</summary>
           <Table
-            head={['', baseline.variant, candidate.variant]}
-            rows={[['source', baseline.source, candidate.source], ...summaryRows([baseline, candidate])]}
+            head={['', baseline, candidate]}
+            rows={[['source', sources.baseline, sources.candidate], ...view.figures]}
           />
         </details>
-        <Blocks blocks={nextStep({ ...assessment, holdoutCases, doubt })} />
+        <Blocks blocks={view.next} />
       </div>
+
       <Cases view={view} params={params} detail={detail} />
-      <Blocks blocks={describeFootnotes([baseline, candidate], [])} />
+      <Blocks blocks={view.footnotes} />
     </>
-  );
-}
-
-const FIGURES: [name: string, read: (summary: Summary) => number | null][] = [
-  ['Cases passed', (summary) => summary.casesPassed],
-  ['Overpaid cases', (summary) => summary.overpaidCases],
-  ['Wrong picks', (summary) => summary.wrongPicks],
-  ['Unusable replies', countUnusable],
-];
-
-function Figures({ assessment: { baseline, candidate } }: { assessment: Assessment }) {
-  return (
-    <dl className="figures">
-      {FIGURES.map(([name, read], index) => {
-        const [from, to] = [read(baseline), read(candidate)];
-        if (from === null || to === null) return null;
-        return (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>
-              <FromTo from={amount(from)} to={amount(to)} />
-              {index === 0 && <span className="quiet small"> of {grouped(baseline.cases)}</span>}
-            </dd>
-          </div>
-        );
-      })}
-    </dl>
   );
 }

@@ -1,13 +1,14 @@
+import type { Case } from '../../cases/case.ts';
 import { rulesOf } from '../../diagnose/rules.ts';
+import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
-import type { Case } from '../../golden/schema.ts';
-import { openProject, readSet } from '../../project/project.ts';
+import { languageModelResponder } from '../../models/responder.ts';
+import { openProject, type Project, readSet } from '../../project/project.ts';
 import type { VariantFiles } from '../../variants/files.ts';
 import type { Variant } from '../../variants/variant.ts';
-import { type Contest, identityOf, planContests } from '../compare/contest.ts';
-import type { DryRun } from '../dry-run.ts';
+import { originOf, planComparisons, type VariantComparison } from '../compare/plan.ts';
 import { loadVariant, measurableCases, variantFrom } from '../load-variant.ts';
-import { type CallOptions, type Session, withSession } from '../session.ts';
+import { type CallOptions, type DryRun, withSession } from '../session.ts';
 
 const MOST_RULES = 200;
 
@@ -20,7 +21,7 @@ export interface AblateOptions extends CallOptions {
 }
 
 /** A list item of the prompt or the system template, or the policies as a whole. */
-export interface Part {
+export interface PromptPart {
   kind: 'rule' | 'policies';
   file: string;
   line?: number;
@@ -28,11 +29,12 @@ export interface Part {
 }
 
 export interface AblationPlan {
+  project: Project;
   session: Session;
   cases: Case[];
-  parts: Part[];
+  parts: PromptPart[];
   /** One a part: the whole variant against the variant without it. */
-  contests: Contest[];
+  planned: VariantComparison[];
 }
 
 export async function withAblation<Result>(
@@ -42,7 +44,7 @@ export async function withAblation<Result>(
   const project = openProject(options);
   const set = readSet(project);
   const whole = await loadVariant(project, set, options.variant, options);
-  const cuts = whole.kind === 'asking' ? cutsOf(whole.files) : [];
+  const cuts = whole.recorded ? [] : cutsOf(whole.files);
   if (cuts.length === 0) {
     throw new InputError(
       `"${whole.name}" has no rules or policies to leave out. A rule is a list item ("- ..." or "1. ...") in its prompt or system template.`,
@@ -56,21 +58,27 @@ export async function withAblation<Result>(
   const reduced: Variant[] = [];
   for (const { part, files } of cuts) {
     const name = `${whole.name} without ${part.file}${part.line ? `:${part.line}` : ''}`;
-    reduced.push(await variantFrom(project, set, { ...files, name }, options.models?.[whole.name]));
+    const model = options.models?.[whole.name];
+    reduced.push(
+      await variantFrom(
+        project,
+        set,
+        { ...files, name },
+        model && languageModelResponder(model, files.settings, name),
+      ),
+    );
   }
   const { cases } = measurableCases(set);
-  const contests = planContests(whole, reduced, cases, {
+  const planned = planComparisons(project, whole, reduced, cases, {
     question: 'either',
-    rule: project.settings.verdict,
     repeats: options.repeats,
   });
-  return withSession(project, options, (session) => {
-    session.origin = identityOf(contests);
-    return work({ session, cases, contests, parts: cuts.map(({ part }) => part) });
-  });
+  return withSession(project, options, originOf(planned), (session) =>
+    work({ project, session, cases, planned, parts: cuts.map(({ part }) => part) }),
+  );
 }
 
-function cutsOf(files: VariantFiles): { part: Part; files: VariantFiles }[] {
+function cutsOf(files: VariantFiles): { part: PromptPart; files: VariantFiles }[] {
   const rules = (['system', 'prompt'] as const).flatMap((which) => {
     const template = files[which];
     if (!template) return [];
@@ -80,6 +88,6 @@ function cutsOf(files: VariantFiles): { part: Part; files: VariantFiles }[] {
     }));
   });
   if (!files.policies) return rules;
-  const part: Part = { kind: 'policies', file: files.policies.file, text: 'the policies' };
+  const part: PromptPart = { kind: 'policies', file: files.policies.file, text: 'the policies' };
   return [...rules, { part, files: { ...files, policies: undefined } }];
 }

@@ -1,15 +1,17 @@
-import { caseId } from '../../golden/cases.ts';
-import { recordRun } from '../../project/ledger.ts';
-import { type Call, guessUsage } from '../../run/call.ts';
+import { casesById } from '../../cases/case.ts';
+import { guessUsage } from '../../engine/calls/call.ts';
+import { plannedOrders } from '../../engine/compare.ts';
+import { callsOf } from '../../engine/measure.ts';
+import { type Comparison, judgeEvidence } from '../../score/comparison.ts';
 import { mean, sum } from '../../stats/descriptive.ts';
-import { type Assessment, assess } from '../../verdict/assess.ts';
+import { measuresOf } from '../../tasks/index.ts';
+import type { Variant } from '../../variants/variant.ts';
 import { deciding } from '../../verdict/change.ts';
-import { conduct, ordersFor } from '../compare/conduct.ts';
-import type { Contest } from '../compare/contest.ts';
-import type { DryRun } from '../dry-run.ts';
-import { callsOf } from '../measure.ts';
-import type { Sampler } from '../sampler.ts';
-import { type AblateOptions, type AblationPlan, type Part, withAblation } from './ablate-plan.ts';
+import type { Verdict } from '../../verdict/judge.ts';
+import type { Measure } from '../../verdict/measure.ts';
+import { gatherEvidence, type VariantComparison } from '../compare/plan.ts';
+import { type DryRun, estimateOrders, prepareOpenRun, type Spending, spendingOf } from '../session.ts';
+import { type AblateOptions, type AblationPlan, type PromptPart, withAblation } from './ablate-plan.ts';
 
 /**
  * - `earns`: leaving it out makes things worse.
@@ -21,7 +23,7 @@ import { type AblateOptions, type AblationPlan, type Part, withAblation } from '
 export type Effect = 'earns' | 'harms' | 'trade-off' | 'nothing' | 'unused';
 
 /** `changes` are what leaving the part out does, so a positive one speaks for the part. */
-export interface AblatedPart extends Part, Pick<Assessment, 'changes' | 'cost' | 'measured' | 'cause'> {
+export interface AblatedPart extends PromptPart, Pick<Comparison, 'changes' | 'cost' | 'measured' | 'cause'> {
   effect: Effect;
   repeats: number;
   stoppedEarly: boolean;
@@ -29,88 +31,86 @@ export interface AblatedPart extends Part, Pick<Assessment, 'changes' | 'cost' |
   tokens: number;
 }
 
-export interface Ablation {
+export interface Ablation extends Spending {
   variant: string;
   /** The model or code behind it. */
   source: string;
   cases: number;
   parts: AblatedPart[];
-  /** Replies newly fetched, and US dollars for them; null when a price is unknown. */
-  calls: number;
-  spent: number | null;
+  measures: Measure[];
   /** What stopping early spared, against the planned repeats. */
   saved: { calls: number; cost: number | null };
 }
 
-/** Leaves out each rule, and the policies, one at a time. The bar for a claim rises with their number. */
+/**
+ * Leaves out each rule, and the policies, one at a time. The bar for a claim rises with their number.
+ *
+ * @example
+ * const idle = (await ablate({ variant: 'baseline' })).parts.filter(({ effect }) => effect === 'nothing');
+ */
 export function ablate(options: AblateOptions): Promise<Ablation> {
   return withAblation(options, async (plan) => {
-    const { session, cases, parts, contests } = plan;
-    const planned = plannedCalls(plan);
-    await options.onPlan?.(await priceOf(plan, planned));
-    await session.prepare(planned);
-    recordRun(session.project.ledgerPath, cases);
-    const byId = new Map(cases.map((found) => [caseId(found), found]));
-    const judged = (await conduct(session, contests)).map((evidence, index): AblatedPart => {
-      const assessment = assess(evidence, byId);
-      const { changes, cost, measured, cause, candidate, stoppedEarly = false } = assessment;
+    const { project, session, cases, parts, planned } = plan;
+    const orders = plannedOrders(session, planned);
+    await options.onPlan?.(await priceOf(plan));
+    await prepareOpenRun(project, session, orders, cases);
+
+    const judged = (await gatherEvidence(session, planned)).map((evidence, index): AblatedPart => {
+      const verdict = judgeEvidence(evidence, casesById(cases));
+      const { changes, cost, measured, cause, candidate, stoppedEarly = false } = verdict;
       return {
-        ...(parts[index] as Part),
-        effect: effectOf(assessment),
-        tokens: tokensOf(contests[index] as Contest),
+        ...(parts[index] as PromptPart),
+        effect: effectOf(verdict),
+        tokens: tokensOf(planned[index] as VariantComparison),
         ...{ changes, cost, measured, cause, repeats: candidate.repeats, stoppedEarly },
       };
     });
     // The planned calls that still have no reply are those that the stop spared.
-    const { calls, cost } = await session.estimate(planned);
+    const { calls, cost } = await session.estimate(callsOf(session, orders));
     return {
       variant: options.variant,
-      source: (contests[0] as Contest).main.baseline.variant.source,
+      source: (planned[0] as VariantComparison).main.baseline.source,
       cases: cases.length,
       parts: judged,
-      calls: session.calls(),
-      spent: session.spent(),
+      measures: measuresOf(cases),
+      ...spendingOf(session),
       saved: { calls, cost },
     };
   });
 }
 
-/** The calls, tokens and price of an ablation in which nothing stops early. */
+/**
+ * The calls, tokens and price of an ablation in which nothing stops early.
+ *
+ * @example
+ * const { calls, cost } = await estimateAblate({ variant: 'baseline' });
+ */
 export function estimateAblate(options: AblateOptions): Promise<DryRun> {
-  return withAblation(options, (plan) => priceOf(plan, plannedCalls(plan)));
+  return withAblation(options, priceOf);
 }
 
-function plannedCalls({ session, contests }: AblationPlan): Call[] {
-  const orders = contests.flatMap((contest) =>
-    ordersFor(session, contest, { stage: 'main', repeats: contest.plan.repeats }),
-  );
-  return callsOf(session, orders);
-}
-
-async function priceOf({ session, cases, contests }: AblationPlan, planned: Call[]): Promise<DryRun> {
+function priceOf({ session, planned }: AblationPlan): Promise<DryRun> {
   const notes = [
-    contests.some(({ plan }) => !plan.fixed) && 'A part that shows no effect either way is dropped early.',
-    contests.some(({ main }) => !main.baseline.variant.pinned) &&
+    planned.some(({ plan }) => !plan.fixed) && 'A part that shows no effect either way is dropped early.',
+    planned.some(({ main }) => !main.baseline.pinned) &&
       'Before an effect is claimed, older stored replies are asked again where they differ.',
   ];
-  return {
-    dryRun: true,
-    cases: cases.length,
-    repeats: Math.max(...contests.map(({ plan }) => plan.repeats)),
-    ...(await session.estimate(planned)),
-    notes: notes.filter((note) => note !== false),
-  };
+  return estimateOrders(
+    session,
+    plannedOrders(session, planned),
+    notes.filter((note) => note !== false),
+  );
 }
 
-function effectOf(assessment: Assessment): Effect {
-  if (assessment.reason === 'identical') return 'unused';
-  if (assessment.verdict === 'trade-off') return 'trade-off';
-  if (assessment.verdict === 'reject') return 'earns';
-  return deciding(assessment).some(({ better }) => better) ? 'harms' : 'nothing';
+function effectOf(verdict: Verdict): Effect {
+  if (verdict.reason === 'identical') return 'unused';
+  if (verdict.verdict === 'trade-off') return 'trade-off';
+  if (verdict.verdict === 'reject') return 'earns';
+  return deciding(verdict).some(({ better }) => better) ? 'harms' : 'nothing';
 }
 
-function tokensOf({ cases, main }: Contest): number {
-  const size = ({ parts }: Sampler) =>
-    mean(cases.map((found) => sum(parts(found, 0).map(({ request }) => guessUsage(request).input))));
+function tokensOf({ cases, main }: VariantComparison): number {
+  const size = (variant: Variant) =>
+    mean(cases.map((testCase) => sum(variant.calls(testCase, 0).map(({ body }) => guessUsage(body).input))));
   return Math.round(size(main.baseline) - size(main.candidate));
 }

@@ -1,15 +1,14 @@
+import { caseId, type GoldenSet, openCases } from '../../cases/case.ts';
 import { contradictedFindings } from '../../diagnose/contradicted.ts';
-import { dissenters, type FacetTally } from '../../diagnose/facet-tally.ts';
-import type { Choice, Suspicion } from '../../diagnose/finding.ts';
-import { labelFindings } from '../../diagnose/label-findings.ts';
 import { type Dependence, type Outcome, type Stakes, weighFindings } from '../../diagnose/stakes.ts';
-import { caseId, countAssertions, hasAssertions, itemsOf, openCases } from '../../golden/cases.ts';
-import type { GoldenSet } from '../../golden/schema.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
+import { type Evidence, relabelled } from '../../score/evidence.ts';
 import { sum } from '../../stats/descriptive.ts';
-import { type Evidence, relabelled } from '../../verdict/evidence.ts';
-import { fromStore, pastVerdicts } from '../past-verdicts.ts';
-import { holdoutWord } from '../verdict-context.ts';
+import type { Choice, Suspicion } from '../../tasks/common/finding.ts';
+import { countLabels, hasAssertions, subjectsOf } from '../../tasks/index.ts';
+import { dissenters, type FacetTally } from '../../tasks/select/audit/facet-tally.ts';
+import { labelFindings } from '../../tasks/select/audit/label-findings.ts';
+import { fromStore, holdoutAnswer, pastVerdicts } from '../past-verdicts.ts';
 import { gatherVoters } from './voters.ts';
 
 /** How the cases have treated one facet. The lists hold queries. */
@@ -63,7 +62,12 @@ export interface Audit {
   unread: string[];
 }
 
-/** Finds labels that are inconsistent or doubtful. It calls no model, and reads no holdout reply. */
+/**
+ * Finds labels that are inconsistent or doubtful. It calls no model, and reads no holdout reply.
+ *
+ * @example
+ * const decisive = (await audit()).findings.filter((finding) => finding.decisive);
+ */
 export async function audit(options: ProjectOptions = {}): Promise<Audit> {
   const project = openProject(options);
   const set = readSet(project);
@@ -94,7 +98,7 @@ export async function audit(options: ProjectOptions = {}): Promise<Audit> {
         baseline: latest.entry.baseline.name,
         candidate: latest.entry.candidate.name,
         ...stakes.today,
-        holdout: holdoutWord(project, latest.entry),
+        holdout: holdoutAnswer(project, latest.entry),
         restsOn: stakes.restsOn,
       },
     variants: voters.map(({ name }) => name),
@@ -131,10 +135,13 @@ function ranked(suspicions: Suspicion[], stakes: Stakes | undefined): Finding[] 
 }
 
 function unlabelledIn({ cases }: GoldenSet) {
-  const counts = cases.map((found) => ({ id: caseId(found), left: countAssertions(found).unlabelled }));
+  const counts = cases.map((testCase) => ({
+    id: caseId(testCase),
+    left: countLabels([testCase]).unlabelled,
+  }));
   return {
     candidates: sum(counts.map(({ left }) => left)),
-    of: sum(cases.map((found) => itemsOf(found).length)),
+    of: sum(cases.map((testCase) => subjectsOf(testCase).length)),
     cases: counts
       .filter(({ left }) => left > 0)
       .sort((a, b) => b.left - a.left)

@@ -1,22 +1,22 @@
+import { type Case, findOpenCases, type GoldenSet } from '../../cases/case.ts';
+import type { Order } from '../../engine/measure.ts';
+import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
-import { findOpenCases, hasAssertions } from '../../golden/cases.ts';
-import type { Case, GoldenSet } from '../../golden/schema.ts';
-import { openProject, readSet } from '../../project/project.ts';
+import { openProject, type Project, readSet } from '../../project/project.ts';
 import { sum } from '../../stats/descriptive.ts';
+import { hasAssertions } from '../../tasks/index.ts';
 import { digest } from '../../text/digest.ts';
 import type { Variant } from '../../variants/variant.ts';
-import { loadVariant, measurableCases } from '../load-variant.ts';
-import type { Order } from '../measure.ts';
-import { chosenRepeats, DEFAULT_REPEATS } from '../run.ts';
-import { createSampler, type Sampler } from '../sampler.ts';
-import { type CallOptions, type Session, withSession } from '../session.ts';
+import { chosenRepeats, loadVariant, measurableCases } from '../load-variant.ts';
+import { DEFAULT_REPEATS } from '../run.ts';
+import { type CallOptions, withSession } from '../session.ts';
 import { storedReplies, storedShare } from './stored.ts';
 
 /** One case is cheap, and five repeats tell steady errors from flaky ones better than three. */
 const ONE_CASE_REPEATS = 5;
 
 /** `as-shipped` is with the variant's policies in, if it has any; `general-rules` leaves them out. */
-export type Policy = 'as-shipped' | 'general-rules';
+export type PolicyUse = 'as-shipped' | 'general-rules';
 
 export interface ExplainOptions extends CallOptions {
   variant: string;
@@ -29,14 +29,15 @@ export interface ExplainOptions extends CallOptions {
   /** Default: as many as are stored; with none, 3, or 5 for one case. */
   repeats?: number;
   /** Default: whichever has more replies stored. */
-  measured?: Policy;
+  measured?: PolicyUse;
 }
 
 interface Planned {
+  project: Project;
   session: Session;
   /** The variant's, then the other's if there is one. */
-  orders: [Order, ...Order[]];
-  measured: Policy;
+  orders: [Order<Variant>, ...Order<Variant>[]];
+  measured: PolicyUse;
 }
 
 /** Loads the variants, and chooses the replies to explain so that stored ones serve where they can. */
@@ -53,18 +54,18 @@ export async function withExplanation<Result>(
   }
   const chosen = chosenRepeats(variants, options.repeats);
 
-  return withSession(project, options, (session) => {
-    session.origin = digest(['explain', variants.map(({ fingerprint }) => fingerprint), options.query]);
+  const origin = digest(['explain', variants.map(({ fingerprint }) => fingerprint), options.query]);
+  return withSession(project, options, origin, (session) => {
     const ways = {
-      'as-shipped': variants.map((variant) => createSampler(variant)),
-      'general-rules': variants.map((variant) => createSampler(variant, false)),
+      'as-shipped': variants,
+      'general-rules': variants.map((variant) => variant.withPolicies(undefined)),
     };
     const hasPolicies = variants.some(({ policies }) => policies);
     const measured = hasPolicies ? (options.measured ?? betterStored(session, ways, cases)) : 'as-shipped';
     const usual = options.query === undefined ? DEFAULT_REPEATS : ONE_CASE_REPEATS;
     const repeats = chosen ?? storedRepeats(session, ways[measured], cases) ?? usual;
-    const orders = ways[measured].map((sampler) => ({ sampler, cases, repeats })) as Planned['orders'];
-    return work({ session, orders, measured });
+    const orders = ways[measured].map((source) => ({ source, cases, repeats })) as Planned['orders'];
+    return work({ project, session, orders, measured });
   });
 }
 
@@ -74,8 +75,8 @@ function namedCases(set: GoldenSet, query: string): Case[] {
   return cases;
 }
 
-function betterStored({ replies }: Session, ways: Record<Policy, Sampler[]>, cases: Case[]): Policy {
-  const share = (way: Policy) => sum(ways[way].map((sampler) => storedShare(replies, sampler, cases)));
+function betterStored({ replies }: Session, ways: Record<PolicyUse, Variant[]>, cases: Case[]): PolicyUse {
+  const share = (way: PolicyUse) => sum(ways[way].map((variant) => storedShare(replies, variant, cases)));
   const lead = share('general-rules') - share('as-shipped');
   // Two variants that are stored both ways were compared on general rules, which is what needs explaining.
   const compared =
@@ -86,9 +87,9 @@ function betterStored({ replies }: Session, ways: Record<Policy, Sampler[]>, cas
 }
 
 /** The repeats that every case with any stored reply has, unless only a few cases have one. */
-function storedRepeats({ replies }: Session, samplers: Sampler[], cases: Case[]): number | undefined {
-  const depths = samplers
-    .flatMap((sampler) => storedReplies(replies, sampler, cases).map((row) => row.length))
+function storedRepeats({ replies }: Session, variants: Variant[], cases: Case[]): number | undefined {
+  const depths = variants
+    .flatMap((variant) => storedReplies(replies, variant, cases).map((row) => row.length))
     .filter(Boolean);
   return 2 * depths.length >= cases.length ? depths.reduce((a, b) => Math.min(a, b)) : undefined;
 }

@@ -1,19 +1,16 @@
+import { type Case, casesById, type GoldenSet, openCases } from '../../cases/case.ts';
+import { type Call, guessUsage } from '../../engine/calls/call.ts';
+import { createReplies } from '../../engine/calls/replies.ts';
 import { InputError } from '../../errors.ts';
-import { caseId, openCases } from '../../golden/cases.ts';
-import { makePolicies, type Policies, stalePolicies } from '../../golden/policies.ts';
-import type { Case, GoldenSet } from '../../golden/schema.ts';
 import type { Project } from '../../project/project.ts';
 import { variantFiles } from '../../project/variants.ts';
-import { type Call, guessUsage } from '../../run/call.ts';
-import { createReplies } from '../../run/replies.ts';
-import { type Evidence, type Side, scoreStages } from '../../verdict/evidence.ts';
+import { type Evidence, scoreStages } from '../../score/evidence.ts';
+import { makePolicies, type Policies, stalePolicies } from '../../tasks/select/policies.ts';
+import type { Variant } from '../../variants/variant.ts';
 import { nextNeed } from '../../verdict/next-need.ts';
-import type { Need } from '../../verdict/trial.ts';
+import { type Need, SIDES, type Sides } from '../../verdict/pairs.ts';
 import { variantFrom } from '../load-variant.ts';
 import { fromStore } from '../past-verdicts.ts';
-import { callsFor, createSampler, type Sampler } from '../sampler.ts';
-
-const SIDES = ['baseline', 'candidate'] as const;
 
 /** The calls that would bring a past verdict up to date, short of any that their answers lead to. */
 export interface FreshCost {
@@ -31,18 +28,18 @@ export interface FreshCost {
 
 export type FreshCosts = (evidence: Evidence, cases: Map<string, Case>) => Promise<FreshCost>;
 
-interface Today {
-  shipped: Sampler;
-  general: Sampler;
+interface TodaysVariant {
+  shipped: Variant;
+  general: Variant;
   stale: boolean;
 }
 
 export function createFreshCosts(project: Project, set: GoldenSet): FreshCosts {
-  const open = new Map(openCases(set).map((found) => [caseId(found), found]));
-  const loaded = new Map<string, Promise<Today | undefined>>();
+  const open = casesById(openCases(set));
+  const loaded = new Map<string, Promise<TodaysVariant | undefined>>();
   let due: Policies | undefined;
 
-  const load = async (name: string): Promise<Today | undefined> => {
+  const load = async (name: string): Promise<TodaysVariant | undefined> => {
     try {
       const variant = await variantFrom(project, set, variantFiles(project, name));
       const written = variant.policies;
@@ -52,8 +49,8 @@ export function createFreshCosts(project: Project, set: GoldenSet): FreshCosts {
       const policies = rewritten ? due : written;
       const stale = rewritten && stalePolicies(written, set).length > 0;
       return {
-        shipped: createSampler({ ...variant, policies }),
-        general: createSampler(variant, false),
+        shipped: variant.withPolicies(policies),
+        general: variant.withPolicies(undefined),
         stale,
       };
     } catch (error) {
@@ -61,10 +58,10 @@ export function createFreshCosts(project: Project, set: GoldenSet): FreshCosts {
       throw error;
     }
   };
-  const todayOf = async ({ name, fingerprint }: Side) => {
+  const todayOf = async ({ name, fingerprint }: Evidence['baseline']) => {
     if (!loaded.has(name)) loaded.set(name, load(name));
     const today = await loaded.get(name);
-    return today?.shipped.variant.fingerprint === fingerprint ? today : undefined;
+    return today?.shipped.fingerprint === fingerprint ? today : undefined;
   };
 
   return async (evidence, cases) => {
@@ -89,41 +86,43 @@ export function createFreshCosts(project: Project, set: GoldenSet): FreshCosts {
   };
 }
 
-type Sides = Record<(typeof SIDES)[number], Today>;
-
 /** The repeats that cannot serve again: those of another policy, and those of code whose results are not kept. */
-function outdatedCalls({ plan, stages }: Evidence, sides: Sides, open: Map<string, Case>) {
+function outdatedCalls({ plan, stages }: Evidence, sides: Sides<TodaysVariant>, open: Map<string, Case>) {
   const cases = new Set<string>();
   const calls: Call[] = [];
   for (const stage of ['main', 'shipped'] as const) {
     const which = stage === 'main' && plan.policiesLeftOut ? 'general' : 'shipped';
     for (const pair of stages[stage] ?? []) {
-      const found = open.get(pair.id);
+      const testCase = open.get(pair.id);
       for (const side of SIDES) {
-        const sampler = sides[side][which];
-        const { variant } = sampler;
-        if (!found || variant.kind === 'recorded') continue;
+        const variant = sides[side][which];
+        if (!testCase || variant.recorded) continue;
         const askedAs = pair[side][0]?.replies[0]?.[0];
         const changed =
-          which === 'shipped' && variant.policies && sampler.parts(found, 0)[0]?.digest !== askedAs;
+          which === 'shipped' && variant.policies && variant.calls(testCase, 0)[0]?.request !== askedAs;
         if (changed) cases.add(pair.id);
-        else if (variant.keepsReplies) continue;
-        for (const repeat of pair[side].keys()) calls.push(...callsFor(sampler, found, '', repeat));
+        else if (!variant.changesUnseen) continue;
+        for (const repeat of pair[side].keys()) calls.push(...variant.calls(testCase, repeat));
       }
     }
   }
   return { cases: [...cases], calls };
 }
 
-function neededCalls({ plan, cases }: Evidence, need: Need, sides: Sides, open: Map<string, Case>): Call[] {
+function neededCalls(
+  { plan, cases }: Evidence,
+  need: Need,
+  sides: Sides<TodaysVariant>,
+  open: Map<string, Case>,
+): Call[] {
   const which = plan.policiesLeftOut && need.stage !== 'shipped' ? 'general' : 'shipped';
   const asked = (need.cases ?? cases.map(({ id }) => id)).flatMap((id) => open.get(id) ?? []);
   // A re-check asks the aged side alone, in a series of its own.
   const [names, series] = need.fresh ? [SIDES.filter((side) => need.fresh?.[side]), 'recheck'] : [SIDES, ''];
   const repeats = Array.from({ length: need.repeats }, (_, repeat) => repeat);
   return names.flatMap((side) =>
-    asked.flatMap((found) =>
-      repeats.flatMap((repeat) => callsFor(sides[side][which], found, series, repeat)),
+    asked.flatMap((testCase) =>
+      repeats.flatMap((repeat) => sides[side][which].calls(testCase, repeat, series)),
     ),
   );
 }

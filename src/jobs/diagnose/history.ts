@@ -1,13 +1,19 @@
+import { type GoldenSet, openCases } from '../../cases/case.ts';
 import { type Outcome, outcomeOf, sameOutcome } from '../../diagnose/stakes.ts';
-import { hasAssertions, openCases } from '../../golden/cases.ts';
-import type { GoldenSet } from '../../golden/schema.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
-import type { ByKind } from '../../score/errors.ts';
-import { type Assessment, assess } from '../../verdict/assess.ts';
-import { type Evidence, relabelled } from '../../verdict/evidence.ts';
-import { labelsDigest } from '../compare/record.ts';
-import { fromStore, pastVerdict, pastVerdicts, type VerdictEntry } from '../past-verdicts.ts';
-import { holdoutWord } from '../verdict-context.ts';
+import type { Comparison } from '../../score/comparison.ts';
+import { type Evidence, labelsDigest, relabelled } from '../../score/evidence.ts';
+import { hasAssertions, measuresOf } from '../../tasks/index.ts';
+import type { HoldoutAnswer } from '../../verdict/judge.ts';
+import { type Measure, type Values, valuesOf } from '../../verdict/measure.ts';
+import {
+  fromStore,
+  holdoutAnswer,
+  judgeAgain,
+  pastVerdict,
+  pastVerdicts,
+  type VerdictEntry,
+} from '../past-verdicts.ts';
 import { createFreshCosts, type FreshCost, type FreshCosts } from './fresh-cost.ts';
 
 export interface HistoryOptions extends ProjectOptions {
@@ -22,47 +28,54 @@ export interface PastVerdict extends Omit<VerdictEntry, 'format' | 'type' | 'rep
   /** Its labels are not today's. Null when that cannot be told without its replies. */
   labelsChanged: boolean | null;
   /** From the same replies under today's labels. Error counts are means per repeat. */
-  today?: Outcome & { cases: number; baseline: ByKind<number>; candidate: ByKind<number> };
+  today?: Outcome & { cases: number; baseline: Values; candidate: Values };
   /** Today's verdict is another. */
   changed: boolean;
   /** When its labels have changed: what `compare` would have to ask anew. */
   fresh?: FreshCost;
   /** What `holdout confirm` said of this pair, if it was asked. */
-  holdout?: Assessment['holdout'];
-  assessment?: Assessment;
+  holdout?: HoldoutAnswer;
+  assessment?: Comparison;
 }
 
 export interface History {
+  /** What the totals of each side are. */
+  measures: Measure[];
   /** Oldest first. */
   verdicts: PastVerdict[];
 }
 
-/** Every recorded verdict, and what it would be under today's labels. It calls no model. */
+/**
+ * Every recorded verdict, and what it would be under today's labels. It calls no model.
+ *
+ * @example
+ * const overturned = (await history()).verdicts.filter(({ changed }) => changed);
+ */
 export async function history(options: HistoryOptions = {}): Promise<History> {
   const project = openProject(options);
   const entries = options.id === undefined ? pastVerdicts(project) : [pastVerdict(project, options.id).entry];
-  if (entries.length === 0) return { verdicts: [] };
+  if (entries.length === 0) return { measures: [], verdicts: [] };
   const set = readSet(project);
   const freshCosts = createFreshCosts(project, set);
   const verdicts: PastVerdict[] = [];
   for (const entry of entries) {
     const { assessment, ...past } = await rescore(project, set, entry, freshCosts);
-    const holdout = holdoutWord(project, entry);
     verdicts.push({
       ...past,
-      holdout,
-      ...(options.id !== undefined && assessment && { assessment: { ...assessment, holdout } }),
+      holdout: holdoutAnswer(project, entry),
+      ...(options.id !== undefined && { assessment }),
     });
   }
-  return { verdicts };
+  return { measures: measuresOf(set.cases), verdicts };
 }
 
 async function rescore(
   project: Project,
   set: GoldenSet,
-  { format: _, type: __, replies, ...entry }: VerdictEntry,
+  line: VerdictEntry,
   freshCosts: FreshCosts,
 ): Promise<PastVerdict> {
+  const { format: _, type: __, replies, ...entry } = line;
   const evidence = fromStore(project, (store) => store.records.get<Evidence>(replies));
   if (!evidence) {
     const open = openCases(set).filter(hasAssertions);
@@ -72,8 +85,7 @@ async function rescore(
   const cases = relabelled(evidence, set);
   const labelsChanged = labelsDigest(cases.values()) !== entry.labels;
   if (cases.size === 0) return { ...entry, stored: true, labelsChanged, changed: false };
-  const assessment = assess(evidence, cases);
-  const errors = ({ falseAccepts, misses }: ByKind<number>) => ({ falseAccepts, misses });
+  const assessment = judgeAgain(project, set, { entry: line, evidence }, cases);
   return {
     ...entry,
     stored: true,
@@ -81,8 +93,8 @@ async function rescore(
     today: {
       ...outcomeOf(assessment),
       cases: cases.size,
-      baseline: errors(assessment.baseline),
-      candidate: errors(assessment.candidate),
+      baseline: valuesOf(assessment.baseline, assessment.measures),
+      candidate: valuesOf(assessment.candidate, assessment.measures),
     },
     changed: !sameOutcome(entry as Outcome, assessment),
     fresh: labelsChanged ? await freshCosts(evidence, cases) : undefined,

@@ -1,12 +1,12 @@
 import { contradictedById } from '../../diagnose/contradicted.ts';
-import { LEAVE } from '../../diagnose/finding.ts';
-import { labelFindings } from '../../diagnose/label-findings.ts';
 import { InputError } from '../../errors.ts';
-import { applyEdit } from '../../golden/label/edit.ts';
-import { caseDigest } from '../../golden/label/question.ts';
-import { restore, snapshotOf } from '../../golden/label/snapshot.ts';
-import { updateGolden } from '../../golden/update.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
+import { updateGolden } from '../../set/update.ts';
+import { LEAVE } from '../../tasks/common/finding.ts';
+import { labelFindings } from '../../tasks/select/audit/label-findings.ts';
+import { applyEdit, type Edit } from '../../tasks/select/label/edit.ts';
+import { caseDigest } from '../../tasks/select/label/question.ts';
+import { restore, snapshotOf } from '../../tasks/select/label/snapshot.ts';
 import { examples } from '../../text/phrases.ts';
 import { findSelectCase, type Undo } from '../labelling/questions.ts';
 import { type StampOptions, stampOf } from '../labelling/stamp.ts';
@@ -27,7 +27,12 @@ export interface Settled {
   undo?: { id: string; cases: Undo[] };
 }
 
-/** Applies one of a finding's choices, or records that it is to be left as it is. */
+/**
+ * Applies one of a finding's choices, or records that it is to be left as it is.
+ *
+ * @example
+ * await settleFinding({ id: (await audit()).findings[0].id, choice: 'leave' });
+ */
 export async function settleFinding(options: SettleOptions): Promise<Settled> {
   const project = openProject(options);
   const stamp = stampOf(project.dir, options);
@@ -50,10 +55,10 @@ export async function settleFinding(options: SettleOptions): Promise<Settled> {
     if (choice.id === LEAVE.id) set.settled = { ...set.settled, [finding.id]: stamp };
     const cases = [...new Set(choice.edits.map((one) => one.case))];
     const undos = cases.map((id): Undo => {
-      const found = findSelectCase(set, id);
-      const snapshot = snapshotOf(found);
-      for (const one of choice.edits) if (one.case === id) applyEdit(found, one.edit, stamp);
-      return { case: id, digest: caseDigest(found), snapshot };
+      const testCase = findSelectCase(set, id);
+      const snapshot = snapshotOf(testCase);
+      for (const one of choice.edits) if (one.case === id) applyEdit(testCase, one.edit as Edit, stamp);
+      return { case: id, digest: caseDigest(testCase), snapshot };
     });
     return { saved: true, cases, undo: { id: finding.id, cases: undos } };
   });
@@ -66,9 +71,10 @@ export async function unsettleFinding(
   const project = openProject(options);
   readSet(project);
   return updateGolden(project.setPath, (set): Settled => {
-    const undos = options.cases.map((undo) => ({ ...undo, found: findSelectCase(set, undo.case) }));
-    if (undos.some(({ found, digest }) => caseDigest(found) !== digest)) return { saved: false, cases: [] };
-    for (const { found, snapshot } of undos) restore(found, snapshot);
+    const undos = options.cases.map((undo) => ({ ...undo, testCase: findSelectCase(set, undo.case) }));
+    if (undos.some(({ testCase, digest }) => caseDigest(testCase) !== digest))
+      return { saved: false, cases: [] };
+    for (const { testCase, snapshot } of undos) restore(testCase, snapshot);
     delete set.settled?.[options.id];
     return { saved: true, cases: undos.map((undo) => undo.case) };
   });

@@ -1,16 +1,16 @@
-import type { Case } from '../../golden/schema.ts';
-import type { Replies } from '../../run/replies.ts';
-import type { StoredReply } from '../../run/store.ts';
-import { callsFor, type Sampler } from '../sampler.ts';
+import type { Case } from '../../cases/case.ts';
+import type { Replies } from '../../engine/calls/replies.ts';
+import type { StoredReply } from '../../engine/store/store.ts';
+import type { Variant } from '../../variants/variant.ts';
 
 const SPREAD = 24;
 
-/** What the store holds of a sampler, by case, then repeat, then chunk. It fetches nothing. */
-export function storedReplies(replies: Replies, sampler: Sampler, cases: Case[]): StoredReply[][][] {
-  const rows = cases.map((found) => ({ found, repeats: [] as StoredReply[][] }));
-  let live = sampler.variant.kind === 'asking' ? rows : [];
+/** What the store holds of a variant, by case, then repeat, then chunk. It fetches nothing. */
+export function storedReplies(replies: Replies, variant: Variant, cases: Case[]): StoredReply[][][] {
+  const rows = cases.map((testCase) => ({ testCase, repeats: [] as StoredReply[][] }));
+  let live = rows;
   for (let repeat = 0; live.length > 0; repeat++) {
-    const calls = live.map(({ found }) => callsFor(sampler, found, '', repeat));
+    const calls = live.map(({ testCase }) => variant.calls(testCase, repeat));
     replies.missing(calls.flat());
     live = live.filter((row, index) => {
       const chunks = calls[index]?.map(replies.get) ?? [];
@@ -26,8 +26,8 @@ export function storedReplies(replies: Replies, sampler: Sampler, cases: Case[])
  * The share of cases with a stored reply, judged on a few spread over the set: finding a reply
  * takes rendering its prompt, which is most of the work on a large set.
  */
-export function storedShare(replies: Replies, sampler: Sampler, cases: Case[]): number {
+export function storedShare(replies: Replies, variant: Variant, cases: Case[]): number {
   const step = Math.ceil(cases.length / SPREAD);
   const some = cases.filter((_, index) => index % step === 0);
-  return storedReplies(replies, sampler, some).filter((row) => row.length > 0).length / some.length;
+  return storedReplies(replies, variant, some).filter((row) => row.length > 0).length / some.length;
 }

@@ -1,20 +1,18 @@
+import { caseId, casesById, type GoldenSet } from '../../cases/case.ts';
+import { isSameRequest, plannedOrders, runComparisons } from '../../engine/compare.ts';
+import { callsOf } from '../../engine/measure.ts';
+import { scorePairs } from '../../engine/score.ts';
+import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
-import { caseId } from '../../golden/cases.ts';
-import type { GoldenSet } from '../../golden/schema.ts';
 import { appendLedger, readLedger } from '../../project/ledger.ts';
 import { openProject, type Project, readSet } from '../../project/project.ts';
+import { taskOf } from '../../tasks/index.ts';
 import { shellWord } from '../../text/phrases.ts';
-import { changesUnseen, type Variant } from '../../variants/variant.ts';
-import { scorePairs } from '../../verdict/evidence.ts';
-import { judgeHoldout } from '../../verdict/holdout.ts';
-import { ordersFor, pairUp } from '../compare/conduct.ts';
-import { type Contest, planContests, type Sides } from '../compare/contest.ts';
-import type { DryRun } from '../dry-run.ts';
-import { estimateOrders } from '../dry-run.ts';
+import type { Variant } from '../../variants/variant.ts';
+import { type HoldoutAnswer, judgeHoldout } from '../../verdict/judge.ts';
+import { planComparisons, type VariantComparison } from '../compare/plan.ts';
 import { loadVariant } from '../load-variant.ts';
-import { callsOf, measure, type Order } from '../measure.ts';
-import { createSampler, type Sampler, sameOn } from '../sampler.ts';
-import { type CallOptions, type Session, withSession } from '../session.ts';
+import { type CallOptions, type DryRun, estimateOrders, withSession } from '../session.ts';
 import { type Look, lookId, readHoldout, replayable, requireLook } from './looks.ts';
 
 export interface ConfirmOptions extends CallOptions {
@@ -24,7 +22,7 @@ export interface ConfirmOptions extends CallOptions {
 
 export interface Confirmation {
   /** Only `contradicted` blocks. A small holdout is usually `inconclusive`. */
-  result: 'confirmed' | 'contradicted' | 'inconclusive';
+  result: HoldoutAnswer;
   baseline: string;
   candidate: string;
   cases: number;
@@ -34,23 +32,28 @@ export interface Confirmation {
   calls: number;
 }
 
-/** Asks the holdout about a candidate that was adopted on train. It answers in one word and spends a look. */
+/**
+ * Asks the holdout about a candidate that was adopted on train. It answers in one word and spends a look.
+ *
+ * @example
+ * const { result } = await confirmHoldout({ baseline: 'baseline', candidate: 'lookalikes' });
+ */
 export function confirmHoldout(options: ConfirmOptions): Promise<Confirmation> {
-  return withLook(options, async (session, { set, baseline, candidate, earlier, contest, orders }) => {
+  return withLook(options, async (session, { project, set, earlier, planned }) => {
+    const { baseline, candidate } = planned.main;
     let look: Pick<Look, 'cases' | 'result'> | undefined = earlier;
     if (!look) {
-      await session.prepare(callsOf(session, orders));
-      const [a, b] = await measure(session, orders);
-      const pairs = pairUp(session, orders, { baseline: a, candidate: b });
-      const scored = scorePairs(pairs, new Map(contest.cases.map((found) => [caseId(found), found])));
-      look = { cases: contest.cases.map(caseId), result: judgeHoldout(scored, contest.plan) };
+      await session.prepare(callsOf(session, plannedOrders(session, [planned])));
+      const [stages] = await runComparisons(session, [planned]);
+      const pairs = scorePairs(taskOf, stages?.main ?? [], casesById(planned.cases));
+      look = { cases: planned.cases.map(caseId), result: judgeHoldout(pairs, planned.plan) };
       const variants = [baseline, candidate].map(({ name, fingerprint }) => ({ name, fingerprint }));
-      appendLedger(session.project.ledgerPath, {
+      appendLedger(project.ledgerPath, {
         type: 'look',
         command: 'confirm',
         id: session.origin,
         variants,
-        ...([baseline, candidate].some(changesUnseen) && { changeable: true }),
+        ...([baseline, candidate].some((variant) => variant.changesUnseen) && { changeable: true }),
         ...look,
       });
     }
@@ -60,26 +63,31 @@ export function confirmHoldout(options: ConfirmOptions): Promise<Confirmation> {
       candidate: candidate.name,
       cases: look.cases.length,
       replayed: earlier !== undefined,
-      looksLeft: readHoldout(session.project, set).looksLeft,
+      looksLeft: readHoldout(project, set).looksLeft,
       calls: session.calls(),
     };
   });
 }
 
-/** The calls, tokens and price that `confirmHoldout` would take. It spends no look. */
+/**
+ * The calls, tokens and price that `confirmHoldout` would take. It spends no look.
+ *
+ * @example
+ * const { calls, cost } = await estimateConfirm({ baseline: 'baseline', candidate: 'lookalikes' });
+ */
 export function estimateConfirm(options: ConfirmOptions): Promise<DryRun> {
-  return withLook(options, (session, { earlier, orders }) =>
+  return withLook(options, (session, { earlier, planned }) =>
     earlier
       ? estimateOrders(session, [], ['This look is replayed from the ledger.'])
-      : estimateOrders(session, orders),
+      : estimateOrders(session, plannedOrders(session, [planned])),
   );
 }
 
-interface PlannedLook extends Sides<Variant> {
+interface PlannedLook {
+  project: Project;
   set: GoldenSet;
   earlier: Look | undefined;
-  contest: Contest;
-  orders: [Order, Order];
+  planned: VariantComparison;
 }
 
 async function withLook<Result>(
@@ -91,29 +99,28 @@ async function withLook<Result>(
   const baseline = await loadVariant(project, set, options.baseline, options);
   const candidate = await loadVariant(project, set, options.candidate, options);
   const holdout = readHoldout(project, set);
-  const samplers: [Sampler, Sampler] = [createSampler(baseline), createSampler(candidate)];
-  const earlier = replayable(holdout, 'confirm', samplers);
+  const earlier = replayable(holdout, 'confirm', [baseline, candidate]);
   if (!earlier) requireLook(holdout);
   requireAdopted(project, baseline, candidate);
   if (
     !earlier &&
     baseline.files.parser?.file === candidate.files.parser?.file &&
-    holdout.usable.every((found) => sameOn(found, ...samplers))
+    holdout.usable.every((testCase) => isSameRequest(testCase, { baseline, candidate }))
   ) {
     throw new InputError(
       'Holdout cases have no policies, so both variants would send them the same requests. No look was spent.',
     );
   }
-  const terms = { question: 'gain', rule: project.settings.verdict } as const;
-  const [contest] = planContests(baseline, [candidate], holdout.usable, terms) as [Contest];
-  return withSession(project, options, (session) => {
-    session.origin = lookId('confirm', samplers, contest.cases);
-    const orders = ordersFor(session, contest, { stage: 'main', repeats: contest.plan.repeats });
-    // A look has no re-check, so a model that can drift answers both sides afresh.
-    if (!(baseline.pinned && candidate.pinned))
-      for (const order of orders) order.series = `look:${session.origin}`;
-    return work(session, { set, baseline, candidate, earlier, contest, orders });
-  });
+  const [usual] = planComparisons(project, baseline, [candidate], holdout.usable, { question: 'gain' }) as [
+    VariantComparison,
+  ];
+  const origin = lookId('confirm', [baseline, candidate], usual.cases);
+  // A look is one round with no re-check, so a model that can drift answers both sides afresh.
+  const series = baseline.pinned && candidate.pinned ? undefined : `look:${origin}`;
+  const planned = { ...usual, plan: { ...usual.plan, fixed: true }, series };
+  return withSession(project, options, origin, (session) =>
+    work(session, { project, set, earlier, planned }),
+  );
 }
 
 function requireAdopted({ ledgerPath }: Project, baseline: Variant, candidate: Variant): void {

@@ -1,20 +1,18 @@
+import { caseId, type GoldenSet } from '../../cases/case.ts';
+import { measure, type Order } from '../../engine/measure.ts';
+import type { Repeat } from '../../engine/score.ts';
+import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
-import { caseId } from '../../golden/cases.ts';
-import type { GoldenSet } from '../../golden/schema.ts';
-import { appendLedger, recordRun } from '../../project/ledger.ts';
-import { openProject, readSet } from '../../project/project.ts';
-import { scoreCase } from '../../score/score-case.ts';
-import { scoreAll } from '../../score/scores.ts';
+import { appendLedger } from '../../project/ledger.ts';
+import { openProject, type Project, readSet } from '../../project/project.ts';
+import { decidedOf, scoreAll } from '../../score/summary.ts';
 import { fisherExact } from '../../stats/fisher.ts';
 import { wilson } from '../../stats/wilson.ts';
+import { passes } from '../../tasks/index.ts';
 import type { Variant } from '../../variants/variant.ts';
-import type { DryRun } from '../dry-run.ts';
-import { estimateOrders } from '../dry-run.ts';
-import { loadVariant, measurableCases } from '../load-variant.ts';
-import { callsOf, decidedOf, measure, type Order, type Samples } from '../measure.ts';
-import { chosenRepeats, DEFAULT_REPEATS } from '../run.ts';
-import { createSampler } from '../sampler.ts';
-import { type CallOptions, type Session, withSession } from '../session.ts';
+import { chosenRepeats, loadVariant, measurableCases } from '../load-variant.ts';
+import { DEFAULT_REPEATS } from '../run.ts';
+import { type CallOptions, type DryRun, estimateOrders, prepareOpenRun, withSession } from '../session.ts';
 import { type Look, lookId, readHoldout, replayable, requireLook } from './looks.ts';
 
 export interface GapOptions extends CallOptions {
@@ -48,9 +46,14 @@ export interface Gap {
   calls: number;
 }
 
-/** Sets one variant's totals on the holdout beside those on train. It spends a look. */
+/**
+ * Sets one variant's totals on the holdout beside those on train. It spends a look.
+ *
+ * @example
+ * const { train, holdout } = await holdoutGap({ variant: 'baseline' });
+ */
 export function holdoutGap(options: GapOptions): Promise<Gap> {
-  return withLook(options, async (session, { set, variant, earlier, spends, orders }) => {
+  return withLook(options, async (session, { project, set, variant, earlier, spends, orders }) => {
     const { spend } = options;
     if (spends && !(typeof spend === 'function' ? await spend() : spend)) {
       throw new InputError(
@@ -58,13 +61,12 @@ export function holdoutGap(options: GapOptions): Promise<Gap> {
           'holdout up. No look was spent. To go ahead, add --spend; to keep it, use `mihenk holdout confirm`.',
       );
     }
-    const { project } = session;
+
     const { name, fingerprint } = variant;
-    await session.prepare(callsOf(session, orders));
-    recordRun(project.ledgerPath, orders[0].cases);
+    await prepareOpenRun(project, session, orders, orders[0].cases);
     const [shipped, general, unseen] = await measure(session, orders);
-    const train = sideOf(shipped);
-    const holdout = earlier ? (earlier.result as unknown as GapSide) : sideOf(unseen);
+    const train = sideOf(orders[0], shipped);
+    const holdout = earlier ? (earlier.result as unknown as GapSide) : sideOf(orders[2], unseen);
     if (!earlier) {
       appendLedger(project.ledgerPath, {
         type: 'look',
@@ -79,7 +81,7 @@ export function holdoutGap(options: GapOptions): Promise<Gap> {
     return {
       variant: name,
       train,
-      trainWithoutPolicies: variant.policies && sideOf(general),
+      trainWithoutPolicies: variant.policies && sideOf(orders[1], general),
       holdout,
       p: fisherExact(train.casesPassed, train.cases, holdout.casesPassed, holdout.cases),
       replayed: earlier !== undefined,
@@ -89,7 +91,12 @@ export function holdoutGap(options: GapOptions): Promise<Gap> {
   });
 }
 
-/** The calls, tokens and price that `holdoutGap` would take. It spends no look. */
+/**
+ * The calls, tokens and price that `holdoutGap` would take. It spends no look.
+ *
+ * @example
+ * const { calls, cost } = await estimateGap({ variant: 'baseline' });
+ */
 export function estimateGap(options: GapOptions): Promise<DryRun> {
   return withLook(options, (session, { spends, orders }) =>
     estimateOrders(session, orders, spends ? ['Totals for a second variant use up the holdout.'] : []),
@@ -97,6 +104,7 @@ export function estimateGap(options: GapOptions): Promise<DryRun> {
 }
 
 interface PlannedLook {
+  project: Project;
   set: GoldenSet;
   variant: Variant;
   earlier: Look | undefined;
@@ -113,8 +121,8 @@ async function withLook<Result>(
   const set = readSet(project);
   const variant = await loadVariant(project, set, options.variant, options);
   const holdout = readHoldout(project, set);
-  const sampler = createSampler(variant);
-  const earlier = replayable(holdout, 'gap', [sampler]);
+
+  const earlier = replayable(holdout, 'gap', [variant]);
   if (!earlier) requireLook(holdout);
 
   const held = earlier ? [] : holdout.usable;
@@ -128,23 +136,23 @@ async function withLook<Result>(
   const { cases } = measurableCases(set);
   const repeats = chosenRepeats([variant], undefined) ?? DEFAULT_REPEATS;
   const orders: PlannedLook['orders'] = [
-    { sampler, cases, repeats },
-    { sampler: createSampler(variant, false), cases: variant.policies ? cases : [], repeats },
-    { sampler, cases: held, repeats },
+    { source: variant, cases, repeats },
+    { source: variant.withPolicies(undefined), cases: variant.policies ? cases : [], repeats },
+    { source: variant, cases: held, repeats },
   ];
-  return withSession(project, options, (session) => {
-    session.origin = earlier?.id ?? lookId('gap', [sampler], held);
-    return work(session, { set, variant, earlier, spends, orders });
-  });
+  const origin = earlier?.id ?? lookId('gap', [variant], held);
+  return withSession(project, options, origin, (session) =>
+    work(session, { project, set, variant, earlier, spends, orders }),
+  );
 }
 
-function sideOf(samples: Samples): GapSide {
-  const decided = decidedOf(samples);
+function sideOf(order: Order, rows: Repeat[][]): GapSide {
+  const decided = decidedOf(order.cases, rows);
   const { cases, assertions, falseAccepts, misses } = scoreAll(decided);
-  const casesPassed = decided.filter(({ case: found, decisions }) => {
-    const passes = decisions.filter((decision) => scoreCase(found, decision).wrong.length === 0);
-    return 2 * passes.length > decisions.length;
-  }).length;
+  const casesPassed = decided.filter(
+    (each) =>
+      2 * each.decisions.filter((decision) => passes(each.case, decision)).length > each.decisions.length,
+  ).length;
   return {
     cases,
     casesPassed,

@@ -1,14 +1,13 @@
+import { type Case, caseId, type GoldenSet, holdoutCases, openCases } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
-import { caseId, hasAssertions, holdoutCases, openCases } from '../../golden/cases.ts';
-import type { Case, GoldenSet } from '../../golden/schema.ts';
 import { queriesRun, readLedger } from '../../project/ledger.ts';
 import type { EntryOf } from '../../project/ledger-entries.ts';
 import type { Project } from '../../project/project.ts';
+import { labelsDigest } from '../../score/evidence.ts';
+import { hasAssertions } from '../../tasks/index.ts';
 import { digest } from '../../text/digest.ts';
 import { termKey } from '../../text/term.ts';
-import { changesUnseen } from '../../variants/variant.ts';
-import { labelsDigest } from '../compare/record.ts';
-import type { Sampler } from '../sampler.ts';
+import type { Variant } from '../../variants/variant.ts';
 
 /** More looks than this would let a prompt be tuned to the holdout through their answers. */
 export const LOOKS = 5;
@@ -37,22 +36,22 @@ export function readHoldout(project: Project, set: GoldenSet): Holdout {
   for (const { cases, spends } of looks) {
     for (const id of cases) taken.set(id, (taken.get(id) ?? 0) + (spends ? LOOKS : 1));
   }
-  const left = (found: Case) => LOOKS - (taken.get(caseId(found)) ?? 0);
+  const left = (testCase: Case) => LOOKS - (taken.get(caseId(testCase)) ?? 0);
   const exposed = new Set(exposedCases(project, set));
-  const cases = holdoutCases(set).filter((found) => hasAssertions(found) && !exposed.has(found));
-  const usable = cases.filter((found) => left(found) > 0);
+  const cases = holdoutCases(set).filter((testCase) => hasAssertions(testCase) && !exposed.has(testCase));
+  const usable = cases.filter((testCase) => left(testCase) > 0);
   const looksLeft = usable.reduce(
-    (least, found) => Math.min(least, left(found)),
+    (least, testCase) => Math.min(least, left(testCase)),
     usable.length > 0 ? LOOKS : 0,
   );
   return { cases, usable, looksLeft, looks };
 }
 
 /** The same for the same requests and labels. */
-export function lookId(command: Look['command'], samplers: Sampler[], cases: Case[]): string {
-  const requests = samplers.map(({ variant, parts }) => [
+export function lookId(command: Look['command'], variants: Variant[], cases: Case[]): string {
+  const requests = variants.map((variant) => [
     variant.fingerprint,
-    cases.map((found) => parts(found, 0).map((part) => part.digest)),
+    cases.map((testCase) => variant.calls(testCase, 0).map(({ request }) => request)),
   ]);
   return digest([command, requests, labelsDigest(cases)]);
 }
@@ -61,17 +60,17 @@ export function lookId(command: Look['command'], samplers: Sampler[], cases: Cas
 export function replayable(
   holdout: Holdout,
   command: Look['command'],
-  samplers: Sampler[],
+  variants: Variant[],
 ): Look | undefined {
   // Code that can change unseen may no longer be what an earlier look saw.
-  if (samplers.some(({ variant }) => changesUnseen(variant))) return undefined;
+  if (variants.some(({ changesUnseen }) => changesUnseen)) return undefined;
   return holdout.looks.findLast((look) => {
     const seen = new Set(look.cases);
-    const cases = holdout.cases.filter((found) => seen.has(caseId(found)));
+    const cases = holdout.cases.filter((testCase) => seen.has(caseId(testCase)));
     return (
       look.command === command &&
-      holdout.usable.every((found) => seen.has(caseId(found))) &&
-      look.id === lookId(command, samplers, cases)
+      holdout.usable.every((testCase) => seen.has(caseId(testCase))) &&
+      look.id === lookId(command, variants, cases)
     );
   });
 }

@@ -1,26 +1,25 @@
+import { promptCalls } from '../../engine/calls/call.ts';
 import { InputError } from '../../errors.ts';
-import type { FacetsOf } from '../../golden/facets.ts';
-import { applyKinds, groupingPrompt, readKinds } from '../../golden/group/by-model.ts';
-import type { SelectCase } from '../../golden/schema.ts';
 import { type ModelSettings, modelSettings } from '../../models/settings.ts';
-import { askModel, modelCalls } from '../ask-model.ts';
-import type { DryRun } from '../dry-run.ts';
-import { withSession } from '../session.ts';
+import type { SelectCase } from '../../tasks/select/case.ts';
+import type { FacetsOf } from '../../tasks/select/facets.ts';
+import { applyKinds, groupingPrompt, readKinds } from '../../tasks/select/group/by-model.ts';
+import { type DryRun, withSession } from '../session.ts';
 import type { GroupOptions, GroupPlan } from './group.ts';
 
 /** Groups the plan's cases in place. Replies are stored, so an interrupted grouping resumes. */
 export function groupByModel(plan: GroupPlan, options: GroupOptions, facetsOf: FacetsOf, at: string) {
   const settings = settingsOf(plan, options);
-  return withSession(plan.project, options, async (session) => {
+  return withSession(plan.project, options, '', async (session) => {
     const prompts = promptsOf(plan);
-    await session.prepare(modelCalls(session, settings, prompts));
-    const replies = await askModel(session, settings, prompts);
+    await session.prepare(promptCalls(settings, plan.project, prompts));
+    const replies = await session.ask(settings, prompts);
     const unusable: SelectCase[] = [];
-    for (const [index, found] of plan.cases.entries()) {
+    for (const [index, testCase] of plan.cases.entries()) {
       const reply = replies[index];
-      const kinds = reply?.status === 'complete' ? readKinds(found, reply.text) : undefined;
-      if (kinds) applyKinds(found, kinds, facetsOf, at);
-      else unusable.push(found);
+      const kinds = reply?.status === 'complete' ? readKinds(testCase, reply.text) : undefined;
+      if (kinds) applyKinds(testCase, kinds, facetsOf, at);
+      else unusable.push(testCase);
     }
     return { unusable, calls: session.calls() };
   });
@@ -28,17 +27,17 @@ export function groupByModel(plan: GroupPlan, options: GroupOptions, facetsOf: F
 
 export function estimateByModel(plan: GroupPlan, options: GroupOptions): Promise<DryRun> {
   const settings = settingsOf(plan, options);
-  return withSession(plan.project, options, async (session) => ({
+  return withSession(plan.project, options, '', async (session) => ({
     dryRun: true,
     cases: plan.cases.length,
     repeats: 1,
-    ...(await session.estimate(modelCalls(session, settings, promptsOf(plan)))),
+    ...(await session.estimate(promptCalls(settings, plan.project, promptsOf(plan)))),
     notes: [],
   }));
 }
 
 function promptsOf({ cases, most }: GroupPlan) {
-  return cases.map((found) => groupingPrompt(found, most));
+  return cases.map((testCase) => groupingPrompt(testCase, most));
 }
 
 function settingsOf({ project }: GroupPlan, { model = '', baseUrl }: GroupOptions): ModelSettings {

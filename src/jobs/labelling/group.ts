@@ -1,17 +1,16 @@
+import { caseId, type GoldenSet } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
-import { caseId } from '../../golden/cases.ts';
-import { matchFacets } from '../../golden/facets.ts';
-import { dissolveUndecided, unplaced } from '../../golden/group/assign.ts';
-import { groupCase, MOST_GROUPS } from '../../golden/group/group-case.ts';
-import { learnLexicon } from '../../golden/group/lexicon.ts';
-import { membersByLetter } from '../../golden/label/groups.ts';
-import { caseDigest, statusOf } from '../../golden/label/question.ts';
-import type { GoldenSet, SelectCase } from '../../golden/schema.ts';
 import { openProject, type Project, readSet } from '../../project/project.ts';
-import type { DryRun } from '../dry-run.ts';
-import type { CallOptions } from '../session.ts';
-import { wholeNumber } from '../whole-number.ts';
-import { changeSet, findSelectCase, selectCases } from './questions.ts';
+import { type SelectCase, selectCases } from '../../tasks/select/case.ts';
+import { matchFacets } from '../../tasks/select/facets.ts';
+import { dissolveUndecided, unplaced } from '../../tasks/select/group/assign.ts';
+import { groupCase, MOST_GROUPS } from '../../tasks/select/group/group-case.ts';
+import { learnLexicon } from '../../tasks/select/group/lexicon.ts';
+import { membersByLetter } from '../../tasks/select/groups.ts';
+import { caseDigest, statusOf } from '../../tasks/select/label/question.ts';
+import { wholeNumber } from '../check-options.ts';
+import type { CallOptions, DryRun } from '../session.ts';
+import { changeSet, findSelectCase } from './questions.ts';
 
 export interface GroupOptions extends CallOptions {
   /** Queries or ids. Default: every case. */
@@ -57,12 +56,17 @@ export interface GroupPlan {
   most: number;
 }
 
-/** Splits each case's products into lettered groups. Later runs place only new products; no label changes. */
+/**
+ * Splits each case's products into lettered groups. Later runs place only new products; no label changes.
+ *
+ * @example
+ * const { placed, open } = await group();
+ */
 export async function group(options: GroupOptions = {}): Promise<GroupResult> {
   const { project, set, cases, most, digests } = planGrouping(options);
   const facetsOf = matchFacets(project.settings.facets, cases);
   const at = new Date().toISOString();
-  const waiting = new Map(cases.map((found) => [found, unplaced(found).length]));
+  const waiting = new Map(cases.map((testCase) => [testCase, unplaced(testCase).length]));
 
   let outcome = { unusable: [] as SelectCase[], calls: 0 };
   if (options.model !== undefined) {
@@ -70,19 +74,19 @@ export async function group(options: GroupOptions = {}): Promise<GroupResult> {
     outcome = await groupByModel({ project, set, cases, most }, options, facetsOf, at);
   } else if (cases.length > 0) {
     const lexicon = learnLexicon(selectCases(set).flatMap(({ candidates }) => candidates));
-    for (const found of cases) groupCase(found, { lexicon, facetsOf, most, at });
+    for (const testCase of cases) groupCase(testCase, { lexicon, facetsOf, most, at });
   }
 
-  const placedIn = (found: SelectCase) => (waiting.get(found) ?? 0) - unplaced(found).length;
-  const grouped = new Map(cases.filter(placedIn).map((found) => [found.serial, found]));
+  const placedIn = (testCase: SelectCase) => (waiting.get(testCase) ?? 0) - unplaced(testCase).length;
+  const grouped = new Map(cases.filter(placedIn).map((testCase) => [testCase.serial, testCase]));
   const changedElsewhere: string[] = [];
   // The lock is taken only now, so that a long grouping holds up nobody's answers.
   const latest = await changeSet(project, (fresh) => {
-    for (const found of selectCases(fresh)) {
-      const done = grouped.get(found.serial);
+    for (const testCase of selectCases(fresh)) {
+      const done = grouped.get(testCase.serial);
       if (!done) continue;
-      if (caseDigest(found) === digests.get(found.serial)) copyGroups(done, found);
-      else if (grouped.delete(found.serial)) changedElsewhere.push(caseId(found));
+      if (caseDigest(testCase) === digests.get(testCase.serial)) copyGroups(done, testCase);
+      else if (grouped.delete(testCase.serial)) changedElsewhere.push(caseId(testCase));
     }
     return fresh;
   });
@@ -93,18 +97,23 @@ export async function group(options: GroupOptions = {}): Promise<GroupResult> {
     candidates.filter((one) => one.group === undefined),
   );
   return {
-    cases: all.filter((found) => grouped.has(found.serial) || named.has(found)).map(summaryOf),
-    placed: [...grouped.values()].reduce((total, found) => total + placedIn(found), 0),
+    cases: all.filter((testCase) => grouped.has(testCase.serial) || named.has(testCase)).map(summaryOf),
+    placed: [...grouped.values()].reduce((total, testCase) => total + placedIn(testCase), 0),
     ungrouped: left.length,
     nameless: left.filter(({ name }) => !name?.trim()).length,
-    open: all.filter((found) => ['open', 'skipped'].includes(statusOf(found))).length,
+    open: all.filter((testCase) => ['open', 'skipped'].includes(statusOf(testCase))).length,
     unusable: outcome.unusable.map(caseId),
     changedElsewhere,
     calls: outcome.calls,
   };
 }
 
-/** The calls, tokens and price of grouping with a model. Nothing is sent. */
+/**
+ * The calls, tokens and price of grouping with a model. Nothing is sent.
+ *
+ * @example
+ * const { calls, cost } = await estimateGroup({ model: 'openai:gpt-5-mini' });
+ */
 export async function estimateGroup(options: GroupOptions): Promise<DryRun> {
   if (options.model === undefined)
     throw new InputError('--dry-run goes with --model. Offline, nothing is sent.');
@@ -119,26 +128,26 @@ function planGrouping(options: GroupOptions): GroupPlan & { digests: Map<number,
   const chosen = options.cases?.length
     ? [...new Set(options.cases.map((typed) => findSelectCase(set, typed)))]
     : selectCases(set);
-  const digests = new Map(chosen.map((found) => [found.serial, caseDigest(found)]));
-  if (options.redo) for (const found of chosen) dissolveUndecided(found);
-  return { project, set, most, digests, cases: chosen.filter((found) => unplaced(found).length > 0) };
+  const digests = new Map(chosen.map((testCase) => [testCase.serial, caseDigest(testCase)]));
+  if (options.redo) for (const testCase of chosen) dissolveUndecided(testCase);
+  return { project, set, most, digests, cases: chosen.filter((testCase) => unplaced(testCase).length > 0) };
 }
 
 function copyGroups(from: SelectCase, to: SelectCase): void {
   to.groups = from.groups;
-  for (const [index, candidate] of to.candidates.entries()) {
-    candidate.group = from.candidates[index]?.group;
-    candidate.overruled = from.candidates[index]?.overruled;
+  for (const [index, item] of to.candidates.entries()) {
+    item.group = from.candidates[index]?.group;
+    item.overruled = from.candidates[index]?.overruled;
   }
 }
 
-function summaryOf(found: SelectCase): GroupedCase {
-  const members = membersByLetter(found);
-  const groups = (found.groups ?? []).flatMap(({ letter, name, facet }) => {
+function summaryOf(testCase: SelectCase): GroupedCase {
+  const members = membersByLetter(testCase);
+  const groups = (testCase.groups ?? []).flatMap(({ letter, name, facet }) => {
     const own = members.get(letter) ?? [];
     const samples = own.slice(0, 3).map((member) => member.name ?? member.id);
     return own.length > 0 ? { letter, name, facet, count: own.length, samples } : [];
   });
-  const ungrouped = found.candidates.filter((one) => one.group === undefined).length;
-  return { case: caseId(found), groups, ungrouped };
+  const ungrouped = testCase.candidates.filter((one) => one.group === undefined).length;
+  return { case: caseId(testCase), groups, ungrouped };
 }

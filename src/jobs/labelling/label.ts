@@ -1,11 +1,11 @@
+import { caseId, type Label } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
-import { caseId } from '../../golden/cases.ts';
-import { applyEdit, withScope } from '../../golden/label/edit.ts';
-import { questionOf } from '../../golden/label/question.ts';
-import { putSecond, secondOf } from '../../golden/label/second.ts';
-import { parseTyped } from '../../golden/label/typed.ts';
-import type { Label, SelectCase } from '../../golden/schema.ts';
 import { openProject } from '../../project/project.ts';
+import type { SelectCase } from '../../tasks/select/case.ts';
+import { applyEdit, withScope } from '../../tasks/select/label/edit.ts';
+import { questionOf } from '../../tasks/select/label/question.ts';
+import { putSecond, secondOf } from '../../tasks/select/label/second.ts';
+import { parseTyped } from '../../tasks/select/label/typed.ts';
 import { changeSet } from './questions.ts';
 import { type LabelProgress, planRound, progressOf, type RoundOptions } from './round.ts';
 import { stampOf } from './stamp.ts';
@@ -29,7 +29,12 @@ export interface LabelResult extends LabelProgress {
   answered: Answered[];
 }
 
-/** Gives one answer to the named cases or, with `ask`, to every case where the facet was buried. */
+/**
+ * Gives one answer to the named cases or, with `ask`, to every case where the facet was buried.
+ *
+ * @example
+ * await label({ cases: ['noodle'], answer: 'A B' });
+ */
 export async function label(options: LabelOptions): Promise<LabelResult> {
   const project = openProject(options);
   const { by } = stampOf(project.dir, options);
@@ -41,8 +46,8 @@ export async function label(options: LabelOptions): Promise<LabelResult> {
   }
   return changeSet(project, (set) => {
     const round = planRound(project, set, options);
-    const answered = round.cases.map((found) => {
-      const posed = round.pose(found);
+    const answered = round.cases.map((testCase) => {
+      const posed = round.pose(testCase);
       const typed = parseTyped(options.answer, questionOf(posed));
       // A second answer is kept whole, so a single correction would replace all of it.
       if (typed.type !== 'edit' || (options.second && typed.edits[0]?.type !== 'answer')) {
@@ -50,9 +55,9 @@ export async function label(options: LabelOptions): Promise<LabelResult> {
       }
       const stamp = stampOf(project.dir, { by, reason: typed.reason || options.reason });
       for (const edit of typed.edits) applyEdit(posed, withScope(edit, round.asked(posed)), stamp);
-      const outcome = outcomeOf(found, posed, options);
-      if (options.second) putSecond(found, by, secondOf(posed, stamp));
-      else Object.assign(found, posed);
+      const outcome = outcomeOf(testCase, posed, options);
+      if (options.second) putSecond(testCase, by, secondOf(posed, stamp));
+      else Object.assign(testCase, posed);
       return outcome;
     });
     return { answered, ...progressOf(set, options) };

@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../../errors.ts';
 import { readText, shownPath } from '../../files/read-text.ts';
-import { hasAssertions } from '../../golden/cases.ts';
-import { formatPolicies, makePolicies, type Policies, parsePolicies } from '../../golden/policies.ts';
-import { writeWhole } from '../../golden/table/write-table.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
+import { writeWhole } from '../../tables/write-table.ts';
+import { hasAssertions } from '../../tasks/index.ts';
+import { isSelect } from '../../tasks/select/case.ts';
+import { formatPolicies, makePolicies, type Policies, parsePolicies } from '../../tasks/select/policies.ts';
 import { termKey } from '../../text/term.ts';
 
 export interface PoliciesResult {
@@ -22,7 +23,12 @@ export interface PoliciesResult {
   used: boolean;
 }
 
-/** Writes every policies file that a variant names, or else policies.json, from the train cases alone. */
+/**
+ * Writes every policies file that a variant names, or else policies.json, from the train cases alone.
+ *
+ * @example
+ * const { changed } = await writePolicies();
+ */
 export async function writePolicies(options: ProjectOptions = {}): Promise<PoliciesResult> {
   const project = openProject(options);
   const set = readSet(project);
@@ -44,7 +50,7 @@ export async function writePolicies(options: ProjectOptions = {}): Promise<Polic
     policies: lines.size,
     changed: [...changed],
     without: train
-      .filter((found) => found.kind === 'select' && hasAssertions(found) && !lines.has(found.query))
+      .filter((testCase) => isSelect(testCase) && hasAssertions(testCase) && !lines.has(testCase.query))
       .map(({ query }) => query),
     withheld: set.cases.length - train.length,
     used: Object.values(project.settings.variants).some(({ policies }) => policies),

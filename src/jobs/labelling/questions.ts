@@ -1,18 +1,19 @@
+import { caseId, findCases, type GoldenSet, type Standing } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
-import { caseId, countAssertions, findCases } from '../../golden/cases.ts';
-import { findFacet, isBuried, matchFacets } from '../../golden/facets.ts';
-import { applyEdit, type Edit, editSchema } from '../../golden/label/edit.ts';
+import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
+import { updateCases, updateGolden } from '../../set/update.ts';
+import { countLabels } from '../../tasks/index.ts';
+import { isSelect, type SelectCase, selectCases } from '../../tasks/select/case.ts';
+import { findFacet, isBuried, matchFacets } from '../../tasks/select/facets.ts';
+import { applyEdit, type Edit, editSchema } from '../../tasks/select/label/edit.ts';
 import {
   caseDigest,
   type Question,
   type QuestionStatus,
   questionOf,
   statusOf,
-} from '../../golden/label/question.ts';
-import { restore, type Snapshot, snapshotOf } from '../../golden/label/snapshot.ts';
-import type { GoldenSet, SelectCase, Standing } from '../../golden/schema.ts';
-import { updateCases, updateGolden } from '../../golden/update.ts';
-import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
+} from '../../tasks/select/label/question.ts';
+import { restore, type Snapshot, snapshotOf } from '../../tasks/select/label/snapshot.ts';
 import { examples } from '../../text/phrases.ts';
 import { type StampOptions, stampOf } from './stamp.ts';
 
@@ -32,7 +33,12 @@ export interface ListQuestionsOptions extends ProjectOptions {
   buried?: string;
 }
 
-/** Every select case, with how far its labelling has come. */
+/**
+ * Every select case, with how far its labelling has come.
+ *
+ * @example
+ * const open = (await listQuestions()).questions.filter(({ status }) => status === 'open');
+ */
 export async function listQuestions(
   options: ListQuestionsOptions = {},
 ): Promise<{ questions: QuestionRow[] }> {
@@ -41,15 +47,24 @@ export async function listQuestions(
   if (options.buried !== undefined) {
     const facet = findFacet(project.settings.facets, options.buried);
     const facetsOf = matchFacets(project.settings.facets, cases);
-    cases = cases.filter((found) => isBuried(found, facet, facetsOf));
+    cases = cases.filter((testCase) => isBuried(testCase, facet, facetsOf));
   }
   return { questions: cases.map(rowOf) };
 }
 
-function rowOf(found: SelectCase): QuestionRow {
-  const { query, standing, groups = [] } = found;
-  const status = statusOf(found);
-  return { case: caseId(found), query, standing, status, groups: groups.length, ...countAssertions(found) };
+function rowOf(testCase: SelectCase): QuestionRow {
+  const { query, standing, groups = [] } = testCase;
+  const status = statusOf(testCase);
+  const { assertions, unlabelled } = countLabels([testCase]);
+  return {
+    case: caseId(testCase),
+    query,
+    standing,
+    status,
+    groups: groups.length,
+    ...assertions,
+    unlabelled,
+  };
 }
 
 export interface QuestionOptions extends ProjectOptions {
@@ -57,7 +72,12 @@ export interface QuestionOptions extends ProjectOptions {
   case: string;
 }
 
-/** One case's groups, with their typical and least typical members. */
+/**
+ * One case's groups, with their typical and least typical members.
+ *
+ * @example
+ * const { groups, digest } = await getQuestion({ case: 'noodle' });
+ */
 export async function getQuestion(options: QuestionOptions): Promise<Question> {
   return questionOf(findSelectCase(readSet(openProject(options)), options.case));
 }
@@ -79,24 +99,34 @@ export interface Undo {
 /** `saved: false` means that the case was changed elsewhere meanwhile; `question` is how it now stands. */
 export type Saved = { saved: true; question: Question; undo: Undo } | { saved: false; question: Question };
 
-/** Saves an answer, a move, an overruling or any other edit of one case. */
+/**
+ * Saves an answer, a move, an overruling or any other edit of one case.
+ *
+ * @example
+ * await saveEdit({ case: 'noodle', edit: { type: 'decide', letters: ['A'], label: 'accept' } });
+ */
 export async function saveEdit(options: SaveEditOptions): Promise<Saved> {
   const project = openProject(options);
   const { facets } = project.settings;
   const stamp = stampOf(project.dir, options);
   const parsed = editSchema.array().safeParse([options.edit].flat());
   if (!parsed.success) throw new InputError(`That is not an edit: ${parsed.error.issues[0]?.message}`);
-  return changeCase(project, options, (found) => {
+  return changeCase(project, options, (testCase) => {
     for (const edit of parsed.data) {
       if (edit.type === 'set-apart') edit.facet = findFacet(facets, edit.facet);
-      applyEdit(found, edit, stamp, edit.type === 'set-apart' ? matchFacets(facets, [found]) : undefined);
+      applyEdit(
+        testCase,
+        edit,
+        stamp,
+        edit.type === 'set-apart' ? matchFacets(facets, [testCase]) : undefined,
+      );
     }
   });
 }
 
 /** Puts a case back as it was before an edit, unless it has changed since. Its own `undo` redoes the edit. */
 export async function undoEdit(options: ProjectOptions & Undo): Promise<Saved> {
-  return changeCase(openProject(options), options, (found) => restore(found, options.snapshot));
+  return changeCase(openProject(options), options, (testCase) => restore(testCase, options.snapshot));
 }
 
 /** Like `updateGolden`, but there must be a set already. */
@@ -108,19 +138,19 @@ interface CaseChange {
   case: string;
   /** The case as it was read. If it has changed since, it is left alone. */
   digest?: string;
-  change(found: SelectCase): void;
+  change(testCase: SelectCase): void;
 }
 
 /** Makes several changes in one write. */
-export function changeCases(project: Project, changes: CaseChange[]): Promise<Saved[]> {
+function changeCases(project: Project, changes: CaseChange[]): Promise<Saved[]> {
   return updateCases(project.setPath, (set, own) =>
     changes.map(({ case: id, digest, change }): Saved => {
-      const found = own(findSelectCase(set, id));
-      if (digest !== undefined && digest !== caseDigest(found))
-        return { saved: false, question: questionOf(found) };
-      const snapshot = snapshotOf(found);
-      change(found);
-      const question = questionOf(found);
+      const testCase = own(findSelectCase(set, id));
+      if (digest !== undefined && digest !== caseDigest(testCase))
+        return { saved: false, question: questionOf(testCase) };
+      const snapshot = snapshotOf(testCase);
+      change(testCase);
+      const question = questionOf(testCase);
       return { saved: true, question, undo: { case: question.case, digest: question.digest, snapshot } };
     }),
   );
@@ -135,17 +165,29 @@ async function changeCase(
   return saved as Saved;
 }
 
-export function selectCases(set: GoldenSet): SelectCase[] {
-  return set.cases.filter((found) => found.kind === 'select');
-}
-
 export function findSelectCase(set: GoldenSet, typed: string): SelectCase {
-  const byId = set.cases.filter((found) => caseId(found) === typed);
+  const byId = set.cases.filter((testCase) => caseId(testCase) === typed);
   const matches = byId.length > 0 ? byId : findCases(set, typed);
-  const [found] = matches;
+  const [testCase] = matches;
   if (matches.length > 1) {
     throw new InputError(`"${typed}" may mean ${examples(matches.map(caseId))}. Name one of them.`);
   }
-  if (found?.kind === 'select') return found;
+  if (testCase && isSelect(testCase)) return testCase;
   throw new InputError(`"${typed}" is an answer case: it has checks, and no products to label.`);
+}
+
+/** An edit, with the digest of the labels that it was made on. */
+export interface CaseEdit {
+  case: string;
+  digest: string;
+  edit: Edit;
+}
+
+/** Like `saveEdit`, for several cases in one write: a large set takes longer to write than a term to label. */
+export function saveEdits(project: Project, edits: CaseEdit[], by: string | undefined): Promise<Saved[]> {
+  const stamp = stampOf(project.dir, { by });
+  return changeCases(
+    project,
+    edits.map(({ edit, ...read }) => ({ ...read, change: (testCase) => applyEdit(testCase, edit, stamp) })),
+  );
 }

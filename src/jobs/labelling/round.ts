@@ -1,17 +1,18 @@
+import type { GoldenSet } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
-import { countAssertions, hasAssertions } from '../../golden/cases.ts';
-import { facetGroups, findFacet, isBuried, matchFacets } from '../../golden/facets.ts';
-import { groupCase } from '../../golden/group/group-case.ts';
-import { learnLexicon } from '../../golden/group/lexicon.ts';
-import { askedLetters, openLetters } from '../../golden/label/groups.ts';
-import { type QuestionStatus, statusOf } from '../../golden/label/question.ts';
-import { type Agreement, agreements, blinded, secondSample } from '../../golden/label/second.ts';
-import { setApart } from '../../golden/label/set-apart.ts';
-import type { GoldenSet, SelectCase } from '../../golden/schema.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Project, ProjectOptions } from '../../project/project.ts';
-import { wholeNumber } from '../whole-number.ts';
-import { findSelectCase, selectCases } from './questions.ts';
+import { countLabels, hasAssertions, type LabelCounts } from '../../tasks/index.ts';
+import { type SelectCase, selectCases } from '../../tasks/select/case.ts';
+import { facetGroups, findFacet, isBuried, matchFacets } from '../../tasks/select/facets.ts';
+import { groupCase } from '../../tasks/select/group/group-case.ts';
+import { learnLexicon } from '../../tasks/select/group/lexicon.ts';
+import { askedLetters, openLetters } from '../../tasks/select/groups.ts';
+import { type QuestionStatus, statusOf } from '../../tasks/select/label/question.ts';
+import { type Agreement, agreements, blinded, secondSample } from '../../tasks/select/label/second.ts';
+import { setApart } from '../../tasks/select/label/set-apart.ts';
+import { wholeNumber } from '../check-options.ts';
+import { findSelectCase } from './questions.ts';
 import { type StampOptions, stampOf } from './stamp.ts';
 
 /** Which questions to put, and to whom. */
@@ -32,7 +33,7 @@ export interface RoundOptions extends ProjectOptions, StampOptions {
 export interface Round {
   cases: SelectCase[];
   /** A copy of the case as it is put to the person. */
-  pose(found: SelectCase): SelectCase;
+  pose(testCase: SelectCase): SelectCase;
   /** The groups of a posed case that an answer covers. */
   asked(posed: SelectCase): string[];
 }
@@ -58,9 +59,9 @@ export function planRound(project: Project, set: GoldenSet, options: RoundOption
     if (drawn.length === 0) throw new InputError('No case is labelled yet. Start with `mihenk label`.');
     return {
       cases: drawn.filter(({ seconds }) => named || all || !seconds?.some((other) => other.by === by)),
-      pose(found) {
+      pose(testCase) {
         // Imported labels come without groups, so the copy gets some of its own.
-        const posed = blinded(found);
+        const posed = blinded(testCase);
         const context = { lexicon: learnLexicon(posed.candidates), facetsOf: matchFacets(facets, [posed]) };
         if (!posed.groups?.length) groupCase(posed, context);
         return posed;
@@ -72,21 +73,22 @@ export function planRound(project: Project, set: GoldenSet, options: RoundOption
   if (ask !== undefined) {
     const facet = findFacet(facets, ask);
     const facetsOf = matchFacets(facets, named ?? selects);
-    const asked = (found: SelectCase) => facetGroups(found, facet, facetsOf).map(({ letter }) => letter);
-    const buried = (found: SelectCase) => isBuried(found, facet, facetsOf);
-    const lacking = named?.find((found) => !buried(found) && asked(found).length === 0);
+    const asked = (testCase: SelectCase) =>
+      facetGroups(testCase, facet, facetsOf).map(({ letter }) => letter);
+    const buried = (testCase: SelectCase) => isBuried(testCase, facet, facetsOf);
+    const lacking = named?.find((testCase) => !buried(testCase) && asked(testCase).length === 0);
     if (lacking) throw new InputError(`No product of "${lacking.query}" has the facet "${facet}".`);
     // A case with no answer at all is left to the ordinary question, which settles its kinds first.
-    const due = (found: SelectCase) =>
-      hasAssertions(found) &&
-      (buried(found) || asked(found).some((letter) => all || openLetters(found).includes(letter)));
+    const due = (testCase: SelectCase) =>
+      hasAssertions(testCase) &&
+      (buried(testCase) || asked(testCase).some((letter) => all || openLetters(testCase).includes(letter)));
     // An answer can change most where such products are accepted, so those cases come first.
     const accepts = ({ candidates }: SelectCase) =>
       Number(candidates.some((one) => one.label === 'accept' && facetsOf(one).includes(facet)));
     return {
       cases: named ?? selects.filter(due).sort((a, b) => accepts(b) - accepts(a)),
-      pose(found) {
-        const posed = structuredClone(found);
+      pose(testCase) {
+        const posed = structuredClone(testCase);
         if (buried(posed)) setApart(posed, facet, facetsOf);
         return posed;
       },
@@ -97,20 +99,18 @@ export function planRound(project: Project, set: GoldenSet, options: RoundOption
   const ungrouped = named?.find(({ groups }) => !groups?.length);
   if (ungrouped)
     throw new InputError(`"${ungrouped.query}" has no groups yet. Make them with \`mihenk group\`.`);
-  const having = (status: QuestionStatus) => selects.filter((found) => statusOf(found) === status);
+  const having = (status: QuestionStatus) => selects.filter((testCase) => statusOf(testCase) === status);
   const grouped = selects.filter(({ groups }) => groups?.length);
   return {
     cases: named ?? (all ? grouped : [...having('open'), ...having('skipped')]),
-    pose: (found) => structuredClone(found),
+    pose: (testCase) => structuredClone(testCase),
     asked: askedLetters,
   };
 }
 
 /** How far the labelling of the whole set has come. */
-export interface LabelProgress {
+export interface LabelProgress extends LabelCounts {
   cases: Record<QuestionStatus, number>;
-  assertions: { accept: number; reject: number };
-  unlabelled: number;
   /** Whether any case has been given a side. */
   split: boolean;
   /** Only when a second person was asked. */
@@ -119,18 +119,11 @@ export interface LabelProgress {
 
 export function progressOf(set: GoldenSet, { second }: RoundOptions): LabelProgress {
   const cases = { open: 0, skipped: 0, answered: 0, ungrouped: 0 };
-  const totals = { accept: 0, reject: 0, unlabelled: 0 };
-  for (const found of selectCases(set)) {
-    if (found.candidates.length > 0) cases[statusOf(found)]++;
-    const counts = countAssertions(found);
-    for (const key of ['accept', 'reject', 'unlabelled'] as const) totals[key] += counts[key];
-  }
-  const { unlabelled, ...assertions } = totals;
-  const split = set.cases.some((found) => found.split || found.standing !== 'train');
+  for (const testCase of selectCases(set)) if (testCase.candidates.length > 0) cases[statusOf(testCase)]++;
+  const split = set.cases.some((testCase) => testCase.split || testCase.standing !== 'train');
   return {
     cases,
-    assertions,
-    unlabelled,
+    ...countLabels(selectCases(set)),
     split,
     ...(second && { agreements: agreements(selectCases(set)) }),
   };

@@ -1,18 +1,23 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { caseId, type GoldenSet } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
-import { caseId } from '../../golden/cases.ts';
-import { applyEdit } from '../../golden/label/edit.ts';
-import { labelOfGroup, membersByLetter, openLetters } from '../../golden/label/groups.ts';
-import { readSheet, type SheetRow } from '../../golden/label/read-sheet.ts';
-import { putSecond, secondOf } from '../../golden/label/second.ts';
-import { SHEET_HEAD, sheetRows, versionOf } from '../../golden/label/sheet.ts';
-import type { GoldenSet, SelectCase } from '../../golden/schema.ts';
-import { writeTable } from '../../golden/table/write-table.ts';
 import { openProject, readSet } from '../../project/project.ts';
+import { writeTable } from '../../tables/write-table.ts';
+import { type SelectCase, selectCases } from '../../tasks/select/case.ts';
+import { labelOfGroup, membersByLetter, openLetters } from '../../tasks/select/groups.ts';
+import { applyEdit } from '../../tasks/select/label/edit.ts';
+import { putSecond, secondOf } from '../../tasks/select/label/second.ts';
+import {
+  readSheet,
+  SHEET_HEAD,
+  type SheetRow,
+  sheetRows,
+  versionOf,
+} from '../../tasks/select/label/sheet.ts';
 import { type LabelResult, outcomeOf } from './label.ts';
-import { changeSet, findSelectCase, selectCases } from './questions.ts';
+import { changeSet, findSelectCase } from './questions.ts';
 import { planRound, progressOf, type RoundOptions } from './round.ts';
 import { stampOf } from './stamp.ts';
 
@@ -44,9 +49,9 @@ export async function exportQuestions(options: ExportQuestionsOptions): Promise<
     if (round.cases.length === 0) {
       throw new InputError('No question is open. Run `mihenk group` first, or add --all for answered cases.');
     }
-    return round.cases.map((found) => {
-      const posed = round.pose(found);
-      if (!second) Object.assign(found, posed);
+    return round.cases.map((testCase) => {
+      const posed = round.pose(testCase);
+      if (!second) Object.assign(testCase, posed);
       return sheetRows(posed, round.asked(posed), second);
     });
   };
@@ -85,15 +90,15 @@ export async function importAnswers(options: ImportAnswersOptions): Promise<Answ
   return changeSet(project, (set) => {
     const { pose } = planRound(project, set, { by, second });
     const stale: AnswersImported['stale'] = [];
-    const answered = [...byCase(set, rows)].flatMap(([found, own]) => {
-      const posed = pose(found);
+    const answered = [...byCase(set, rows)].flatMap(([testCase, own]) => {
+      const posed = pose(testCase);
       const [members, open] = [membersByLetter(posed), openLetters(posed)];
       const due = own.filter(({ letter, label, version, place }) => {
         const group = posed.groups?.find((one) => one.letter === letter);
-        if (!group) throw new InputError(`"${caseId(found)}" has no group ${letter}.`, place);
+        if (!group) throw new InputError(`"${caseId(testCase)}" has no group ${letter}.`, place);
         if (!open.includes(letter) && labelOfGroup(group, members.get(letter) ?? []) === label) return false;
         if ((overwrite && members.has(letter)) || version === versionOf(posed, letter, second)) return true;
-        stale.push({ line: place.line, case: caseId(found), group: letter });
+        stale.push({ line: place.line, case: caseId(testCase), group: letter });
         return false;
       });
       if (due.length === 0) return [];
@@ -101,10 +106,10 @@ export async function importAnswers(options: ImportAnswersOptions): Promise<Answ
         const stamp = stampOf(project.dir, { by, reason: reason || options.reason });
         applyEdit(posed, { type: 'decide', letters: [letter], label }, stamp);
       }
-      const outcome = outcomeOf(found, posed, options);
+      const outcome = outcomeOf(testCase, posed, options);
       const reason = due.flatMap((row) => (row.reason ? `${row.letter}: ${row.reason}` : [])).join('; ');
-      if (second) putSecond(found, by, secondOf(posed, stampOf(project.dir, { by, reason })));
-      else Object.assign(found, posed);
+      if (second) putSecond(testCase, by, secondOf(posed, stampOf(project.dir, { by, reason })));
+      else Object.assign(testCase, posed);
       return [outcome];
     });
     return { answered, blank, stale, ...progressOf(set, options) };
@@ -112,16 +117,16 @@ export async function importAnswers(options: ImportAnswersOptions): Promise<Answ
 }
 
 function byCase(set: GoldenSet, rows: SheetRow[]): Map<SelectCase, SheetRow[]> {
-  const byId = new Map(selectCases(set).map((found) => [caseId(found), found]));
+  const byId = new Map(selectCases(set).map((testCase) => [caseId(testCase), testCase]));
   const cases = new Map<SelectCase, SheetRow[]>();
   for (const row of rows) {
     try {
-      const found = byId.get(row.case) ?? findSelectCase(set, row.case);
-      byId.set(row.case, found);
-      const own = cases.get(found) ?? [];
+      const testCase = byId.get(row.case) ?? findSelectCase(set, row.case);
+      byId.set(row.case, testCase);
+      const own = cases.get(testCase) ?? [];
       const rival = own.find(({ letter, label }) => letter === row.letter && label !== row.label);
       if (rival) throw new InputError(`line ${rival.place.line} gives group ${row.letter} the other answer.`);
-      cases.set(found, [...own, row]);
+      cases.set(testCase, [...own, row]);
     } catch (error) {
       throw error instanceof InputError ? new InputError(error.message, row.place) : error;
     }

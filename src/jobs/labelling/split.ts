@@ -1,13 +1,13 @@
+import { type Case, caseId, holdoutCases, type Standing } from '../../cases/case.ts';
+import { nearDuplicates } from '../../cases/near-duplicates.ts';
 import { InputError } from '../../errors.ts';
-import { caseId, holdoutCases, itemsOf } from '../../golden/cases.ts';
-import { nearDuplicates } from '../../golden/near-duplicates.ts';
-import type { Case, Standing } from '../../golden/schema.ts';
-import { isUnsplit, type Placement, planSplit } from '../../golden/split.ts';
-import { updateGolden } from '../../golden/update.ts';
 import { casesNamed } from '../../project/guard.ts';
 import { guardedTexts } from '../../project/guard-text.ts';
 import { queriesRun } from '../../project/ledger.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
+import { isUnsplit, type Placement, planSplit } from '../../set/split.ts';
+import { updateGolden } from '../../set/update.ts';
+import { hasContent } from '../../tasks/index.ts';
 import { termKey } from '../../text/term.ts';
 import { readVariantFiles } from '../../variants/files.ts';
 import { withdrawPolicies } from './policies.ts';
@@ -32,7 +32,12 @@ export interface SplitResult extends Record<Standing, number> {
   policiesFiles: string[];
 }
 
-/** Gives each new case a side, train or holdout, which it then keeps. */
+/**
+ * Gives each new case a side, train or holdout, which it then keeps.
+ *
+ * @example
+ * const { train, holdout } = await split({ holdout: 0.25 });
+ */
 export async function split(options: SplitOptions = {}): Promise<SplitResult> {
   const { holdout = 0.25, seed = 0 } = options;
   if (!(holdout > 0) || (holdout >= 1 && !Number.isInteger(holdout))) {
@@ -40,7 +45,7 @@ export async function split(options: SplitOptions = {}): Promise<SplitResult> {
   }
   const project = openProject(options);
   const set = readSet(project);
-  const total = set.cases.filter((found) => itemsOf(found).length > 0).length;
+  const total = set.cases.filter(hasContent).length;
   const wanted = holdout < 1 ? Math.round(holdout * total) : holdout;
   if (wanted > 0 && wanted >= total) {
     throw new InputError(`A holdout of ${wanted} would leave none of the ${total} cases to train on.`);
@@ -51,24 +56,24 @@ export async function split(options: SplitOptions = {}): Promise<SplitResult> {
   );
   const named = await casesNamed({ ...set, cases: set.cases.filter(isUnsplit) }, texts);
   const run = queriesRun(project.ledgerPath);
-  const exposure = (found: Case) =>
-    run.has(termKey(found.query)) ? 'run' : named.has(found) ? 'named' : undefined;
+  const exposure = (testCase: Case) =>
+    run.has(termKey(testCase.query)) ? 'run' : named.has(testCase) ? 'named' : undefined;
   const placements = planSplit(set.cases, { size: wanted, seed, exposure });
 
   if (placements.length > 0) {
-    const sides = new Map(placements.map(({ found, standing }) => [found.serial, standing]));
+    const sides = new Map(placements.map(({ testCase, standing }) => [testCase.serial, standing]));
     await updateGolden(project.setPath, ({ cases }) => {
-      for (const found of cases.filter(isUnsplit)) {
-        const standing = sides.get(found.serial);
-        if (standing) Object.assign(found, { standing, split: true });
+      for (const testCase of cases.filter(isUnsplit)) {
+        const standing = sides.get(testCase.serial);
+        if (standing) Object.assign(testCase, { standing, split: true });
       }
     });
   }
-  for (const { found, standing } of placements) found.standing = standing;
+  for (const { testCase, standing } of placements) testCase.standing = standing;
 
   const kept = (cause: Placement['because']) =>
-    placements.flatMap(({ found, standing, because }) =>
-      standing === 'train' && because === cause ? caseId(found) : [],
+    placements.flatMap(({ testCase, standing, because }) =>
+      standing === 'train' && because === cause ? caseId(testCase) : [],
     );
   const on = (side: Standing, list: { standing: Standing }[] = set.cases) =>
     list.filter(({ standing }) => standing === side).length;

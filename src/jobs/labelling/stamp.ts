@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { userInfo } from 'node:os';
-import type { Stamp } from '../../golden/schema.ts';
+import type { Stamp } from '../../cases/case.ts';
 
 /** Recorded with every answer. */
 export interface StampOptions {

@@ -1,12 +1,11 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { caseId, holdoutCases } from '../../cases/case.ts';
+import { type Contents, contentsOf, takeReplies, withOther } from '../../engine/store/bulk.ts';
+import { type ReplyKey, type Store, withStore } from '../../engine/store/store.ts';
 import { InputError } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
-import { caseId, holdoutCases } from '../../golden/cases.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
-import { type Contents, contentsOf, takeReplies, withOther } from '../../run/bulk.ts';
-import { type Store, withStore } from '../../run/store.ts';
-import type { ReplyKey } from '../../score/past.ts';
 import { fromStore } from '../past-verdicts.ts';
 import { keysIn, type LedgerRecord, recordIds, withoutCases } from './ledger-records.ts';
 import { EXPORT_ID, isExport } from './store-file.ts';
@@ -22,7 +21,12 @@ export interface ExportedStore extends Contents {
   absent: number;
 }
 
-/** Writes the replies, requests and records behind the ledger's verdicts and sweeps, and none of the holdout's. */
+/**
+ * Writes the replies, requests and records behind the ledger's verdicts and sweeps, and none of the holdout's.
+ *
+ * @example
+ * const { replies } = exportStore({ file: 'replies.db' });
+ */
 export function exportStore(options: ExportStoreOptions): ExportedStore {
   const project = openProject(options);
   const path = resolve(options.file);

@@ -1,8 +1,8 @@
+import type { ReplyKey } from '../../engine/store/store.ts';
 import { readLedger } from '../../project/ledger.ts';
 import type { Project } from '../../project/project.ts';
-import type { ReplyKey } from '../../score/past.ts';
+import type { Evidence } from '../../score/evidence.ts';
 import type { SweepRecord } from '../../sweep/record.ts';
-import type { Evidence } from '../../verdict/evidence.ts';
 
 export type LedgerRecord = Evidence | SweepRecord;
 

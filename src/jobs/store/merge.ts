@@ -1,11 +1,11 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { type Contents, contentsOf, takeOther, withOther } from '../../engine/store/bulk.ts';
+import { withStore } from '../../engine/store/store.ts';
 import { InputError } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
 import { openProject, type ProjectOptions } from '../../project/project.ts';
-import { type Contents, contentsOf, takeOther, withOther } from '../../run/bulk.ts';
-import { withStore } from '../../run/store.ts';
 import { copyStoreFile, findStoreFile } from './store-file.ts';
 
 export interface MergeStoresOptions extends ProjectOptions {
@@ -28,7 +28,12 @@ export interface MergedStores {
   replies: number;
 }
 
-/** Adds other stores' replies and records to the project's. Merging a file again changes nothing. */
+/**
+ * Adds other stores' replies and records to the project's. Merging a file again changes nothing.
+ *
+ * @example
+ * mergeStores({ files: ['shard-1/replies.db', 'shard-2/replies.db'] });
+ */
 export function mergeStores(options: MergeStoresOptions): MergedStores {
   if (options.files.length === 0) throw new InputError('Name at least one store to merge.');
   const { storePath } = openProject(options);

@@ -1,17 +1,16 @@
 import { existsSync, statSync } from 'node:fs';
+import { forgetExpired, pendingBatches } from '../../engine/calls/batch/pending.ts';
+import type { SentRequest } from '../../engine/calls/call.ts';
+import { isBusy } from '../../engine/calls/claims.ts';
+import { type Contents, contentsOf, deleteRest } from '../../engine/store/bulk.ts';
+import { selectOne } from '../../engine/store/database.ts';
+import { type Store, withStore } from '../../engine/store/store.ts';
+import { TEMPORARY, unfinishedSeries } from '../../engine/store/temporary-series.ts';
 import { IncompleteError } from '../../errors.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
 import { variantFiles } from '../../project/variants.ts';
-import { forgetExpired, pendingBatches } from '../../run/batch/pending.ts';
-import { type Contents, contentsOf, deleteRest } from '../../run/bulk.ts';
-import type { SentRequest } from '../../run/call.ts';
-import { isBusy } from '../../run/claims.ts';
-import { selectOne } from '../../run/database.ts';
-import { PASSING, unfinishedSeries } from '../../run/passing-series.ts';
-import { type Store, withStore } from '../../run/store.ts';
 import { variantFrom } from '../load-variant.ts';
 import { fromStore } from '../past-verdicts.ts';
-import { createSampler } from '../sampler.ts';
 import { keysIn, type LedgerRecord, recordIds } from './ledger-records.ts';
 
 export interface PruneStoreOptions extends ProjectOptions {
@@ -30,7 +29,12 @@ export interface PrunedStore {
   bytes: { before: number; after: number };
 }
 
-/** Deletes the replies that neither the ledger nor today's variants refer to, and shrinks the file. */
+/**
+ * Deletes the replies that neither the ledger nor today's variants refer to, and shrinks the file.
+ *
+ * @example
+ * const { removed } = await pruneStore({ dryRun: true });
+ */
 export async function pruneStore(options: PruneStoreOptions = {}): Promise<PrunedStore> {
   const { ledgerOnly = false, dryRun = false } = options;
   const project = openProject(options);
@@ -76,7 +80,7 @@ function toKeep(project: Project, store: Store, inUse: string[], ledgerOnly: boo
     keys,
     records,
     requests: [...inUse, ...caseless],
-    passing: PASSING,
+    temporary: TEMPORARY,
     series: unfinishedSeries(store),
   };
 }
@@ -91,12 +95,12 @@ async function todaysRequests(project: Project): Promise<string[]> {
     const files = variantFiles(project, name);
     if (files.settings.decisions) continue;
     const variant = await variantFrom(project, set, files);
-    for (const withPolicies of variant.policies ? [true, false] : [true]) {
+    for (const policies of new Set([variant.policies, undefined])) {
       for (const repeat of files.settings.shuffle ? stored : [0]) {
-        for (const found of set.cases) {
-          // A sampler remembers what it has rendered, which here would be every prompt.
-          for (const { digest } of createSampler(variant, withPolicies).parts(found, repeat))
-            requests.add(digest);
+        for (const testCase of set.cases) {
+          // A variant keeps what it has rendered, which here would be every prompt; a copy starts empty.
+          for (const { request } of variant.withPolicies(policies).calls(testCase, repeat))
+            requests.add(request);
         }
       }
     }

@@ -1,9 +1,9 @@
 import { chmodSync, closeSync, copyFileSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'libsql';
+import { STORE_FORMAT, selectOne } from '../../engine/store/database.ts';
 import { InputError, messageOf } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
-import { STORE_FORMAT, selectOne } from '../../run/database.ts';
 
 const SQLITE_HEADER = 'SQLite format 3\0';
 const APPLICATION_ID_AT = 68;

@@ -1,9 +1,11 @@
-import type { GoldenSet } from '../../golden/schema.ts';
+import type { GoldenSet } from '../../cases/case.ts';
+import { InputError } from '../../errors.ts';
 import { readLedger } from '../../project/ledger.ts';
 import type { Project } from '../../project/project.ts';
-import { withTodaysLabels } from '../../score/past.ts';
-import { assessSweep, type SweepTable } from '../../sweep/assess-sweep.ts';
+import { withTodaysLabels } from '../../score/evidence.ts';
 import type { SweepRecord } from '../../sweep/record.ts';
+import { type SweepTable, scoreSweep } from '../../sweep/table.ts';
+import { skippedCases } from '../load-variant.ts';
 import { fromStore } from '../past-verdicts.ts';
 
 export interface SweepEntry {
@@ -23,10 +25,27 @@ export function pastSweeps({ ledgerPath }: Project): SweepEntry[] {
 }
 
 /** A recorded sweep under today's labels; undefined when its replies are not in this store. */
-export function pastSweep(project: Project, set: GoldenSet, id: string): SweepTable | undefined {
+function pastSweep(project: Project, set: GoldenSet, id: string): SweepTable | undefined {
   const record = fromStore(project, (store) => store.records.get<SweepRecord>(id));
   if (!record) return undefined;
   const positions = new Map(record.cases.map((asked, index) => [asked.id, index]));
-  const usedOn = (name: string) => record.rows.flatMap(({ used }) => used[positions.get(name) ?? -1] ?? []);
-  return assessSweep(record, withTodaysLabels(record.cases, set, usedOn));
+  const repeatsOn = (name: string) =>
+    record.rows.flatMap(({ used }) => used[positions.get(name) ?? -1] ?? []);
+  return scoreSweep(record, withTodaysLabels(record.cases, set, repeatsOn), skippedCases(set));
+}
+
+export interface SweepView extends SweepEntry {
+  table: SweepTable;
+}
+
+/** A recorded sweep under today's labels. */
+export function sweepView(project: Project, set: GoldenSet, id: string): SweepView {
+  const entry = pastSweeps(project).find((each) => each.id === id);
+  if (!entry) throw new InputError(`No sweep has the id "${id}".`);
+  const table = pastSweep(project, set, id);
+  if (table) return { ...entry, table };
+  throw new InputError(
+    `The replies behind this sweep of ${entry.variant} are not in this store. ` +
+      'Whoever ran it can hand them over with `mihenk store export`, for `mihenk store merge`.',
+  );
 }

@@ -1,16 +1,18 @@
+import type { Case } from '../../cases/case.ts';
+import type { PlannedComparison } from '../../engine/compare.ts';
+import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
-import type { Case } from '../../golden/schema.ts';
 import { LIMITS } from '../../limits.ts';
-import { openProject, readSet } from '../../project/project.ts';
+import { openProject, type Project, readSet } from '../../project/project.ts';
 import { SWEPT, type SweepSettings, type Swept } from '../../sweep/record.ts';
+import { taskOf } from '../../tasks/index.ts';
 import { digest } from '../../text/digest.ts';
 import { variantSettings } from '../../variants/settings.ts';
-import type { AskingVariant, Variant } from '../../variants/variant.ts';
-import { loadVariant, measurableCases, suggestSplit, variantFrom } from '../load-variant.ts';
-import type { Order } from '../measure.ts';
-import { chosenRepeats, DEFAULT_REPEATS } from '../run.ts';
-import { createSampler } from '../sampler.ts';
-import { type CallOptions, type Session, withSession } from '../session.ts';
+import type { Variant } from '../../variants/variant.ts';
+import type { Plan } from '../../verdict/plan.ts';
+import { chosenRepeats, loadVariant, measurableCases, suggestSplit, variantFrom } from '../load-variant.ts';
+import { DEFAULT_REPEATS } from '../run.ts';
+import { type CallOptions, withSession } from '../session.ts';
 
 /** Each list holds the values to try. Several lists make a grid. */
 export interface SweepOptions extends CallOptions, Partial<Record<Swept, number[]>> {
@@ -20,13 +22,16 @@ export interface SweepOptions extends CallOptions, Partial<Record<Swept, number[
 }
 
 interface SweepPlan {
-  base: AskingVariant;
+  project: Project;
+  base: Variant;
   grid: SweepSettings[];
   cases: Case[];
   skipped: string[];
-  /** One a row. */
-  orders: Order[];
+  /** Each row against the first. A probe runs at fixed repeats and adopts nothing. */
+  planned: PlannedComparison[];
 }
+
+const PROBE = { question: 'probe', fixed: true, deterministic: false, policiesLeftOut: false } as const;
 
 /** Checks the options, loads the variant and makes one of it for each row. */
 export async function withSweep<Result>(
@@ -42,20 +47,22 @@ export async function withSweep<Result>(
   requireEffect(base, options, cases);
   const repeats = chosenRepeats([base], options.repeats) ?? DEFAULT_REPEATS;
 
-  const orders: Order[] = [];
+  const rows: Variant[] = [];
   for (const settings of grid) {
-    const files = { ...base.files, settings: { ...base.files.settings, ...settings } };
-    const variant = await variantFrom(project, set, files, options.models?.[base.name]);
-    // One responder for all rows, so that the model is loaded once.
     const name = `${base.name} at ${Object.entries(settings).flat().join(' ')}`;
-    const row = { ...variant, name, responder: base.responder };
-    orders.push({ sampler: createSampler(row, true, true), cases, repeats });
+    const files = { ...base.files, settings: { stream: true, ...base.files.settings, ...settings } };
+    // One responder for all rows, so that the model is loaded once.
+    rows.push(await variantFrom(project, set, { ...files, name }, base.responder));
   }
-
-  return withSession(project, options, (session) => {
-    session.origin = digest(['sweep', base.fingerprint, grid]);
-    return work(session, { base, grid, cases, skipped, orders });
-  });
+  const plan: Plan = { ...PROBE, repeats, margin: project.settings.verdict.margin, candidates: rows.length };
+  const planned = rows.map((candidate) => ({
+    cases,
+    plan,
+    main: { baseline: rows[0] as Variant, candidate },
+  }));
+  return withSession(project, options, digest(['sweep', base.fingerprint, grid]), (session) =>
+    work(session, { project, base, grid, cases, skipped, planned }),
+  );
 }
 
 function gridOf(options: SweepOptions): SweepSettings[] {
@@ -79,14 +86,10 @@ function gridOf(options: SweepOptions): SweepSettings[] {
 }
 
 /** Whether the model itself takes a setting is checked with its first request, still before any call. */
-function requireEffect(
-  variant: Variant,
-  options: SweepOptions,
-  cases: Case[],
-): asserts variant is AskingVariant {
+function requireEffect(variant: Variant, options: SweepOptions, cases: Case[]): void {
   const refuse = (why: string) => new InputError(`This sweep cannot take effect: ${why}. Nothing was spent.`);
-  if (variant.kind === 'recorded') throw refuse(`"${variant.name}" holds recorded decisions`);
-  if (options.chunkSize?.length && cases.every(({ kind }) => kind === 'answer')) {
+  if (variant.recorded) throw refuse(`"${variant.name}" holds recorded decisions`);
+  if (options.chunkSize?.length && !cases.some((testCase) => taskOf(testCase).items)) {
     throw refuse('answer cases have no candidates to split into chunks');
   }
 }

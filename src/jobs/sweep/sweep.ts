@@ -1,70 +1,85 @@
-import { caseId } from '../../golden/cases.ts';
-import type { Case } from '../../golden/schema.ts';
+import { type Case, casesById } from '../../cases/case.ts';
+import { plannedOrders, runComparisons } from '../../engine/compare.ts';
+import { factsOf, repliesOf } from '../../engine/measure.ts';
+import type { Repeat } from '../../engine/score.ts';
+import type { Session } from '../../engine/session.ts';
 import type { Usage } from '../../models/model.ts';
-import { appendLedger, readLedger, recordRun } from '../../project/ledger.ts';
-import { askedCase } from '../../score/past.ts';
+import { appendLedger, readLedger } from '../../project/ledger.ts';
+import { askedCase } from '../../score/evidence.ts';
 import { mean, sum } from '../../stats/descriptive.ts';
-import { assessSweep, type SweepTable } from '../../sweep/assess-sweep.ts';
-import { comparisonsOf } from '../../sweep/effort.ts';
 import type { SweepRecord, SweepSettings } from '../../sweep/record.ts';
+import { comparisonsOf, type SweepTable, scoreSweep } from '../../sweep/table.ts';
 import { digest } from '../../text/digest.ts';
-import type { AskingVariant } from '../../variants/variant.ts';
-import type { DryRun } from '../dry-run.ts';
-import { estimateOrders } from '../dry-run.ts';
-import { callsOf, factsOf, measure, type Samples } from '../measure.ts';
-import { used } from '../sampler.ts';
-import type { Session } from '../session.ts';
+import type { Variant } from '../../variants/variant.ts';
+import { type DryRun, estimateOrders, prepareOpenRun, type Spending, spendingOf } from '../session.ts';
 import { fetchShard, type ShardOptions, type ShardResult } from '../shard.ts';
 import { type SweepOptions, withSweep } from './plan.ts';
 
-export interface Sweep extends SweepTable {
+export interface Sweep extends SweepTable, Spending {
   /** Names the sweep in the ledger. */
   id: string;
-  skipped: string[];
-  calls: number;
-  spent: number | null;
 }
 
-/** Measures a variant at each temperature, output limit or chunk size, and says what each costs. */
+/**
+ * Measures a variant at each temperature, output limit or chunk size, and says what each costs.
+ *
+ * @example
+ * const { advice } = await sweep({ variant: 'baseline', temperature: [0, 0.5, 1] });
+ */
 export function sweep(options: SweepOptions): Promise<Sweep> {
-  return withSweep(options, async (session, { base, grid, cases, skipped, orders }) => {
-    const { ledgerPath } = session.project;
-    await session.prepare(callsOf(session, orders));
-    recordRun(ledgerPath, cases);
-    const record = await recordOf(session, base, cases, grid, await measure(session, orders));
+  return withSweep(options, async (session, { project, base, grid, cases, skipped, planned }) => {
+    const { ledgerPath } = project;
+    await prepareOpenRun(project, session, plannedOrders(session, planned), cases);
+    const results = await runComparisons(session, planned);
+    const measured = results.map(({ main = [] }) => main.map(({ candidate }) => candidate));
+    const record = await recordOf(session, base, cases, grid, measured);
     const id = digest(record);
     session.store.records.put(id, record);
     if (readLedger(ledgerPath, 'sweep').at(-1)?.replies !== id) {
       appendLedger(ledgerPath, { type: 'sweep', variant: base.name, replies: id });
     }
-    const table = assessSweep(record, new Map(cases.map((found) => [caseId(found), found])));
-    return { ...table, id, skipped, calls: session.calls(), spent: session.spent() };
+    const table = scoreSweep(record, casesById(cases), skipped);
+    return { ...table, id, ...spendingOf(session) };
   });
 }
 
-/** The calls, tokens and price that `sweep` would take. */
+/**
+ * The calls, tokens and price that `sweep` would take.
+ *
+ * @example
+ * const { calls, cost } = await estimateSweep({ variant: 'baseline', maxTokens: [16, 64] });
+ */
 export function estimateSweep(options: SweepOptions): Promise<DryRun> {
-  return withSweep(options, (session, { orders }) => estimateOrders(session, orders));
+  return withSweep(options, (session, { planned }) =>
+    estimateOrders(session, plannedOrders(session, planned)),
+  );
 }
 
-/** Fetches one shard of a sweep's replies. After `mergeStores`, `sweep` gives the table. */
+/**
+ * Fetches one shard of a sweep's replies. After `mergeStores`, `sweep` gives the table.
+ *
+ * @example
+ * await sweepShard({ variant: 'baseline', temperature: [0, 1], shard: '1/4' });
+ */
 export function sweepShard(options: SweepOptions & ShardOptions): Promise<ShardResult | DryRun> {
-  return withSweep(options, (session, { cases, orders }) => fetchShard(session, options, cases, orders));
+  return withSweep(options, (session, { cases, planned }) =>
+    fetchShard(session, options, cases, plannedOrders(session, planned)),
+  );
 }
 
 async function recordOf(
   session: Session,
-  variant: AskingVariant,
+  variant: Variant,
   cases: Case[],
   grid: SweepSettings[],
-  measured: Samples[],
+  measured: Repeat[][][],
 ): Promise<SweepRecord> {
   const rows: SweepRecord['rows'] = [];
-  for (const [index, samples] of measured.entries()) {
-    const replies = samples.map((row) => row.map((sample) => sample.replies.map(({ reply }) => reply)));
+  for (const [index, repeats] of measured.entries()) {
+    const replies = repliesOf(session, repeats);
     const lengths = replies.flat(2).flatMap(({ usage }) => usage?.output ?? []);
     const byRepeat = (figure: (usage: Usage) => number) =>
-      Array.from({ length: lengths.length > 0 ? (samples[0]?.length ?? 0) : 0 }, (_, repeat) =>
+      Array.from({ length: lengths.length > 0 ? (repeats[0]?.length ?? 0) : 0 }, (_, repeat) =>
         mean(replies.map((row) => sum((row[repeat] ?? []).map(({ usage }) => (usage ? figure(usage) : 0))))),
       );
     rows.push({
@@ -73,11 +88,11 @@ async function recordOf(
       comparisons: byRepeat(comparisonsOf),
       longestReply: lengths.length > 0 ? lengths.reduce((a, b) => Math.max(a, b)) : null,
       texts: digest(replies.flat(2).map(({ text, toolCall, accept }) => [text, toolCall, accept])),
-      ...(await factsOf(session, variant, samples)),
-      used: samples.map((row) => row.map(used)),
+      ...(await factsOf(session, variant, repeats)),
+      used: repeats,
     });
   }
-  const price = await session.priceOf(variant.responder);
+  const price = variant.responder && (await session.priceOf(variant.responder));
   const rate = (key: 'input' | 'output') =>
     price?.({ input: 0, cached: 0, reasoning: 0, output: 0, [key]: 1 }) ?? 0;
   const rates = price ? { input: rate('input'), output: rate('output') } : null;

@@ -1,13 +1,13 @@
 import { extname, resolve } from 'node:path';
+import { type Case, caseId } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
-import { caseId } from '../../golden/cases.ts';
-import { tableOf } from '../../golden/export/rows.ts';
-import type { Case } from '../../golden/schema.ts';
-import { formatQrels, UNJUDGED } from '../../golden/table/qrels.ts';
-import { writeTable, writeWhole } from '../../golden/table/write-table.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
-import { type SetTotals, totalsOf } from './totals.ts';
+import { tableOf } from '../../set/export.ts';
+import { type SetTotals, totalsOf } from '../../set/totals.ts';
+import { formatQrels, UNJUDGED } from '../../tables/qrels.ts';
+import { writeTable, writeWhole } from '../../tables/write-table.ts';
+import { isSelect } from '../../tasks/select/case.ts';
 
 export interface ExportOptions extends ProjectOptions {
   /** Ends in .csv, .tsv, .xlsx, .jsonl, or .qrels or .txt for TREC qrels. The path starts from `dir`. */
@@ -25,7 +25,12 @@ export interface ExportResult extends SetTotals {
 
 const GRADES = { accept: 1, reject: 0, unlabelled: UNJUDGED };
 
-/** Writes the whole set as a table that `importTable` reads back. */
+/**
+ * Writes the whole set as a table that `importTable` reads back.
+ *
+ * @example
+ * await exportTable({ file: 'set.xlsx' });
+ */
 export async function exportTable(options: ExportOptions): Promise<ExportResult> {
   const project = openProject(options);
   const path = resolve(options.dir ?? '.', options.file);
@@ -37,7 +42,7 @@ export async function exportTable(options: ExportOptions): Promise<ExportResult>
   const extension = extname(path).toLowerCase();
 
   if (extension === '.qrels' || extension === '.txt') {
-    const held = cases.filter((found) => found.kind === 'select' && found.candidates.length > 0);
+    const held = cases.filter((testCase) => isSelect(testCase) && testCase.candidates.length > 0);
     if (held.length === 0)
       throw new InputError('qrels hold candidates, and the set has none. Use .csv.', { file });
     const records = held.flatMap(qrelsOf);
@@ -55,10 +60,10 @@ export async function exportTable(options: ExportOptions): Promise<ExportResult>
   return { file, ...totalsOf(cases), rows: rows.length, labelsOnly: false, leftOut: 0 };
 }
 
-function qrelsOf(found: Case) {
-  const candidates = found.kind === 'select' ? found.candidates : [];
+function qrelsOf(testCase: Case) {
+  const candidates = isSelect(testCase) ? testCase.candidates : [];
   return candidates.map(({ id, label }) => ({
-    query: caseId(found),
+    query: caseId(testCase),
     id,
     grade: GRADES[label ?? 'unlabelled'],
   }));

@@ -3,22 +3,26 @@ import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { IncompleteError, InputError } from '../../errors.ts';
 import { readText, shownPath } from '../../files/read-text.ts';
-import { emptySet, readGolden } from '../../golden/file.ts';
-import { openJournal, type Pool } from '../../golden/freeze/journal.ts';
-import type { PoolChange } from '../../golden/freeze/merge-pool.ts';
-import { planFreeze } from '../../golden/freeze/plan.ts';
-import { savePools } from '../../golden/freeze/save-pools.ts';
-import { type Failure, searchAll } from '../../golden/freeze/search-all.ts';
-import type { Settled, SourceSettings } from '../../golden/freeze/settings.ts';
-import { openSource } from '../../golden/freeze/source.ts';
-import { readTerms } from '../../golden/freeze/terms.ts';
-import { updateGolden } from '../../golden/update.ts';
 import { openProject, type Project, type ProjectOptions } from '../../project/project.ts';
+import { emptySet, readGolden } from '../../set/file.ts';
+import { type SetTotals, totalsOf } from '../../set/totals.ts';
+import { updateGolden } from '../../set/update.ts';
+import { openJournal, type Pool } from '../../tasks/select/freeze/journal.ts';
+import { planFreeze } from '../../tasks/select/freeze/plan.ts';
+import { type PoolChange, savePools } from '../../tasks/select/freeze/save-pools.ts';
+import { type Failure, searchAll } from '../../tasks/select/freeze/search-all.ts';
+import {
+  type SearchSettings,
+  SOURCE_DEFAULTS,
+  SOURCE_KINDS,
+  type SourceSettings,
+  sourceSettings,
+} from '../../tasks/select/freeze/settings.ts';
+import { openSource } from '../../tasks/select/freeze/source.ts';
+import { readTerms } from '../../tasks/select/freeze/terms.ts';
 import { digest } from '../../text/digest.ts';
 import { clip, count, grouped } from '../../text/phrases.ts';
-import { checkOptions, languageCode } from './check-options.ts';
-import { settleSource } from './freeze-source.ts';
-import { type SetTotals, totalsOf } from './totals.ts';
+import { checkOptions, languageCode } from '../check-options.ts';
 
 export interface FreezeOptions extends ProjectOptions {
   /** A file with one term a line or a query column (from `dir`), or the terms. Optional with `refresh`. */
@@ -55,14 +59,19 @@ export interface FreezeResult extends SetTotals {
   missingFields: string[];
 }
 
-/** Fetches each term's candidates into the set. After a crash or a failure, the same call resumes. */
+/**
+ * Fetches each term's candidates into the set. After a crash or a failure, the same call resumes.
+ *
+ * @example
+ * await freeze({ terms: ['ayran', 'noodle'], source: { catalog: 'products.csv' } });
+ */
 export async function freeze(options: FreezeOptions): Promise<FreezeResult> {
   const { refresh = false, dir = '.', onProgress } = options;
   const { language } = checkOptions(z.object({ language: languageCode }), options);
   const project = openProject(options);
   if (options.terms === undefined && !refresh)
     throw new InputError('Name a file of terms, or add --refresh to renew the set.');
-  const settings = settleSource(project.settings.source, options.source, dir);
+  const settings = resolveSource(project.settings.source, options.source, dir);
   const terms =
     typeof options.terms === 'string'
       ? await readTerms(resolve(dir, options.terms), options.encoding)
@@ -121,7 +130,7 @@ export async function freeze(options: FreezeOptions): Promise<FreezeResult> {
 }
 
 /** Pools are resumed only under the settings that shaped them. Time limits may change between tries. */
-function journalPath(project: Project, settings: Settled, refresh: boolean): string {
+function journalPath(project: Project, settings: SearchSettings, refresh: boolean): string {
   const { timeout, retries, concurrency, ...shaping } = settings;
   const code = settings.module && readText(resolve(project.dir, settings.module));
   return join(
@@ -139,7 +148,7 @@ function unfinished(failures: Failure[], done: number, total: number, saved: boo
   return new IncompleteError(`${head}\n${kept}Run the same command again to fetch what is missing.`);
 }
 
-function missingFields(pools: Pool[], { fields = {} }: Settled): string[] {
+function missingFields(pools: Pool[], { fields = {} }: SearchSettings): string[] {
   const products = pools.flatMap((pool) => pool.products);
   const has = (name: string) =>
     products.some(
@@ -149,4 +158,28 @@ function missingFields(pools: Pool[], { fields = {} }: Settled): string[] {
   return products.length === 0
     ? []
     : [...new Set(['name', ...Object.keys(fields)])].filter((name) => !has(name));
+}
+
+/**
+ * The source in mihenk.yaml with the caller's settings over it. When those name a source of their own,
+ * the file's is not used at all, so that its key never goes to another server.
+ */
+function resolveSource(saved: SourceSettings = {}, given: SourceSettings = {}, dir = '.'): SearchSettings {
+  const flags: SourceSettings = Object.fromEntries(
+    Object.entries(checkOptions(sourceSettings, given)).filter(([, value]) => value !== undefined),
+  );
+  const base = SOURCE_KINDS.some((kind) => flags[kind]) ? {} : saved;
+  const source = { ...SOURCE_DEFAULTS, ...base, ...flags };
+  for (const key of ['headers', 'fields', 'context'] as const) {
+    Object.assign(source, { [key]: { ...base[key], ...flags[key] } });
+  }
+  for (const key of ['module', 'catalog'] as const) if (flags[key]) source[key] = resolve(dir, flags[key]);
+
+  const kinds = SOURCE_KINDS.filter((kind) => source[kind]);
+  if (kinds.length === 1) return source;
+  throw new InputError(
+    kinds.length === 0
+      ? 'There is no search to ask. Give --url, --module or --catalog, or set `source` in mihenk.yaml.'
+      : `The source has both ${kinds.join(' and ')}. Keep one.`,
+  );
 }

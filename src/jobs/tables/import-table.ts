@@ -1,22 +1,22 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
+import { holdoutCases } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
-import { holdoutCases } from '../../golden/cases.ts';
-import { readAnswerRows } from '../../golden/import/answer-rows.ts';
-import { type SetTable, tablesByKind, wantedColumns } from '../../golden/import/columns.ts';
-import { mergeCases } from '../../golden/import/merge.ts';
-import { readSelectRows } from '../../golden/import/select-rows.ts';
-import { countNotInCatalog, withCatalog } from '../../golden/import/with-catalog.ts';
-import { readCatalog } from '../../golden/table/catalog.ts';
-import { fieldName } from '../../golden/table/fields.ts';
-import { readTable } from '../../golden/table/read-table.ts';
-import { updateGolden } from '../../golden/update.ts';
 import { queriesBurned, queriesRun } from '../../project/ledger.ts';
 import { openProject, type ProjectOptions } from '../../project/project.ts';
+import { mergeCases } from '../../set/import.ts';
+import { tablesByKind } from '../../set/kind-of-table.ts';
+import { type SetTotals, totalsOf } from '../../set/totals.ts';
+import { updateGolden } from '../../set/update.ts';
+import { fieldName } from '../../tables/fields.ts';
+import { readTable } from '../../tables/read-table.ts';
+import { type SetTable, wantedColumns } from '../../tables/set-columns.ts';
+import { readAnswerRows } from '../../tasks/answer/import-rows.ts';
+import { readCatalog } from '../../tasks/select/catalog.ts';
+import { countNotInCatalog, readSelectRows, withCatalog } from '../../tasks/select/import/rows.ts';
+import { checkOptions, languageCode } from '../check-options.ts';
 import { withdrawPolicies } from '../labelling/policies.ts';
-import { checkOptions, languageCode } from './check-options.ts';
-import { type SetTotals, totalsOf } from './totals.ts';
 
 export interface ImportOptions extends ProjectOptions {
   /** A CSV, TSV, xlsx, JSON Lines or TREC qrels file. Paths start from `dir`. */
@@ -79,7 +79,12 @@ const CHECKED = z.object({
   kind: z.enum(['select', 'answer']).optional(),
 });
 
-/** Merges a table into the golden set, which it makes if there is none. It changes all or nothing. */
+/**
+ * Merges a table into the golden set, which it makes if there is none. It changes all or nothing.
+ *
+ * @example
+ * const { added } = await importTable({ file: 'judgments.csv', acceptFrom: 2 });
+ */
 export async function importTable(options: ImportOptions): Promise<ImportResult> {
   checkOptions(CHECKED, options);
   const { encoding, sheet, ignore, dir = '.' } = options;

@@ -1,34 +1,29 @@
 import { InputError } from '../../errors.ts';
 import type { Model, ModelRequest } from '../model.ts';
 import type { ModelSettings, Surroundings } from '../settings.ts';
-import { answerByKeywords, type Scored } from './keywords.ts';
 import { generate, learn } from './ngram.ts';
 
-/** The models that need no key, server or download. Neither is a language model. */
+/** The models that need no key, server or download. None is a language model. */
 export async function createBuiltin(
   name: string,
   settings: ModelSettings,
   surroundings: Surroundings,
 ): Promise<Model> {
-  if (name === 'keywords') {
-    const scored: Scored = new Map();
-    return {
-      call: async (request) => answerByKeywords(request, scored),
-      objection: async (request) =>
-        request.input.candidates.length === 0
-          ? 'builtin:keywords only picks among candidates, so it cannot take an answer case.'
-          : ignoredSetting(name, request),
-    };
-  }
-  if (name === 'ngram') {
+  const ngram = async (): Promise<Model> => {
     const { readExamples } = await import('./ngram-examples.ts');
     const learned = learn(await readExamples(settings, surroundings));
-    return {
-      call: async (request) => generate(learned, request),
-      objection: async (request) => ignoredSetting(name, request),
-    };
+    return { call: async (request) => generate(learned, request) };
+  };
+  const builtins = new Map(Object.entries({ ...surroundings.builtins, ngram }));
+  const model = await builtins.get(name)?.();
+  if (!model) {
+    const known = [...builtins.keys()].map((each) => `builtin:${each}`);
+    throw new InputError(`There is no model builtin:${name}. Use ${known.join(' or ')}.`);
   }
-  throw new InputError(`There is no model builtin:${name}. Use builtin:keywords or builtin:ngram.`);
+  return {
+    call: model.call,
+    objection: async (request) => (await model.objection?.(request)) ?? ignoredSetting(name, request),
+  };
 }
 
 function ignoredSetting(name: string, request: ModelRequest): string | undefined {

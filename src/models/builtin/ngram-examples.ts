@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../errors.ts';
-import { QUERY } from '../../golden/table/columns.ts';
-import { cellOf, readTable } from '../../golden/table/read-table.ts';
+import { QUERY } from '../../tables/columns.ts';
+import { cellOf, readTable } from '../../tables/read-table.ts';
 import type { ModelSettings, Surroundings } from '../settings.ts';
 import type { Example } from './ngram.ts';
 

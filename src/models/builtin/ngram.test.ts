@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { makeProject } from '../../../test/project.ts';
-import { readGolden } from '../../golden/file.ts';
+import { readGolden } from '../../set/file.ts';
 import { createBuiltin } from './index.ts';
 import { generate, learn } from './ngram.ts';
 

@@ -60,7 +60,7 @@ function inCodePointOrder(followers: Map<string, number>): Followers {
 /** Makes a reply for the case's query, one token at a time. */
 export function generate(learned: Learned, request: ModelRequest): Reply {
   const { temperature = 0, maxTokens = DEFAULT_LIMIT, seed = 0 } = request;
-  const histories = learned.get(termKey(request.input.query));
+  const histories = learned.get(termKey(request.input?.query ?? ''));
   const input = inputLength(request);
   const random = seededRandom(seed + input);
   const tokens: string[] = [];

@@ -1,10 +1,9 @@
 import type { AblatedPart, Ablation, Effect } from '../../jobs/diagnose/ablate.ts';
-import type { DryRun } from '../../jobs/dry-run.ts';
-import { ERROR_KINDS } from '../../score/errors.ts';
+import type { DryRun } from '../../jobs/session.ts';
 import { clip, count, dollars, grouped, shellWord } from '../../text/phrases.ts';
-import type { Block, Document } from '../document.ts';
-import { describeCalls, describeFootnotes } from '../measure/summary.ts';
-import { changeWithRange, ERROR_NAMES } from '../numbers.ts';
+import { describeCalls, describeFootnotes } from '../calls.ts';
+import { type Document, sentences } from '../document.ts';
+import { changeWithRange } from '../numbers.ts';
 
 const EFFECTS: Record<Effect, string> = {
   earns: 'earns its place',
@@ -22,12 +21,12 @@ export function describeAblationPrice({ calls, cost, notes }: DryRun): Document 
 }
 
 export function describeAblation(result: Ablation): Document {
-  const { variant, cases, parts, saved } = result;
+  const { variant, cases, parts, saved, measures } = result;
   const rows = parts.map((part) => [
     part.kind === 'rule' ? `${part.line}: ${clip(part.text, 48)}` : part.text,
     EFFECTS[part.effect],
-    ...ERROR_KINDS.map((kind) =>
-      part.changes[kind] && part.effect !== 'unused' ? changeWithRange(part.changes[kind]) : '–',
+    ...measures.map(({ name }) =>
+      part.changes[name] && part.effect !== 'unused' ? changeWithRange(part.changes[name]) : '–',
     ),
     grouped(part.tokens),
     grouped(part.repeats),
@@ -35,7 +34,7 @@ export function describeAblation(result: Ablation): Document {
   const files = [...new Set(parts.flatMap(({ kind, file }) => (kind === 'rule' ? file : [])))];
   const idle = parts.filter(({ effect }) => effect === 'nothing');
   const tokens = idle.reduce((total, part) => total + part.tokens, 0);
-  const sentences = [
+  const findings = [
     ...parts.filter(({ effect }) => effect === 'harms').map(harmSentence),
     ...parts.flatMap((part) =>
       part.cause && part.effect === 'earns'
@@ -60,11 +59,11 @@ export function describeAblation(result: Ablation): Document {
     { type: 'heading', text: `${variant}, one part left out at a time · ${count(cases, 'case')}` },
     {
       type: 'table',
-      align: 'llllrr',
-      head: ['left out', 'the part', ...Object.values(ERROR_NAMES), 'tokens', 'repeats'],
+      align: `ll${'l'.repeat(measures.length)}rr`,
+      head: ['left out', 'the part', ...measures.map(({ label }) => label), 'tokens', 'repeats'],
       rows,
     },
-    ...sentences.flatMap((text): Block[] => (text ? [{ type: 'text', text }] : [])),
+    ...sentences(findings),
     { type: 'text', tone: 'quiet', text: notes.filter(Boolean).join(' ') },
     ...describeFootnotes([result], []),
     removable

@@ -2,7 +2,7 @@ import type { Audit, FacetAudit, Finding } from '../../jobs/diagnose/audit.ts';
 import { count, examples, grouped, percent, shellWord } from '../../text/phrases.ts';
 import type { Block, Document } from '../document.ts';
 import { amount } from '../numbers.ts';
-import { outcomeWords } from './outcome.ts';
+import { outcomeWords } from '../verdict/badge.ts';
 
 const FINDINGS_SHOWN = 8;
 

@@ -1,10 +1,10 @@
+import type { Assertion } from '../../diagnose/assertions.ts';
 import type { Cause } from '../../diagnose/causes.ts';
 import type { Sorted } from '../../diagnose/explanation.ts';
-import type { Assertion } from '../../diagnose/tally-errors.ts';
-import { ERROR_KINDS } from '../../score/errors.ts';
+import { ERROR_MEASURES } from '../../tasks/common/assertions.ts';
 import { clip, count, grouped } from '../../text/phrases.ts';
 import type { Block } from '../document.ts';
-import { amount, ERROR_NAMES } from '../numbers.ts';
+import { amount } from '../numbers.ts';
 
 /** How many causes of each kind, and how many products of each cause, are listed. */
 export interface Room {
@@ -25,7 +25,7 @@ export function describeSorted<Product extends Assertion>(
   listing: Listing<Product> & { title(kind: string): string },
 ): Block[] {
   const { room, named, title } = listing;
-  return ERROR_KINDS.flatMap((kind): Block[] => {
+  return ERROR_MEASURES.flatMap(({ name: kind, label }): Block[] => {
     const own = causes.filter((cause) => cause.kind === kind);
     const rest = [
       ...own.slice(room.causes).flatMap(({ products }) => products),
@@ -40,7 +40,7 @@ export function describeSorted<Product extends Assertion>(
         : ['no shared cause', ...productLines(rest, room.causes * room.products, listing)];
     if (own.length + rest.length === 0) return [];
     return [
-      { type: 'heading', text: title(ERROR_NAMES[kind]) },
+      { type: 'heading', text: title(label) },
       { type: 'table', rows: lines.concat(rest.length > 0 ? last : []).map((line) => [line]) },
     ];
   });

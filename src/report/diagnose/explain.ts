@@ -1,12 +1,11 @@
 import type { Slice } from '../../diagnose/causes.ts';
 import type { ChangedProduct, WrongProduct } from '../../diagnose/explanation.ts';
-
 import type { Exchange, Explanation } from '../../jobs/diagnose/explain.ts';
-import { ERROR_KINDS } from '../../score/errors.ts';
 import { clip, count, grouped, shellWord } from '../../text/phrases.ts';
+import { describeCalls, describeFootnotes } from '../calls.ts';
 import type { Block, Document } from '../document.ts';
-import { describeCalls, describeFootnotes, describeUnusable } from '../measure/summary.ts';
-import { amount, ERROR_NAMES } from '../numbers.ts';
+import { amount } from '../numbers.ts';
+import { describeUnusable } from '../summary.ts';
 import { describeSorted, productLines, type Room } from './causes.ts';
 
 export function describeExplanation(result: Explanation, all = false): Document {
@@ -31,7 +30,7 @@ export function describeExplanation(result: Explanation, all = false): Document 
         text: `Answered ${times}×: ${all ? text : clip(text, 400)}`,
       }),
     ),
-    ...summaries.flatMap(describeUnusable),
+    ...summaries.flatMap((each) => describeUnusable(each, result.measures)),
     ...raw.flatMap(describeExchange),
     { type: 'text', tone: 'quiet', text: notes.filter(Boolean).join(' ') },
     ...describeFootnotes(summaries, []),
@@ -41,11 +40,10 @@ export function describeExplanation(result: Explanation, all = false): Document 
 
 function describeErrors(result: Explanation, room: Room): Block[] {
   const { summary, steady, flaky, slices, query } = result;
-  const rows = ERROR_KINDS.map((kind) => [
-    ERROR_NAMES[kind],
-    amount(summary[kind]),
-    grouped(steady[kind]),
-    grouped(flaky[kind]),
+  const rows = result.measures.map(({ name, label }) => [
+    label,
+    amount(summary[name] ?? 0),
+    ...[steady, flaky].map((each) => (each[name] === undefined ? '–' : grouped(each[name]))),
   ]);
   const often = ({ wrong, repeats, steady }: WrongProduct) =>
     `${wrong}/${repeats}${repeats === 1 ? '' : steady ? ' steady' : ' flaky '}`;
@@ -80,7 +78,7 @@ function sliceLine(title: string, slices: Slice[]): Block[] {
 }
 
 function describeDifference(
-  { summary, query }: Explanation,
+  { summary, query, measures }: Explanation,
   against: NonNullable<Explanation['against']>,
   room: Room,
 ): Block[] {
@@ -96,10 +94,9 @@ function describeDifference(
       { type: 'heading', text: 'Slight changes, which may be noise' },
       { type: 'table', rows: productLines(against.slight, room.products, listing).map((line) => [line]) },
     );
-  const rows = ERROR_KINDS.map((kind) => [
-    ERROR_NAMES[kind],
-    amount(against.summary[kind]),
-    amount(summary[kind]),
+  const rows = measures.map(({ name, label }) => [
+    label,
+    ...[against.summary, summary].map((each) => amount(each[name] ?? 0)),
   ]);
   const key = `A product's figures are the repeats in which ${against.summary.variant} → ${summary.variant} had it wrong.`;
   return [
@@ -135,7 +132,7 @@ function nextStep({ summary, against, query, worstCases, raw }: Explanation): Bl
   if (unusable && !raw)
     return next(`explain ${name} ${shellWord(unusable.query)} --raw`, 'see an unusable reply');
   if (against) return next('audit', 'see whether the labels are to blame');
-  if (summary.falseAccepts + summary.misses === 0)
+  if (summary.casesPassed === summary.cases)
     return next(`ablate ${name}`, 'see which rules earn their place');
   if (query === undefined && worstCases[0])
     return next(

@@ -1,20 +1,15 @@
 import type { History, PastVerdict } from '../../jobs/diagnose/history.ts';
-import { ERROR_KINDS } from '../../score/errors.ts';
-import { count, examples, grouped, shellWord } from '../../text/phrases.ts';
-import type { Stage } from '../../verdict/trial.ts';
+import { count, grouped, shellWord } from '../../text/phrases.ts';
+import type { Values } from '../../verdict/measure.ts';
+import type { Sides } from '../../verdict/pairs.ts';
 import type { Block, Document } from '../document.ts';
-import { describeAssessment } from '../measure/comparison.ts';
-import { amount, ERROR_NAMES, moment, price } from '../numbers.ts';
-import { outcomeWords } from './outcome.ts';
+import { fromTo, moment } from '../numbers.ts';
+import { outcomeWords } from '../verdict/badge.ts';
+import { describeVerdict } from '../verdict/document.ts';
+import { verdictView } from '../verdict/view.ts';
+import { historyNotes } from './history-notes.ts';
 
-const NEEDS: Record<Stage, string> = {
-  main: 'more repeats',
-  recheck: 'a re-check with fresh replies',
-  shipped: 'a check with the policies in',
-  target: 'fresh pairs on its targets',
-};
-
-export function describeHistory({ verdicts }: History): Document {
+export function describeHistory({ verdicts, measures }: History): Document {
   const [first] = verdicts;
   if (!first) {
     return [
@@ -28,8 +23,7 @@ export function describeHistory({ verdicts }: History): Document {
     const sentences = past.fresh && !past.changed && !past.fresh.calls ? [] : historyNotes(past);
     return sentences.length > 0 ? [`${past.id}: ${sentences.join(' ')}`] : [];
   });
-  const errors = (past: Pick<NonNullable<PastVerdict['today']>, 'baseline' | 'candidate'>) =>
-    ERROR_KINDS.map((kind) => `${amount(past.baseline[kind])} → ${amount(past.candidate[kind])}`);
+  const errors = (past: Sides<Values>) => measures.map((measure) => fromTo(past, measure));
   const rows = verdicts.flatMap((past) => {
     const { id, at, baseline, candidate, cases, today, labelsChanged } = past;
     const labels = labelsChanged === false ? "today's" : past.labels.slice(0, 6);
@@ -54,36 +48,22 @@ export function describeHistory({ verdicts }: History): Document {
     {
       type: 'table',
       align: 'lllrllll',
-      head: ['id', 'when (UTC)', 'variants', 'cases', 'labels', ...Object.values(ERROR_NAMES), 'verdict'],
+      head: [
+        'id',
+        'when (UTC)',
+        'variants',
+        'cases',
+        'labels',
+        ...measures.map(({ label }) => label),
+        'verdict',
+      ],
       rows,
     },
     ...(notes.length > 0 ? [{ type: 'list', items: notes } satisfies Block] : []),
-    ...(first.assessment ? describeAssessment(first.assessment) : []),
+    ...(first.assessment ? describeVerdict(verdictView(first.assessment)) : []),
     { type: 'text', tone: 'quiet', text: 'Counts are means per repeat. No model was called.' },
     ...nextSteps(verdicts),
   ];
-}
-
-/** What a reader should know about a past verdict beyond its figures. */
-export function historyNotes({ stored, labelsChanged, today, fresh }: PastVerdict): string[] {
-  if (!stored) {
-    if (labelsChanged === false) return [];
-    return [
-      'Its replies are not in this store, so it cannot be scored again. Whoever ran it can hand them over with `mihenk store export`.',
-    ];
-  }
-  if (!today) return ['None of its cases is still labelled and open, so it cannot be scored again.'];
-  if (!fresh) return [];
-  const { changedPolicies, need, calls, cost } = fresh;
-  const notes = [
-    changedPolicies.length > 0 &&
-      `The policy of ${examples(changedPolicies)} has changed, and its replies answered the old one.`,
-    need !== undefined && `Under today's labels it calls for ${NEEDS[need]}.`,
-    calls === null && 'A variant has changed since, so the price of a fresh answer is unknown.',
-    calls === 0 && 'The stored replies serve for a fresh answer.',
-    !!calls && `A fresh answer would take about ${count(calls, 'call')} (price: ${price(cost)}).`,
-  ];
-  return notes.filter((note) => note !== false);
 }
 
 function nextSteps(verdicts: PastVerdict[]): Block[] {

@@ -1,10 +1,10 @@
-import type { Agreement } from '../../golden/label/second.ts';
 import type { Answered, LabelResult } from '../../jobs/labelling/label.ts';
 import type { AnswersImported, QuestionsExported } from '../../jobs/labelling/sheets.ts';
 import { sum } from '../../stats/descriptive.ts';
+import type { Agreement } from '../../tasks/select/label/second.ts';
 import { clip, count, examples, grouped, percent, shellWord } from '../../text/phrases.ts';
 import type { Block, Document } from '../document.ts';
-import { sentences } from './sentences.ts';
+import { sentences } from '../document.ts';
 
 const MOST_CASES = 5;
 const MOST_DISPUTES = 15;

@@ -1,5 +1,5 @@
 import stringWidth from 'fast-string-width';
-import type { GroupView, Member, Question } from '../../golden/label/question.ts';
+import type { GroupView, Member, Question } from '../../tasks/select/label/question.ts';
 import { clip, count } from '../../text/phrases.ts';
 import type { Block, Document } from '../document.ts';
 import { printableLine } from '../terminal.ts';

@@ -1,0 +1,52 @@
+import type { Costs } from './costs.ts';
+import type { FetchContext } from './fetch-calls.ts';
+import { unknownPrice } from './fetcher.ts';
+
+export interface Progress {
+  /** Replies fetched so far. */
+  done: number;
+  /** Calls known to be needed so far. A comparison adds to it round by round. */
+  total: number;
+  /** US dollars so far, where the price is known. */
+  spent: number;
+}
+
+/** What one command has fetched. */
+export interface ProgressCounter extends Pick<FetchContext, 'expect' | 'arrived'> {
+  calls(variant?: string): number;
+  /** US dollars; null when a price is unknown. */
+  spent(): number | null;
+}
+
+export function createProgressCounter(
+  costs: Costs,
+  onProgress?: (progress: Progress) => void,
+  onUnpriced?: (message: string) => void,
+): ProgressCounter {
+  const progress: Progress = { done: 0, total: 0, spent: 0 };
+  const byVariant = new Map<string, number>();
+  let unpriced = false;
+  return {
+    expect(calls) {
+      progress.total += calls;
+    },
+    arrived({ responder, variant }, reply) {
+      const cost = costs.learn(responder, reply);
+      if (cost === undefined) {
+        unpriced = true;
+        onUnpriced?.(costs.isPriced(responder) ? noUsage(responder.name) : unknownPrice(responder.name));
+      }
+      byVariant.set(variant, (byVariant.get(variant) ?? 0) + 1);
+      progress.done++;
+      progress.spent += cost ?? 0;
+      onProgress?.({ ...progress });
+      return cost;
+    },
+    calls: (variant) => (variant === undefined ? progress.done : (byVariant.get(variant) ?? 0)),
+    spent: () => (unpriced ? null : progress.spent),
+  };
+}
+
+function noUsage(name: string): string {
+  return `${name} does not report its tokens, so the cost limit counts a guess for each call.`;
+}

@@ -1,0 +1,79 @@
+import type { Reply, Usage } from '../../models/model.ts';
+import { mean, quantile } from '../../stats/descriptive.ts';
+
+/** Milliseconds, without queueing or retry waits. */
+export interface Timing {
+  median: number;
+  p95: number;
+}
+
+/** What the replies behind a summary were like, whatever the labels say. */
+export interface ReplyFacts {
+  /** The share of cases whose reply text differs between two repeats, averaged over all pairs of repeats. */
+  changedRate: number | null;
+  /** Totals over all repeats; null when no reply reported its usage. */
+  tokens: Usage | null;
+  /** US dollars for all these replies, stored ones included; null when a price is unknown. */
+  cost: number | null;
+  /** Time to the first token (streamed replies only) and to the last. */
+  latency: { first: Timing | null; last: Timing | null };
+}
+
+/** What a batch API charges, as a share of the live price. */
+export const BATCH_SHARE = 0.5;
+
+export type Price = (usage: Usage) => number;
+
+/** Undefined when it is unknown, which is never the same as free. */
+export function costOf(reply: Reply, price: Price | undefined): number | undefined {
+  if (reply.cost !== undefined || !price) return reply.cost;
+  if (reply.usage) return price(reply.usage) * (reply.batched ? BATCH_SHARE : 1);
+  // A prompt that was turned away is not billed.
+  return reply.status === 'overflow' || reply.status === 'refused' ? 0 : undefined;
+}
+
+/** `replies` is by case, then repeat, then chunk. */
+export function replyFacts(replies: Reply[][][], price: Price | undefined): ReplyFacts {
+  const all = replies.flat(2);
+  const tokens = { input: 0, cached: 0, reasoning: 0, output: 0 };
+  let cost: number | null = all.length > 0 ? 0 : null;
+  for (const reply of all) {
+    for (const key of ['input', 'cached', 'reasoning', 'output'] as const)
+      tokens[key] += reply.usage?.[key] ?? 0;
+    const dollars = costOf(reply, price);
+    cost = cost === null || dollars === undefined ? null : cost + dollars;
+  }
+  const comparable = all.length > 0 && replies.every((repeats) => repeats.length > 1);
+  return {
+    changedRate: comparable ? mean(replies.map((repeats) => differingPairs(repeats.map(textOf)))) : null,
+    tokens: all.some((reply) => reply.usage) ? tokens : null,
+    cost,
+    latency: {
+      first: timing(all.flatMap((reply) => reply.latency?.first ?? [])),
+      last: timing(all.flatMap((reply) => reply.latency?.last ?? [])),
+    },
+  };
+}
+
+function textOf(parts: Reply[]): string {
+  return parts
+    .map(({ text, toolCall, accept }) =>
+      toolCall || accept ? JSON.stringify([text, toolCall, accept]) : text,
+    )
+    .join('\n');
+}
+
+function differingPairs(texts: string[]): number {
+  const earlier = new Map<string, number>();
+  let same = 0;
+  for (const text of texts) {
+    same += earlier.get(text) ?? 0;
+    earlier.set(text, (earlier.get(text) ?? 0) + 1);
+  }
+  return 1 - same / ((texts.length * (texts.length - 1)) / 2);
+}
+
+function timing(times: number[]): Timing | null {
+  const [median, p95] = [quantile(times, 0.5), quantile(times, 0.95)];
+  return median === undefined || p95 === undefined ? null : { median, p95 };
+}

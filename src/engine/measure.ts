@@ -1,0 +1,167 @@
+import type { Case } from '../cases/case.ts';
+import type { Reply } from '../models/model.ts';
+import type { Responder } from '../models/responder.ts';
+import type { Call } from './calls/call.ts';
+import { type ReplyFacts, replyFacts } from './calls/reply-facts.ts';
+import type { Decision, Grade, GraderSettings, Repeat, Scorer, ScorerOf } from './score.ts';
+import type { Session } from './session.ts';
+import { replyKey, type StoredReply } from './store/store.ts';
+
+/** Where decisions come from: a live variant, or a recording. */
+export interface Source {
+  name: string;
+  /** Who answers its calls. A recording has none. */
+  responder?: Responder;
+  /** The repeats that a recording has. It gives those, whatever is asked. */
+  recorded?: number;
+  /** Its model never changes, so its stored replies do not age. */
+  pinned: boolean;
+  /** It is code that can change unseen, so its replies serve one command only. */
+  changesUnseen: boolean;
+  /** Fails, before any call, if it cannot decide these cases. */
+  check?(cases: Case[]): void;
+  /** The same for two sources that are sent the same request for this case, and read the reply alike. */
+  signature(testCase: Case): string;
+  /** The calls behind one repeat. */
+  calls(testCase: Case, repeat: number, series?: string): Call[];
+  /** Reads the replies to those calls. */
+  decide(testCase: Case, repeat: number, replies: Reply[]): Promise<Decision>;
+}
+
+/** What to measure. */
+export interface Order<S extends Source = Source> {
+  source: S;
+  cases: Case[];
+  repeats: number;
+  /** Names fresh replies that only one comparison uses. */
+  series?: string;
+  /** Where the repeats' numbers, and so their seeds, begin. Default 0. */
+  firstRepeat?: number;
+}
+
+/** For each order, its repeats by case. The replies come from the store where it has them, or else the model. */
+export async function measure<const Orders extends readonly Order[]>(
+  session: Session,
+  orders: Orders,
+): Promise<{ [Index in keyof Orders]: Repeat[][] }> {
+  const { scorerOf, project } = session;
+  const graders = await loadGraders(
+    scorerOf,
+    orders.flatMap(({ cases }) => cases),
+    project,
+  );
+  for (const { source, cases } of orders) source.check?.(cases);
+  await session.obtain(callsOf(session, orders));
+
+  const ungraded: Ungraded[] = [];
+  const measured: Repeat[][][] = [];
+  for (const order of orders) measured.push(await readRepeats(session, order, ungraded));
+  for (const [scorer, grade] of graders) {
+    const own = ungraded.filter(({ testCase }) => scorerOf(testCase) === scorer);
+    const decided = own.map(({ testCase, repeat }) => ({ case: testCase, decision: repeat.decision }));
+    const graded = await grade(decided, session.ask);
+    for (const [index, { repeat }] of own.entries()) repeat.decision = graded[index] as Decision;
+  }
+  return measured as { [Index in keyof Orders]: Repeat[][] };
+}
+
+export async function loadGraders(
+  scorerOf: ScorerOf,
+  cases: Case[],
+  project: GraderSettings,
+): Promise<Map<Scorer, Grade>> {
+  const graders = new Map<Scorer, Grade>();
+  for (const scorer of new Set(cases.map(scorerOf))) {
+    const grade = await scorer.grader?.(
+      cases.filter((testCase) => scorerOf(testCase) === scorer),
+      project,
+    );
+    if (grade) graders.set(scorer, grade);
+  }
+  return graders;
+}
+
+/**
+ * The sources take turns, so that a drift in the model touches all alike. Cases go a block at a
+ * time, so that a prompt's repeats come soon after its first answer and find it in the provider's cache.
+ */
+export function callsOf(session: Session, all: readonly Order[]): Call[] {
+  // A baseline that several comparisons share gets one turn.
+  const orders = all.filter((order, index) => index === all.findIndex((other) => isSameOrder(order, other)));
+  const calls: Call[] = [];
+  const size = 2 * session.concurrency;
+  const longest = Math.max(...orders.map(({ cases }) => cases.length));
+  const most = Math.max(...orders.map(({ repeats }) => repeats));
+  for (let start = 0; start < longest; start += size) {
+    for (let repeat = 0; repeat < most; repeat++) {
+      for (let index = start; index < start + size; index++) {
+        for (let turn = 0; turn < orders.length; turn++) {
+          // Whoever goes first pays for the uncached prompt, so that goes round too.
+          const order = orders[(index + turn) % orders.length] as Order;
+          const testCase = order.cases[index];
+          if (testCase && repeat < order.repeats)
+            calls.push(...repeatCalls(session, order, testCase, repeat));
+        }
+      }
+    }
+  }
+  return calls;
+}
+
+function isSameOrder(a: Order, b: Order): boolean {
+  return (['source', 'cases', 'repeats', 'series'] as const).every((key) => a[key] === b[key]);
+}
+
+function repeatCalls(session: Session, order: Order, testCase: Case, repeat: number): Call[] {
+  const { source, series = '', firstRepeat = 0 } = order;
+  const prefix = source.changesUnseen ? session.temporarySeries() : '';
+  return source.calls(testCase, firstRepeat + repeat, prefix + series);
+}
+
+interface Ungraded {
+  testCase: Case;
+  repeat: Repeat;
+}
+
+/** Each source's repeats by their first reply, so that a later round reads and grades only what is new. */
+const alreadyRead = new WeakMap<Source, Map<StoredReply, Repeat>>();
+
+async function readRepeats(session: Session, order: Order, ungraded: Ungraded[]): Promise<Repeat[][]> {
+  const { source, firstRepeat = 0 } = order;
+  const read = alreadyRead.get(source) ?? new Map<StoredReply, Repeat>();
+  alreadyRead.set(source, read);
+  const rows: Repeat[][] = [];
+  for (const testCase of order.cases) {
+    const row: Repeat[] = [];
+    for (let index = 0; index < (source.recorded ?? order.repeats); index++) {
+      const stored = repeatCalls(session, order, testCase, index).map(session.replies.get) as StoredReply[];
+      let repeat = stored[0] && read.get(stored[0]);
+      if (!repeat) {
+        const decision = await source.decide(
+          testCase,
+          firstRepeat + index,
+          stored.map(({ reply }) => reply),
+        );
+        repeat = { decision, replies: stored.map(replyKey) };
+        if (stored[0]) read.set(stored[0], repeat);
+        ungraded.push({ testCase, repeat });
+      }
+      row.push(repeat);
+    }
+    rows.push(row);
+  }
+  return rows;
+}
+
+/** The raw replies behind measured repeats: by case, then repeat, then call. */
+export function repliesOf({ replies }: Session, rows: Repeat[][]): Reply[][][] {
+  return rows.map((row) => row.map((repeat) => repeat.replies.map((key) => replies.byKey(key).reply)));
+}
+
+export async function factsOf(
+  session: Session,
+  { responder }: Source,
+  rows: Repeat[][],
+): Promise<ReplyFacts> {
+  return replyFacts(repliesOf(session, rows), responder && (await session.priceOf(responder)));
+}

@@ -1,0 +1,117 @@
+import type { Case } from '../cases/case.ts';
+import type { Reply } from '../models/model.ts';
+import type { ModelSettings, Surroundings } from '../models/settings.ts';
+import { byMeasure, type Measure, type Values } from '../verdict/measure.ts';
+import { type Pair, SIDES, type Sides } from '../verdict/pairs.ts';
+import type { Prompt } from './calls/call.ts';
+import type { ReplyKey } from './store/store.ts';
+
+export const UNUSABLE_KINDS = ['truncated', 'invalid', 'refused', 'overflow'] as const;
+
+export type UnusableKind = (typeof UNUSABLE_KINDS)[number];
+
+/** What a variant decided on one repeat of one case, as its task read it. It is stored as JSON. */
+export interface Decision {
+  kind: string;
+}
+
+/** The variant's reply was broken. */
+export interface Unusable {
+  kind: 'unusable';
+  reason: UnusableKind;
+  detail: string;
+}
+
+export function isUnusable(decision: Decision): decision is Unusable {
+  return decision.kind === 'unusable';
+}
+
+export function invalid(detail: string): Unusable {
+  return { kind: 'unusable', reason: 'invalid', detail };
+}
+
+/** One decision against today's labels. */
+export interface Score {
+  values: Values;
+  /** The positions of the assertions that failed, where a case has a list of them. */
+  wrong?: number[];
+}
+
+/** All that the engine knows of a kind of task. */
+export interface Scorer<C extends Case = Case, D extends Decision = Decision> {
+  measures: Measure[];
+  /** The top of each measure's scale on this case; each starts at 0. All are 0 for a case with no label. */
+  assertions(testCase: C): Values;
+  /** Pure. It is never given an unusable reply. */
+  score(testCase: C, decision: D): Score;
+  /** For scoring that needs the user's code or a model. It fails before any call if it could not grade. */
+  grader?(cases: C[], project: GraderSettings): Promise<Grade>;
+}
+
+export type ScorerOf = (testCase: Case) => Scorer;
+
+export interface GraderSettings extends Surroundings {
+  grader?: ModelSettings;
+}
+
+/** Gives the decisions again, with all that `score` will need. `ask` gets one stored reply a prompt. */
+export type Grade = (
+  decided: { case: Case; decision: Decision }[],
+  ask: (model: ModelSettings, prompts: Prompt[]) => Promise<Reply[]>,
+) => Promise<Decision[]>;
+
+/** An unusable reply gets the worst value in every measure, so it can never improve a number. */
+export function scoreDecision(scorer: Scorer, testCase: Case, decision: Decision): Score {
+  if (!isUnusable(decision)) return scorer.score(testCase, decision);
+  return { values: turnHigherMeasures(scorer, testCase, scorer.assertions(testCase)) };
+}
+
+/** Turns values into errors, and errors into values: where higher is better, an error is a point not won. */
+function turnHigherMeasures(scorer: Scorer, testCase: Case, values: Values): Values {
+  const higher = scorer.measures.filter(({ better }) => better === 'higher');
+  if (higher.length === 0) return values;
+  const top = scorer.assertions(testCase);
+  return { ...values, ...byMeasure(higher, (name) => (top[name] ?? 0) - (values[name] ?? 0)) };
+}
+
+export function isFlawless(scorer: Scorer, testCase: Case, { values }: Score): boolean {
+  return !Object.values(turnHigherMeasures(scorer, testCase, values)).some(Boolean);
+}
+
+/** One independent sample of a variant on a case: the decision, and the replies that it was read from. */
+export interface Repeat {
+  decision: Decision;
+  /** One a call; none for a recording. */
+  replies: ReplyKey[];
+}
+
+/** A pair before it is scored, which is how it is stored. */
+export type RepeatPair = Pick<Pair, 'id' | 'identical' | 'aged' | 'agedCandidate'> & Sides<Repeat[]>;
+
+/** Scores each pair whose case is given. */
+export function scorePairs(scorerOf: ScorerOf, pairs: RepeatPair[], cases: Map<string, Case>): Pair[] {
+  return pairs.flatMap((pair) => {
+    const testCase = cases.get(pair.id);
+    if (!testCase) return [];
+    const scorer = scorerOf(testCase);
+    const [baseline = [], candidate = []] = SIDES.map((side) =>
+      pair[side].map(({ decision }) => scoreDecision(scorer, testCase, decision)),
+    );
+    const errors = ({ values }: Score) => turnHigherMeasures(scorer, testCase, values);
+    return {
+      ...pair,
+      assertions: scorer.assertions(testCase),
+      steady: isSteady(baseline) && isSteady(candidate),
+      baseline: baseline.map(errors),
+      candidate: candidate.map(errors),
+    };
+  });
+}
+
+function isSteady([first, ...rest]: Score[]): boolean {
+  return rest.every(
+    ({ values, wrong }) =>
+      Object.keys(values).every((name) => values[name] === first?.values[name]) &&
+      (!wrong || !first?.wrong || wrong.every((position, at) => position === first.wrong?.[at])),
+  );
+}

@@ -1,0 +1,175 @@
+import { IncompleteError, InputError, messageOf } from '../errors.ts';
+import type { Reply } from '../models/model.ts';
+import type { Responder } from '../models/responder.ts';
+import type { ModelSettings } from '../models/settings.ts';
+import { count } from '../text/phrases.ts';
+import { type ConfirmCost, createBudget } from './calls/budget.ts';
+import { type Call, type Prompt, promptCalls } from './calls/call.ts';
+import { createCosts } from './calls/costs.ts';
+import { createFetcher, type Estimate } from './calls/fetcher.ts';
+import { createProgressCounter, type Progress } from './calls/progress.ts';
+import { createReplies, type Replies } from './calls/replies.ts';
+import type { Price } from './calls/reply-facts.ts';
+import { createReplySaver } from './calls/save-reply.ts';
+import { createScheduler, type Scheduler, type SchedulerOptions } from './calls/scheduler.ts';
+import type { GraderSettings, ScorerOf } from './score.ts';
+import { isFullDisk } from './store/database.ts';
+import { openStore, type Store } from './store/store.ts';
+import { createTemporarySeries, TEMPORARY, type TemporarySeries } from './store/temporary-series.ts';
+
+export interface SessionOptions {
+  /** Calls in flight at once. Default: the setting, or 8. */
+  concurrency?: number;
+  /** US dollars that this job may spend. Default: the setting, or 5. */
+  maxCost?: number;
+  /** Asked before going over `maxCost`. Without it, the job stops there with an `IncompleteError`. */
+  confirmCost?: ConfirmCost;
+  /**
+   * True sends calls through the provider's batch API at half price: the job submits them and rejects with an
+   * `IncompleteError`, and the same job collects them later. False buys live even what a pending batch holds.
+   */
+  batch?: boolean;
+  /** Stops the job. Replies so far stay stored, and it rejects with an `IncompleteError`. */
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+  /** Told what is worth knowing before money is spent. */
+  onWarning?(message: string): void;
+}
+
+/** What a session takes from the project around it. */
+export interface SessionProject extends GraderSettings, SchedulerOptions {
+  storePath: string;
+  maxCost: number;
+  /** Changes with the user's code, as far as that can be seen. */
+  codeState(): string;
+  /** Told of every call before it is made. */
+  note(calls: Call[]): void;
+  /** What may be shown of an error from a server or the user's code. */
+  errorText(error: Error): string;
+}
+
+interface SessionBase {
+  project: SessionProject;
+  scorerOf: ScorerOf;
+  /** Names the run or comparison. Each reply that is fetched is marked with it. */
+  origin: string;
+}
+
+/** One command's store, scheduler and budget. */
+export interface Session extends SessionBase {
+  concurrency: number;
+  store: Store;
+  replies: Replies;
+  priceOf(responder: Responder): Promise<Price | undefined>;
+  estimate(calls: Call[]): Promise<Estimate>;
+  /** Fails if a setting cannot take effect, and asks if the calls would not fit the budget. */
+  prepare(calls: Call[]): Promise<void>;
+  /** Makes sure that each call has a stored reply. */
+  obtain(calls: Call[]): Promise<void>;
+  /** One reply a prompt, stored, retried and budgeted like any other. */
+  ask(model: ModelSettings, prompts: Prompt[]): Promise<Reply[]>;
+  /** The series for replies that are thrown away once this command has run to its end. */
+  temporarySeries(): string;
+  /** Replies fetched so far, for one variant or for all. */
+  calls(variant?: string): number;
+  /** US dollars spent so far; null when a price is unknown. */
+  spent(): number | null;
+  warn(message: string): void;
+}
+
+/** Opens the store for `work`, and closes it with every reply in it however that ends. */
+export async function runSession<Result>(
+  base: SessionBase,
+  options: SessionOptions,
+  work: (session: Session) => Promise<Result>,
+): Promise<Result> {
+  const { project } = base;
+  const store = openStore(project.storePath);
+  const scheduler = createScheduler(project);
+  const temporary = createTemporarySeries(store, project.codeState);
+  try {
+    const result = await work(createSession(base, options, store, scheduler, temporary));
+    // A dry run finishes nothing, so it leaves an interrupted command's series in place.
+    if (!(result as { dryRun?: boolean } | undefined)?.dryRun) temporary.finish();
+    return result;
+  } catch (error) {
+    if (!isFullDisk(error)) throw error;
+    throw new IncompleteError(`${messageOf(error)}. Free some space and run the same command again.`);
+  } finally {
+    await scheduler.close();
+    try {
+      store.flush();
+    } catch {
+      options.onWarning?.(
+        "The last replies are in the store's -wal file: copy the store only together with it.",
+      );
+    }
+    store.close();
+  }
+}
+
+function createSession(
+  base: SessionBase,
+  options: SessionOptions,
+  store: Store,
+  scheduler: Scheduler,
+  temporary: TemporarySeries,
+): Session {
+  const { project, origin } = base;
+  const { concurrency, retries, errorText } = project;
+  const { maxCost: givenLimit, batch, signal, confirmCost } = options;
+  const warned = new Set<string>();
+  const warn = (message: string) => {
+    if (warned.size < warned.add(message).size) options.onWarning?.(message);
+  };
+  const replies = createReplies(store);
+  const budget = createBudget(givenLimit ?? project.maxCost, confirmCost, warn);
+  const costs = createCosts(givenLimit !== undefined);
+  const counter = createProgressCounter(
+    costs,
+    options.onProgress,
+    givenLimit === undefined ? undefined : warn,
+  );
+
+  const fetcher = createFetcher({
+    ...{ store, replies, scheduler, budget, costs, concurrency, givenLimit, batch, signal, errorText, warn },
+    save: createReplySaver(store, project.storePath, warn),
+    retries,
+    origin,
+    expect: counter.expect,
+    arrived: counter.arrived,
+  });
+
+  const obtain = (calls: Call[]) => {
+    project.note(calls);
+    return fetcher.obtain(calls);
+  };
+
+  return {
+    ...base,
+    ...{ concurrency, store, obtain },
+    ...{ replies, warn, priceOf: costs.priceOf, estimate: fetcher.estimate },
+    ...{ calls: counter.calls, spent: counter.spent },
+
+    async prepare(calls) {
+      // A program that guessed at this option must not pay for the guess.
+      if ('dryRun' in options && options.dryRun) {
+        throw new InputError("For a dry run, call the job's estimate function, such as estimateRun.");
+      }
+      if (confirmCost) await budget.confirmAhead((await fetcher.estimate(calls)).cost ?? 0);
+      else await fetcher.validate(calls);
+      const resumed = calls.filter((call) => call.series.startsWith(TEMPORARY) && replies.get(call));
+      if (resumed.length === 0) return;
+      warn(
+        `Going on with ${count(resumed.length, 'result')} that "${resumed[0]?.variant}" gave an unfinished ` +
+          'command. If your system has changed since, run the command once more when it has finished.',
+      );
+    },
+    async ask(model, prompts) {
+      const calls = promptCalls(model, project, prompts);
+      await obtain(calls);
+      return calls.flatMap((call) => replies.get(call)?.reply ?? []);
+    },
+    temporarySeries: () => temporary.of(origin),
+  };
+}

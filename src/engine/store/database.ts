@@ -1,0 +1,86 @@
+import { dirname } from 'node:path';
+import Database from 'libsql';
+import { IncompleteError, InputError, messageOf } from '../../errors.ts';
+import { makePrivateFolder } from '../../files/private-folder.ts';
+import { shownPath } from '../../files/read-text.ts';
+
+export const STORE_FORMAT = 1;
+
+const TABLES = `
+  CREATE TABLE IF NOT EXISTS replies (
+    request TEXT NOT NULL, series TEXT NOT NULL, repeat INTEGER NOT NULL, version TEXT NOT NULL,
+    at INTEGER NOT NULL, origin TEXT NOT NULL, reply TEXT NOT NULL,
+    PRIMARY KEY (request, series, repeat, version)
+  ) WITHOUT ROWID;
+  CREATE TABLE IF NOT EXISTS requests (id TEXT PRIMARY KEY, body BLOB NOT NULL);
+  CREATE TABLE IF NOT EXISTS records (id TEXT PRIMARY KEY, body BLOB NOT NULL);
+  CREATE TABLE IF NOT EXISTS unfinished (id TEXT PRIMARY KEY, body BLOB NOT NULL);
+  PRAGMA user_version = ${STORE_FORMAT};`;
+
+export type Connection = Database.Database;
+
+/** Opens a store's file, and makes it if there is none. */
+export function openDatabase(path: string): Connection {
+  try {
+    makePrivateFolder(dirname(path));
+    const database = new Database(path);
+    database.exec('PRAGMA busy_timeout = 30000');
+    const format = selectOne<number>(database, 'PRAGMA user_version');
+    if (format > STORE_FORMAT) throw new Error('it was written by a newer mihenk. Upgrade to open it.');
+    useWal(database);
+    if (format === 0) database.exec(`BEGIN IMMEDIATE; ${TABLES} COMMIT;`);
+    return database;
+  } catch (error) {
+    if (isFullDisk(error)) throw unwritable(path, error);
+    throw new InputError(`the reply store cannot be opened: ${messageOf(error)}`, { file: shownPath(path) });
+  }
+}
+
+/** When two commands make a store at once, SQLite refuses one of them without waiting. */
+function useWal(database: Connection): void {
+  for (let tries = 1; ; tries++) {
+    try {
+      database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;');
+      return;
+    } catch (error) {
+      if (tries === 100 || !/locked/.test(messageOf(error))) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+    }
+  }
+}
+
+/** The one value that a query gives. */
+export function selectOne<T>(database: Connection, sql: string, ...values: unknown[]): T {
+  return (database.prepare(sql).raw().get(values) as [T])[0];
+}
+
+/** All of `work` is written, or none of it, and no other command writes meanwhile. */
+export function atomically<T>(database: Connection, work: () => T): T {
+  database.exec('BEGIN IMMEDIATE');
+  try {
+    const result = work();
+    database.exec('COMMIT');
+    return result;
+  } catch (error) {
+    // On a full disk SQLite has already rolled back.
+    if (database.inTransaction) database.exec('ROLLBACK');
+    throw error;
+  }
+}
+
+/** Moves the write-ahead log into the main file and onto the disk. */
+export function checkpoint(database: Connection): void {
+  database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+}
+
+export function isFullDisk(error: unknown): boolean {
+  return /^(ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR)/.test(String(Object(error).code));
+}
+
+export function unwritable(path: string, error: unknown): IncompleteError {
+  if (error instanceof IncompleteError) return error;
+  return new IncompleteError(
+    `${shownPath(path)} cannot be written: ${messageOf(error)}. What it holds is safe. ` +
+      `${isFullDisk(error) ? 'Free some space' : 'Mend that'} and run the same command again.`,
+  );
+}

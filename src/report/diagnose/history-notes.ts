@@ -1,0 +1,33 @@
+import type { PastVerdict } from '../../jobs/diagnose/history.ts';
+import { count, examples } from '../../text/phrases.ts';
+import type { Stage } from '../../verdict/pairs.ts';
+import { price } from '../numbers.ts';
+
+const NEEDS: Record<Stage, string> = {
+  main: 'more repeats',
+  recheck: 'a re-check with fresh replies',
+  shipped: 'a check with the policies in',
+  target: 'fresh pairs on its targets',
+};
+
+/** What a reader should know about a past verdict beyond its figures. */
+export function historyNotes({ stored, labelsChanged, today, fresh }: PastVerdict): string[] {
+  if (!stored) {
+    if (labelsChanged === false) return [];
+    return [
+      'Its replies are not in this store, so it cannot be scored again. Whoever ran it can hand them over with `mihenk store export`.',
+    ];
+  }
+  if (!today) return ['None of its cases is still labelled and open, so it cannot be scored again.'];
+  if (!fresh) return [];
+  const { changedPolicies, need, calls, cost } = fresh;
+  const notes = [
+    changedPolicies.length > 0 &&
+      `The policy of ${examples(changedPolicies)} has changed, and its replies answered the old one.`,
+    need !== undefined && `Under today's labels it calls for ${NEEDS[need]}.`,
+    calls === null && 'A variant has changed since, so the price of a fresh answer is unknown.',
+    calls === 0 && 'The stored replies serve for a fresh answer.',
+    !!calls && `A fresh answer would take about ${count(calls, 'call')} (price: ${price(cost)}).`,
+  ];
+  return notes.filter((note) => note !== false);
+}

@@ -1,0 +1,86 @@
+import type { ExportResult } from '../jobs/tables/export-table.ts';
+import type { ImportResult } from '../jobs/tables/import-table.ts';
+import type { SetTotals } from '../set/totals.ts';
+import { count, examples, grouped, shellWord } from '../text/phrases.ts';
+import type { Block, Document } from './document.ts';
+
+export function describeImport(result: ImportResult): Document {
+  const { columns, checks, fields, added, labelled, updated, replaced } = result;
+  const read = Object.entries(columns).map(([key, header]) =>
+    key === header ? key : `${key} from "${header}"`,
+  );
+  const changes = [
+    added.cases > 0 && `${count(added.cases, 'case')} added`,
+    added.items > 0 &&
+      `${count(added.items, checks.length > 0 && !columns.label ? 'check' : 'candidate')} added`,
+    labelled > 0 && `${count(labelled, 'candidate')} labelled`,
+    replaced > 0 && `${count(replaced, 'label')} replaced`,
+    updated > 0 && `${count(updated, 'row')} with new details`,
+  ].filter(Boolean);
+  const lines = [
+    `Columns: ${[...read, ...checks].join(', ')}.${fields.length > 0 ? ` Fields: ${fields.join(', ')}.` : ''}`,
+    changes.length > 0 ? `${changes.join(', ')}.` : 'The set already had every candidate, label and check.',
+    `${result.set} has ${describeTotals(result)}.`,
+  ];
+  return [
+    { type: 'heading', text: `Imported ${count(result.rows, 'row')} from ${result.file}` },
+    ...lines.map((text): Block => ({ type: 'text', text })),
+    ...warnings(result).map((text): Block => ({ type: 'text', text, tone: 'warning' })),
+    nextStep(result),
+  ];
+}
+
+function warnings(result: ImportResult): string[] {
+  const { withheld, keptOutOfHoldout, notInCatalog, repeatedRows, assertions, checks } = result;
+  return [
+    withheld.length > 0 &&
+      `Left out ${examples(withheld, 9)}, which may give the answer away. ` +
+        `If a prompt should see such a column, call it "fields.${withheld[0]}".`,
+    keptOutOfHoldout.length > 0 &&
+      `Kept out of the holdout, because their results may have been seen: ${examples(keptOutOfHoldout)}.`,
+    notInCatalog > 0 && `The catalogue lacks ${count(notInCatalog, 'id')}.`,
+    repeatedRows > 0 &&
+      `Merged ${count(repeatedRows, 'repeated row')}.${checks.length > 0 ? ' An "id" column keeps cases apart.' : ''}`,
+    assertions.accept === 0 &&
+      assertions.reject > 0 &&
+      checks.length === 0 &&
+      'No candidate is to be accepted. Is --accept-from too high?',
+  ].filter((text) => text !== false);
+}
+
+function nextStep({ assertions, holdoutCases, hasVariants }: ImportResult): Block {
+  if (assertions.accept + assertions.reject === 0) {
+    return { type: 'next', command: 'mihenk group', why: 'then label the groups' };
+  }
+  if (holdoutCases === 0)
+    return { type: 'next', command: 'mihenk split', why: 'set a holdout aside before the first run' };
+  return hasVariants
+    ? { type: 'next', command: 'mihenk check' }
+    : { type: 'next', command: 'mihenk init', why: 'add a prompt and settings' };
+}
+
+export function describeExport(result: ExportResult): Document {
+  const { file, rows, labelsOnly, leftOut, holdoutCases } = result;
+  const notes = [
+    labelsOnly && 'Qrels hold no names, prices, groups or split. Use .csv, .xlsx or .jsonl to keep them.',
+    leftOut > 0 && `Left out ${count(leftOut, 'case')} with no candidates.`,
+    holdoutCases > 0 && "The file has the holdout's labels, so keep it away from whoever writes the prompt.",
+  ].filter((text) => text !== false);
+  return [
+    { type: 'heading', text: `Exported ${count(rows, 'row')} to ${file}` },
+    { type: 'text', text: `${describeTotals(result)}.` },
+    ...notes.map((text): Block => ({ type: 'text', text, tone: 'warning' })),
+    {
+      type: 'next',
+      command: `mihenk import ${shellWord(file)} --overwrite`,
+      why: 'after editing its labels',
+    },
+  ];
+}
+
+/** Such as "84 cases (22 in the holdout): 900 to accept, 3,500 to reject, 12 unlabelled". */
+export function describeTotals({ cases, holdoutCases, assertions, unlabelled }: SetTotals): string {
+  const holdout = holdoutCases > 0 ? ` (${grouped(holdoutCases)} in the holdout)` : '';
+  const labels = `${grouped(assertions.accept)} to accept, ${grouped(assertions.reject)} to reject`;
+  return `${count(cases, 'case')}${holdout}: ${labels}, ${grouped(unlabelled)} unlabelled`;
+}

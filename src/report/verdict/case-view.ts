@@ -1,0 +1,117 @@
+import type { Case, Label } from '../../cases/case.ts';
+import { votesOf } from '../../diagnose/votes.ts';
+import type { SentRequest } from '../../engine/calls/call.ts';
+import { isUnusable, type Repeat, type Unusable, type UnusableKind } from '../../engine/score.ts';
+import type { Store } from '../../engine/store/store.ts';
+import { InputError } from '../../errors.ts';
+import type { Reply } from '../../models/model.ts';
+import { scoreCase, subjectsOf, timesWrong } from '../../tasks/index.ts';
+import { type Basket, fillBasket } from '../../tasks/select/basket.ts';
+import { isSelect, type SelectCase, type Selection } from '../../tasks/select/case.ts';
+import type { Sides } from '../../verdict/pairs.ts';
+import type { OpenedVerdict } from './cases.ts';
+
+/** A product or a check, with the repeats in which each side accepted it and had it wrong. */
+export interface ItemView extends Sides<{ accepted: number; wrong: number }> {
+  /** Its place in the case, from 1. */
+  n: number;
+  name: string;
+  price?: number;
+  label?: Label;
+  group?: string;
+}
+
+export interface SideView {
+  /** What the basket got, the commonest first. Empty without prices. */
+  baskets: (Basket & { times: number; unusable: boolean })[];
+  /** Each distinct request. There are several with chunks or shuffling, and none for recorded decisions. */
+  requests: SentRequest[];
+  /** One a repeat. `requests` gives each text's place in the list above, or -1. */
+  replies: { texts: string[]; requests: number[]; unusable?: { reason: UnusableKind; detail: string } }[];
+}
+
+export interface CaseView extends Sides<SideView> {
+  id: string;
+  kind: Case['kind'];
+  query: string;
+  groups: { letter: string; name: string }[];
+  items: ItemView[];
+}
+
+/** One case of a verdict in full. A holdout case is in no verdict, so it is refused like an unknown one. */
+export function caseView({ cases, pairs }: OpenedVerdict, id: string, store: Store): CaseView {
+  const [testCase, pair] = [cases.get(id), pairs.get(id)];
+  if (!testCase || !pair) throw new InputError(`This verdict has no case "${id}".`);
+  const counter = (repeats: Repeat[]) => {
+    const decisions = repeats.map(({ decision }) => decision);
+    const wrong = timesWrong(
+      testCase,
+      decisions.map((decision) => scoreCase(testCase, decision)),
+    );
+    const { shares, repeats: usable } = votesOf(testCase, decisions);
+    return (at: number) => ({ accepted: Math.round((shares[at] || 0) * usable), wrong: wrong[at] ?? 0 });
+  };
+  const [a, b] = [counter(pair.baseline), counter(pair.candidate)];
+  return {
+    id,
+    kind: testCase.kind,
+    query: testCase.query,
+    groups: (isSelect(testCase) ? (testCase.groups ?? []) : []).map(({ letter, name }) => ({
+      letter,
+      name,
+    })),
+    items: subjectsOf(testCase).map(({ id, name = id, label, price, group }, at) => ({
+      ...{ n: at + 1, name, label, price, group },
+      baseline: a(at),
+      candidate: b(at),
+    })),
+    baseline: sideView(testCase, pair.baseline, store),
+    candidate: sideView(testCase, pair.candidate, store),
+  };
+}
+
+function sideView(testCase: Case, repeats: Repeat[], store: Store): SideView {
+  const keys = repeats.flatMap(({ replies }) => replies);
+  const digests = [...new Set(keys.map(([request]) => request))];
+  const stored = [...new Set(keys.map(([, series]) => series))].flatMap((series) =>
+    store.find(digests, series),
+  );
+  const replies = new Map(
+    stored.map(({ request, series, repeat, reply }) => [
+      [request, series, repeat, reply.version].join(),
+      reply,
+    ]),
+  );
+  const sent = digests.flatMap((digest) => {
+    const request = store.requests.get<SentRequest>(digest);
+    return request ? [{ digest, request }] : [];
+  });
+  return {
+    baskets: isSelect(testCase) ? baskets(testCase, repeats) : [],
+    requests: sent.map(({ request }) => request),
+    replies: repeats.map(({ decision, replies: keys }) => ({
+      texts: keys.map((key) => rawText(replies.get(key.join()))),
+      requests: keys.map(([request]) => sent.findIndex(({ digest }) => digest === request)),
+      unusable: isUnusable(decision) ? { reason: decision.reason, detail: decision.detail } : undefined,
+    })),
+  };
+}
+
+function rawText(reply: Reply | undefined): string {
+  const { text, toolCall, accept } = reply ?? {};
+  return [text, toolCall && JSON.stringify(toolCall), accept && JSON.stringify({ accept })]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function baskets(testCase: SelectCase, repeats: Repeat[]): SideView['baskets'] {
+  const byPick = new Map<number | string, SideView['baskets'][number]>();
+  for (const { decision } of repeats) {
+    const basket = fillBasket(testCase.candidates, decision as Selection | Unusable);
+    if (!basket) return [];
+    const key = basket.pick ?? decision.kind;
+    const times = (byPick.get(key)?.times ?? 0) + 1;
+    byPick.set(key, { ...basket, times, unusable: decision.kind === 'unusable' });
+  }
+  return [...byPick.values()].sort((a, b) => b.times - a.times);
+}

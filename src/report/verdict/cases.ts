@@ -1,0 +1,102 @@
+import type { Case, GoldenSet } from '../../cases/case.ts';
+import type { RepeatPair, Score } from '../../engine/score.ts';
+import { InputError } from '../../errors.ts';
+import { doubtOf, judgeAgain, type pastVerdict } from '../../jobs/past-verdicts.ts';
+import type { Project } from '../../project/project.ts';
+import type { Comparison } from '../../score/comparison.ts';
+import { labelsDigest, relabelled } from '../../score/evidence.ts';
+import { mean, sum } from '../../stats/descriptive.ts';
+import { scoreCase, subjectsOf, timesWrong } from '../../tasks/index.ts';
+import { byMeasure, harmOf, type Values } from '../../verdict/measure.ts';
+import { SIDES, type Sides } from '../../verdict/pairs.ts';
+import { type VerdictView, verdictView } from './view.ts';
+
+const SHIFTS = ['worse', 'better', 'same'] as const;
+
+/** One case in a verdict's list, with each side's means per repeat. */
+export interface CaseRow extends Sides<Values> {
+  id: string;
+  query: string;
+  shift: (typeof SHIFTS)[number];
+  /** The candidate's errors less the baseline's, with the first measure weighed at the exchange rate. */
+  change: number;
+  /** How many items or checks went wrong more or less often, and the one that moved most. */
+  moved: number;
+  example?: string;
+}
+
+/** A recorded verdict under today's labels. */
+export interface PastVerdictView extends VerdictView {
+  at: string;
+  /** The worst regression first, then the largest gain, then the rest by their errors. */
+  cases: CaseRow[];
+}
+
+/** That view, with what it takes to show any of its cases in full. */
+export interface OpenedVerdict {
+  view: PastVerdictView;
+  /** The view with its `doubt`. That reads every item's name, so the page asks for it afterwards. */
+  withDoubt(): VerdictView;
+  cases: Map<string, Case>;
+  pairs: Map<string, RepeatPair>;
+}
+
+/** Scores a recorded verdict on today's labels. It calls no model. */
+export function openVerdict(
+  project: Project,
+  set: GoldenSet,
+  past: ReturnType<typeof pastVerdict>,
+): OpenedVerdict {
+  const { entry, evidence } = past;
+  const cases = relabelled(evidence, set);
+  if (cases.size === 0) {
+    throw new InputError(
+      'None of the cases of this verdict is still labelled and open, so it cannot be scored again.',
+    );
+  }
+  const comparison = judgeAgain(project, set, past, cases);
+  const recordedAs = labelsDigest(cases.values()) === entry.labels ? undefined : entry.verdict;
+
+  const pairs = (evidence.stages.main ?? []).filter(({ id }) => cases.has(id));
+  const errors = (row: CaseRow) =>
+    sum(comparison.measures.map((measure) => harmOf(measure, { baseline: {}, candidate: row.candidate })));
+  const rows = pairs
+    .map((pair) => caseRow(cases.get(pair.id) as Case, pair, comparison))
+    .sort(
+      (a, b) =>
+        SHIFTS.indexOf(a.shift) - SHIFTS.indexOf(b.shift) ||
+        Math.abs(b.change) - Math.abs(a.change) ||
+        errors(b) - errors(a),
+    );
+  return {
+    view: { ...verdictView(comparison, recordedAs), at: entry.at, cases: rows },
+    withDoubt: () => verdictView({ ...comparison, doubt: doubtOf(comparison, set, project) }, recordedAs),
+    cases,
+    pairs: new Map(pairs.map((pair) => [pair.id, pair])),
+  };
+}
+
+function caseRow(testCase: Case, pair: RepeatPair, { measures, plan }: Comparison): CaseRow {
+  const [a = [], b = []] = SIDES.map((side) =>
+    pair[side].map(({ decision }) => scoreCase(testCase, decision)),
+  );
+  const means = (scores: Score[]) =>
+    byMeasure(measures, (name) => mean(scores.map(({ values }) => values[name] ?? 0)));
+  const sides = { baseline: means(a), candidate: means(b) };
+  const weighed = measures.map(
+    (measure, index) => harmOf(measure, sides) * ((index === 0 && plan.exchangeRate) || 1),
+  );
+  const change = Math.round(sum(weighed) * 1e6) / 1e6;
+
+  const before = timesWrong(testCase, a);
+  const moves = timesWrong(testCase, b).map((times, at) => times / b.length - (before[at] ?? 0) / a.length);
+  const moved = moves.filter((by) => by !== 0);
+  const most = subjectsOf(testCase)[moves.indexOf(change < 0 ? Math.min(...moved) : Math.max(...moved))];
+  return {
+    ...{ id: pair.id, query: testCase.query, ...sides },
+    shift: change > 0 ? 'worse' : change < 0 ? 'better' : 'same',
+    change,
+    moved: moved.length,
+    example: most && (most.name ?? most.id),
+  };
+}

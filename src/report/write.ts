@@ -1,0 +1,131 @@
+import { mkdirSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { dirname, extname, resolve } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { Store } from '../engine/store/store.ts';
+import { InputError } from '../errors.ts';
+import { builtPath } from '../files/built-path.ts';
+import { shownPath } from '../files/read-text.ts';
+import { fromStore, pastVerdict, pastVerdicts } from '../jobs/past-verdicts.ts';
+import { pastSweeps, sweepView } from '../jobs/sweep/past-sweeps.ts';
+import { openProject, type Project, type ProjectOptions, readSet } from '../project/project.ts';
+import { renderHtml } from './html.ts';
+import { renderJunit } from './junit.ts';
+import { renderMarkdown } from './markdown.ts';
+import { describeSweepTable, sweepSuite } from './sweep.ts';
+import { type CaseView, caseView } from './verdict/case-view.ts';
+import { type CaseRow, type OpenedVerdict, openVerdict, type PastVerdictView } from './verdict/cases.ts';
+import { describeForReview, describeVerdict, verdictSuite } from './verdict/document.ts';
+
+export interface ReportOptions extends ProjectOptions {
+  /** Its ending chooses the form: `.html`, `.md` or JUnit `.xml`. */
+  file: string;
+  /** A verdict's or sweep's id. Default: the latest. */
+  id?: string;
+}
+
+export interface Reported {
+  file: string;
+  type: 'verdict' | 'sweep';
+  id: string;
+}
+
+/**
+ * Writes a recorded comparison or sweep, under today's labels, to a file. It calls no model.
+ *
+ * @example
+ * await report({ file: 'verdict.html' });
+ */
+export async function report(options: ReportOptions): Promise<Reported> {
+  const path = resolve(options.file);
+  const ending = extname(path).toLowerCase();
+  if (!['.html', '.md', '.xml'].includes(ending)) {
+    throw new InputError('a report is an .html, .md or JUnit .xml file.', { file: options.file });
+  }
+  const project = openProject(options);
+  const isTemplate = Object.values(project.settings.variants).some(({ prompt, system }) =>
+    [prompt, system].some((template) => template && resolve(project.dir, template) === path),
+  );
+  if (isTemplate)
+    throw new InputError('this is a prompt. Write the report elsewhere.', { file: options.file });
+
+  const subject = subjectOf(project, options.id);
+  const text =
+    ending === '.html' ? await htmlReport(project, subject) : plainReport(project, subject, ending);
+  mkdirSync(dirname(path), { recursive: true });
+  await writeFileAtomic(path, text);
+  return { file: shownPath(path), ...subject };
+}
+
+function subjectOf(project: Project, wanted: string | undefined): Omit<Reported, 'file'> {
+  const latest = [
+    ...pastVerdicts(project).map(({ id, at }) => ({ type: 'verdict' as const, id, at })),
+    ...pastSweeps(project).map(({ id, at }) => ({ type: 'sweep' as const, id, at })),
+  ]
+    .sort((a, b) => a.at.localeCompare(b.at))
+    .findLast(({ id }) => wanted === undefined || id === wanted);
+  if (latest) return { type: latest.type, id: latest.id };
+  throw new InputError(
+    wanted === undefined
+      ? 'There is nothing to report yet. Run `mihenk compare` or `mihenk sweep` first.'
+      : `No verdict or sweep has the id "${wanted}". \`mihenk history\` lists the verdicts.`,
+  );
+}
+
+function plainReport(project: Project, { type, id }: Omit<Reported, 'file'>, ending: string): string {
+  const set = readSet(project);
+  if (type === 'sweep') {
+    const { table } = sweepView(project, set, id);
+    return ending === '.md' ? renderMarkdown(describeSweepTable(table)) : renderJunit([sweepSuite(table)]);
+  }
+  const view = viewWithDoubt(openVerdict(project, set, pastVerdict(project, id)));
+  return ending === '.md' ? renderMarkdown(describeForReview(view)) : renderJunit([verdictSuite(view)]);
+}
+
+/** The room for cases in full, so that a report on a large set can still be mailed. */
+const MOST_DETAIL_CHARACTERS = 6_000_000;
+
+export interface VerdictReport {
+  view: PastVerdictView;
+  details: CaseView[];
+}
+
+/** A recorded verdict or sweep, under today's labels, as one HTML file that needs nothing else. */
+export async function htmlReport(
+  project: Project,
+  { type, id }: { type: 'verdict' | 'sweep'; id: string },
+): Promise<string> {
+  const set = readSet(project);
+  const built = (ending: string) => readFile(builtPath('web', `${type}-report`, `report.${ending}`), 'utf8');
+  const code = { script: await built('js'), style: await built('css') };
+  if (type === 'sweep') {
+    const data = sweepView(project, set, id);
+    return renderHtml({ ...code, data, document: describeSweepTable(data.table) });
+  }
+  const opened = openVerdict(project, set, pastVerdict(project, id));
+  const details = fromStore(project, (store) => detailsOf(opened, store)) ?? [];
+  const data: VerdictReport = { view: viewWithDoubt(opened), details };
+  return renderHtml({ ...code, data, document: [...describeVerdict(data.view), ...data.view.footnotes] });
+}
+
+/** The cases that changed most, taking worse and better ones in turn, and then the rest. */
+function detailsOf(opened: OpenedVerdict, store: Store): CaseView[] {
+  const having = (shift: CaseRow['shift']) => opened.view.cases.filter((row) => row.shift === shift);
+  const changed = [having('worse'), having('better')]
+    .flatMap((rows) => rows.map((row, rank) => ({ row, rank })))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ row }) => row);
+  const details: CaseView[] = [];
+  let room = MOST_DETAIL_CHARACTERS;
+  for (const { id } of [...changed, ...having('same')]) {
+    const detail = caseView(opened, id, store);
+    room -= JSON.stringify(detail).length;
+    if (room < 0) break;
+    details.push(detail);
+  }
+  return details;
+}
+
+function viewWithDoubt({ view, withDoubt }: OpenedVerdict): PastVerdictView {
+  return { ...view, ...withDoubt() };
+}

@@ -1,0 +1,82 @@
+import type { Case } from '../cases/case.ts';
+import { UNUSABLE_KINDS, type UnusableKind } from '../engine/score.ts';
+import { sum } from '../stats/descriptive.ts';
+import { measuresOf } from '../tasks/index.ts';
+import { type HoldoutAnswer, judge, type Verdict } from '../verdict/judge.ts';
+import { harmOf, type Measure, negated } from '../verdict/measure.ts';
+import { SIDES, type Sides } from '../verdict/pairs.ts';
+import type { Plan } from '../verdict/plan.ts';
+import { type Evidence, type Measured, scoreStages } from './evidence.ts';
+import { decidedOf, type Summary, summarise } from './summary.ts';
+
+/** A verdict with both variants' summaries. */
+export interface Comparison extends Verdict, Sides<Summary>, ComparisonContext {
+  /** What the keys of `changes` and of each side's totals are. */
+  measures: Measure[];
+  measured: Measured;
+  plan: Plan;
+  /** Cases in which both variants send the same request. */
+  identicalCases: number;
+  /** The kind of unusable reply behind most of the change in errors, if one is. */
+  cause?: UnusableKind;
+}
+
+/** What the project knows of a comparison, beyond its replies. */
+export interface ComparisonContext {
+  /** Names the verdict in the ledger. */
+  id: string;
+  /** Cases with no item or no label. */
+  skipped: string[];
+  /** How many cases are held out. */
+  holdoutCases: number;
+  /** What `holdout confirm` said of this pair, if it was asked. */
+  holdout?: HoldoutAnswer;
+  /** Set when the harm lies in a case whose labels go against the rest of the set. */
+  doubt?: string;
+}
+
+/** Scores the evidence on these cases' labels, and judges it. It calls no model. */
+export function judgeEvidence(
+  evidence: Evidence,
+  cases: Map<string, Case>,
+): Omit<Comparison, keyof ComparisonContext> {
+  const { plan, measured, stages } = evidence;
+  const pairs = (stages.main ?? []).filter(({ id }) => cases.has(id));
+  const compared = pairs.map(({ id }) => cases.get(id) as Case);
+  const measures = measuresOf(compared);
+  const [baseline, candidate] = SIDES.map((side) =>
+    summarise(
+      evidence[side],
+      decidedOf(
+        compared,
+        pairs.map((pair) => pair[side]),
+      ),
+      evidence[side].facts,
+    ),
+  ) as [Summary, Summary];
+
+  const verdict = judge(plan, scoreStages(stages, cases));
+  for (const { name, better } of measures) if (better === 'higher') turnUpright(verdict, name);
+  return {
+    ...verdict,
+    ...{ baseline, candidate, measures, measured, plan },
+    identicalCases: pairs.filter((pair) => pair.identical).length,
+    cause: unusableCause(baseline, candidate, measures),
+  };
+}
+
+/** The rule counts errors, so a measure in which higher is better comes back upside down. */
+function turnUpright(verdict: Verdict, name: string): void {
+  for (const { changes } of [verdict, verdict.shipped ?? []].flat()) {
+    if (changes[name]) changes[name] = negated(changes[name]);
+  }
+}
+
+function unusableCause(a: Summary, b: Summary, measures: Measure[]): UnusableKind | undefined {
+  const all = sum(measures.map((measure) => harmOf(measure, { baseline: a, candidate: b })));
+  const unusable = sum(Object.values(b.unusableErrors)) - sum(Object.values(a.unusableErrors));
+  if (all === 0 || unusable / all < 0.5) return undefined;
+  const shift = (kind: UnusableKind) =>
+    Math.sign(all) * (b.unusable[kind] / b.repeats - a.unusable[kind] / a.repeats);
+  return UNUSABLE_KINDS.reduce((most, kind) => (shift(kind) > shift(most) ? kind : most));
+}

@@ -1,0 +1,70 @@
+import { type Case, caseId, casesById, type GoldenSet, openCases } from '../cases/case.ts';
+import type { ReplyFacts } from '../engine/calls/reply-facts.ts';
+import { type Repeat, type RepeatPair, scorePairs } from '../engine/score.ts';
+import { hasAssertions, itemsOf, taskOf } from '../tasks/index.ts';
+import { digest } from '../text/digest.ts';
+import { SIDES, type Sides, type Stages } from '../verdict/pairs.ts';
+import type { Plan } from '../verdict/plan.ts';
+
+/**
+ * - `general-rules`: the policies that both variants share were left out.
+ * - `as-written`: neither has a policy for these cases.
+ * - `with-policies`: as they ship, with the policies that they share. Nothing follows for new cases.
+ * - `different-policies`: as they ship, each with its own. Nothing follows for new cases.
+ */
+export type Measured = 'general-rules' | 'as-written' | 'with-policies' | 'different-policies';
+
+/** All that a verdict rests on except the labels. It is stored, so any verdict can be scored again. */
+export interface Evidence
+  extends Sides<{ name: string; source: string; fingerprint: string; facts: ReplyFacts }> {
+  plan: Plan;
+  measured: Measured;
+  cases: AskedCase[];
+  stages: Stages<RepeatPair>;
+}
+
+/** A case with the ids of the items that it offered when it was asked. Decisions name them by position. */
+export interface AskedCase {
+  id: string;
+  candidates: string[];
+}
+
+export function askedCase(testCase: Case): AskedCase {
+  return { id: caseId(testCase), candidates: itemsOf(testCase).map(({ id }) => id) };
+}
+
+/**
+ * The asked cases by id, as their replies saw them but with today's labels. A case that has since
+ * been removed, emptied of labels or put in the holdout is left out.
+ */
+export function withTodaysLabels(
+  asked: AskedCase[],
+  set: GoldenSet,
+  repeatsOn: (id: string) => Repeat[],
+): Map<string, Case> {
+  const today = casesById(openCases(set));
+  const cases = asked.flatMap(({ id, candidates }) => {
+    const testCase = today.get(id);
+    if (!testCase) return [];
+    const decisions = () => repeatsOn(id).map(({ decision }) => decision);
+    return taskOf(testCase).asAsked?.(testCase, candidates, decisions) ?? testCase;
+  });
+  return casesById(cases.filter(hasAssertions));
+}
+
+/** The evidence's cases by id, as the replies saw them but with today's labels. */
+export function relabelled({ cases, stages }: Evidence, set: GoldenSet): Map<string, Case> {
+  const pairs = new Map(stages.main?.map((pair) => [pair.id, pair]));
+  return withTodaysLabels(cases, set, (id) => SIDES.flatMap((side) => pairs.get(id)?.[side] ?? []));
+}
+
+export function scoreStages(stages: Stages<RepeatPair>, cases: Map<string, Case>): Stages {
+  return Object.fromEntries(
+    Object.entries(stages).map(([stage, pairs]) => [stage, scorePairs(taskOf, pairs, cases)]),
+  );
+}
+
+/** Changes with any label or check of these cases. */
+export function labelsDigest(cases: Iterable<Case>): string {
+  return digest(Array.from(cases, (testCase) => [caseId(testCase), taskOf(testCase).labels(testCase)]));
+}

@@ -1,0 +1,60 @@
+import type { Label } from '../cases/case.ts';
+import { type Audit, audit, type Finding } from '../jobs/diagnose/audit.ts';
+import { findSelectCase, type Saved, saveEdit } from '../jobs/labelling/questions.ts';
+import { findFacet, matchFacets } from '../tasks/select/facets.ts';
+import { caseDigest } from '../tasks/select/label/question.ts';
+import { setApart } from '../tasks/select/label/set-apart.ts';
+import type { Reader } from './reader.ts';
+
+/** A buried facet is asked this many cases at a time. */
+const CASES_ASKED = 4;
+
+export interface FindingView extends Finding {
+  /** For a buried facet: the next cases to ask it in, each with the digest of its labels. */
+  ask: { case: string; digest: string }[];
+}
+
+export interface AuditView extends Audit {
+  findings: FindingView[];
+}
+
+/** The audit, with what the page needs to ask a buried facet in place. */
+export async function auditView(reader: Reader): Promise<AuditView> {
+  const set = reader.set();
+  const result = await audit({ dir: reader.project().dir });
+  const known = new Set(result.facets.filter(({ proposed }) => !proposed).map(({ name }) => name));
+  const findings = result.findings.map((finding): FindingView => {
+    if (finding.kind !== 'buried' || !known.has(finding.facet ?? '')) return { ...finding, ask: [] };
+    const cases = finding.cases.slice(0, CASES_ASKED);
+    return {
+      ...finding,
+      products: finding.products.filter((product) => cases.includes(product.case)),
+      ask: cases.map((id) => ({ case: id, digest: caseDigest(findSelectCase(set, id)) })),
+    };
+  });
+  return { ...result, findings };
+}
+
+export interface FacetAnswer {
+  case: string;
+  digest: string;
+  facet: string;
+  label: Label;
+  by?: string;
+}
+
+/** Makes a buried facet's products a group of their own in one case, and decides it. */
+export function answerFacet(reader: Reader, { facet, label, ...answer }: FacetAnswer): Promise<Saved> {
+  const { dir, settings } = reader.project();
+  // A trial on a copy gives the new letters. The digest ensures that the save starts from the same state.
+  const copy = structuredClone(findSelectCase(reader.set(), answer.case));
+  const letters = setApart(copy, findFacet(settings.facets, facet), matchFacets(settings.facets, [copy]));
+  return saveEdit({
+    ...answer,
+    dir,
+    edit: [
+      { type: 'set-apart', facet },
+      { type: 'decide', letters, label },
+    ],
+  });
+}

@@ -1,0 +1,51 @@
+import { statSync } from 'node:fs';
+import type { GoldenSet } from '../cases/case.ts';
+import { pastVerdict, pastVerdicts } from '../jobs/past-verdicts.ts';
+import { openProject, type Project, type ProjectOptions, readSet } from '../project/project.ts';
+import { type OpenedVerdict, openVerdict } from '../report/verdict/cases.ts';
+import { rereadGolden } from '../set/file.ts';
+
+/** The project as it is on disk now. The costly parts are read again only when their files have changed. */
+export interface Reader {
+  project(): Project;
+  set(): GoldenSet;
+  /** The latest verdict unless an id is given; undefined before there is any. */
+  verdict(id?: string): OpenedVerdict | undefined;
+}
+
+export function openReader(options: ProjectOptions): Reader {
+  const project = () => openProject(options);
+  const lastSet = keepLast<GoldenSet>();
+  const lastEvidence = keepLast<ReturnType<typeof pastVerdict>>();
+  const lastScored = keepLast<OpenedVerdict>();
+
+  const set = () => {
+    const now = project();
+    const state = [stateOf(now.setPath), stateOf(now.ledgerPath), now.settings.language];
+    return lastSet(state, () => readSet(now, (path) => rereadGolden(path).set));
+  };
+  return {
+    project,
+    set,
+    verdict(id) {
+      const latest = pastVerdicts(project()).at(-1);
+      if (!latest) return undefined;
+      const past = lastEvidence([id ?? latest.id, latest.at], () => pastVerdict(project(), id));
+      const today = set();
+      return lastScored([past, today], () => openVerdict(project(), today, past));
+    },
+  };
+}
+
+function stateOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return [path, stats?.ino, stats?.size, stats?.ctimeMs].join();
+}
+
+function keepLast<Value>(): (keys: unknown[], make: () => Value) => Value {
+  let last: { keys: unknown[]; value: Value } | undefined;
+  return (keys, make) => {
+    if (!last?.keys.every((key, index) => key === keys[index])) last = { keys, value: make() };
+    return last.value;
+  };
+}

@@ -1,0 +1,68 @@
+import type { Progress } from '../engine/calls/progress.ts';
+import { InputError, messageOf } from '../errors.ts';
+import { compare } from '../jobs/compare/compare.ts';
+import type { CompareOptions } from '../jobs/compare/prepare.ts';
+import type { Spending } from '../jobs/session.ts';
+import { type VerdictView, verdictView } from '../report/verdict/view.ts';
+
+/** The comparison that was last started from the page. */
+export interface Running {
+  baseline: string;
+  candidate: string;
+  state: 'running' | 'stopping' | 'stopped' | 'failed' | 'done';
+  progress: Progress;
+  warnings: string[];
+  /** Why it failed. */
+  message?: string;
+  result?: VerdictView & Spending;
+}
+
+export interface Runner {
+  start(options: CompareOptions): Running;
+  status(): Running | null;
+  /** Resolves once the replies in flight are stored. */
+  stop(): Promise<void>;
+}
+
+/** Runs one comparison at a time, so that it outlives the page that started it. */
+export function createRunner(): Runner {
+  let current: { running: Running; stopping: AbortController; ended: Promise<void> } | undefined;
+  const isBusy = () => current?.running.state === 'running' || current?.running.state === 'stopping';
+  return {
+    start(options) {
+      if (isBusy()) throw new InputError('A comparison is running. Wait for it, or stop it first.');
+      const { baseline, candidate } = options;
+      const progress = { done: 0, total: 0, spent: 0 };
+      const running: Running = { baseline, candidate, state: 'running', progress, warnings: [] };
+      const stopping = new AbortController();
+      const ended = compare({
+        ...options,
+        signal: stopping.signal,
+        onProgress: (now) => Object.assign(progress, now),
+        onWarning: (text) => running.warnings.includes(text) || running.warnings.push(text),
+      }).then(
+        (result) => {
+          Object.assign(running, {
+            state: 'done',
+            result: { ...verdictView(result), calls: result.calls, spent: result.spent },
+          });
+        },
+        (error: unknown) => {
+          Object.assign(
+            running,
+            stopping.signal.aborted ? { state: 'stopped' } : { state: 'failed', message: messageOf(error) },
+          );
+        },
+      );
+      current = { running, stopping, ended };
+      return running;
+    },
+    status: () => current?.running ?? null,
+    async stop() {
+      if (!current || !isBusy()) return;
+      current.running.state = 'stopping';
+      current.stopping.abort();
+      await current.ended;
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { lock } from 'proper-lockfile';
+import writeFileAtomic from 'write-file-atomic';
+import type { Case, GoldenSet } from '../cases/case.ts';
+import { InputError, messageOf } from '../errors.ts';
+import { shownPath } from '../files/read-text.ts';
+import { emptySet, formatGolden, readGolden, rereadGolden } from './file.ts';
+
+const CARRIAGE_RETURN = 13;
+
+/**
+ * The way to write a set. `edit` changes the file's latest content in place, under a lock, so
+ * two writers keep each other's work. If it throws, nothing is written.
+ */
+export function updateGolden<T>(path: string, edit: (set: GoldenSet) => T): Promise<T> {
+  return rewrite(path, () => {
+    const set = existsSync(path) ? readGolden(path) : emptySet();
+    return [edit(set), formatGolden(set)];
+  });
+}
+
+/**
+ * Like `updateGolden`, for a few cases: the others are neither parsed nor formatted again. `edit` may change
+ * only what `own` gives it, which is a case's copy that takes its place in the set.
+ */
+export function updateCases<T>(
+  path: string,
+  edit: (set: Readonly<GoldenSet>, own: <Found extends Case>(testCase: Found) => Found) => T,
+): Promise<T> {
+  return rewrite(path, () => {
+    const { set, texts } = rereadGolden(path);
+    const edited = { ...set, cases: [...set.cases] };
+    // A file with Windows line ends is written anew, so that it does not get two kinds.
+    const kept = texts.map((text) => (text.includes(CARRIAGE_RETURN) ? undefined : text));
+    const result = edit(edited, (testCase) => {
+      const [index, copy] = [edited.cases.indexOf(testCase), structuredClone(testCase)];
+      edited.cases[index] = copy;
+      kept[index] = undefined;
+      return copy;
+    });
+    return [result, formatGolden(edited, kept)];
+  });
+}
+
+async function rewrite<T>(path: string, make: () => [result: T, bytes: Buffer]): Promise<T> {
+  mkdirSync(dirname(path), { recursive: true });
+  const release = await lock(path, {
+    realpath: false,
+    stale: 20_000,
+    retries: { retries: 400, minTimeout: 10, maxTimeout: 100, randomize: true },
+  }).catch((error) => {
+    throw new InputError(`cannot be locked for writing: ${messageOf(error)}`, { file: shownPath(path) });
+  });
+  try {
+    const [result, bytes] = make();
+    await writeFileAtomic(path, bytes);
+    return result;
+  } finally {
+    await release();
+  }
+}

@@ -1,0 +1,45 @@
+import { InputError } from '../errors.ts';
+import type { Grid, Row } from './grid.ts';
+
+/** The format has no quoting, so a file with spaces in its queries or ids starts with this comment. */
+const ENCODED = '# Queries and ids are percent-encoded.';
+
+/** trec_eval reads this grade as "in the pool, but not judged". */
+export const UNJUDGED = -1;
+
+/** Qrels have no header and no fixed extension, so their first record tells them apart. */
+export function looksLikeQrels(text: string): boolean {
+  const first = /^[ \t]*[^#\s].*/m.exec(text)?.[0] ?? '';
+  return /^\s*\S+\s+Q?\d+(\.\d+)?\s+\S+\s+-?\d+(\.\d+)?\s*$/i.test(first);
+}
+
+/** TREC qrels: `query iteration id grade`, with comments on lines of their own. */
+export function parseQrels(text: string, file: string): Grid {
+  const decode = text.startsWith(ENCODED) ? decodeWord : (word: string) => word;
+  const rows: Row[] = [];
+  for (const [index, source] of text.split('\n').entries()) {
+    const words = source.trim().split(/\s+/);
+    const [query = '', , id = '', grade = ''] = words;
+    if (query === '' || query.startsWith('#')) continue;
+    if (words.length !== 4 || !Number.isFinite(Number(grade))) {
+      throw new InputError('a qrels line must have four parts: query, 0, id and a numeric grade.', {
+        file,
+        line: index + 1,
+      });
+    }
+    const label = Number(grade) === UNJUDGED ? '' : grade;
+    rows.push({ line: index + 1, cells: [decode(query), decode(id), label] });
+  }
+  return { header: { line: 1, cells: ['query', 'id', 'label'] }, rows };
+}
+
+function decodeWord(word: string): string {
+  return new URLSearchParams(`word=${word.replace(/[+&]/g, encodeURIComponent)}`).get('word') ?? word;
+}
+
+export function formatQrels(records: { query: string; id: string; grade: number }[]): string {
+  const encoded = records.some(({ query, id }) => /^#|\s/.test(query + id));
+  const word = (text: string) => (encoded ? text.replace(/[\s%#]/g, encodeURIComponent) : text);
+  const lines = records.map(({ query, id, grade }) => `${word(query)} 0 ${word(id)} ${grade}\n`);
+  return (encoded ? `${ENCODED}\n` : '') + lines.join('');
+}

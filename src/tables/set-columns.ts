@@ -1,0 +1,71 @@
+import type { Standing } from '../cases/case.ts';
+import { InputError } from '../errors.ts';
+import { clip, examples } from '../text/phrases.ts';
+import { type Column, type Columns, headerKey, ID, LABEL, NAME, PRICE, QUERY } from './columns.ts';
+import type { Row } from './grid.ts';
+import { isBlank } from './numbers.ts';
+import { cellOf, type Table } from './read-table.ts';
+import { clash } from './values.ts';
+
+/** The columns that mean something to `import`. `export` writes them under these keys. */
+export const COLUMNS = {
+  // In a classifier's table the input is often called text; beside a query, it is the candidate.
+  query: { names: [...(QUERY.names ?? []), 'prompt', 'message', 'text'] },
+  id: { ...ID, optional: true },
+  name: NAME,
+  price: PRICE,
+  label: { ...LABEL, optional: true },
+  group: { optional: true, names: ['grup'] },
+  'group name': { optional: true },
+  split: { optional: true, names: ['standing', 'data split'] },
+  'case id': { optional: true, names: ['test id'] },
+  'case kind': { optional: true },
+  'case record': { optional: true },
+} satisfies Record<string, Column>;
+
+export type Key = keyof typeof COLUMNS;
+
+export type SetTable = Table<Key>;
+
+/** The usual columns, with those that the user pointed at another header. */
+export function wantedColumns(chosen: Record<string, string>): Columns<Key> {
+  const columns: Columns<Key> = { ...COLUMNS };
+  for (const [key, header] of Object.entries(chosen)) {
+    if (!Object.hasOwn(COLUMNS, key)) {
+      const keys = examples(Object.keys(COLUMNS).slice(0, 8), 8);
+      throw new InputError(`--column cannot set "${key}". It sets ${keys}.`);
+    }
+    columns[key as Key] = { ...columns[key as Key], chosen: header };
+  }
+  return columns;
+}
+
+const STANDING_WORDS: [Standing, RegExp][] = [
+  ['train', /^(train|training|dev|val|valid|validation)$/],
+  ['holdout', /^(holdout|heldout|test)$/],
+  ['seen', /^(seen|burned)$/],
+];
+
+/** The standing that a case's rows ask for. One row is enough, and they must agree. */
+export function standingOf(table: SetTable, rows: Row[]): Standing | undefined {
+  const lines = new Map(rows.map(({ line, cells }) => [cells[table.at.split ?? -1] ?? '', line]));
+  let said: { value: Standing; line: number } | undefined;
+  for (const [text, line] of lines) {
+    if (isBlank(text)) continue;
+    const value = STANDING_WORDS.find(([, words]) => words.test(headerKey(text)))?.[0];
+    if (!value) {
+      throw new InputError(`the split "${clip(text, 40)}" must be train, holdout or empty.`, {
+        file: table.file,
+        line,
+      });
+    }
+    if (said && said.value !== value && rows[0]) {
+      throw clash(table, `the split of "${clip(cellOf(table, rows[0], 'query'), 60)}"`, said, {
+        value,
+        line,
+      });
+    }
+    said = { value, line };
+  }
+  return said?.value;
+}

@@ -1,0 +1,100 @@
+import type { z } from 'zod';
+import type { Case, Fields } from '../../cases/case.ts';
+import type { Decision, Scorer, Unusable } from '../../engine/score.ts';
+import type { CaseInput, JsonObject, Model } from '../../models/model.ts';
+import type { Subject } from './assertions.ts';
+import type { Contradiction } from './finding.ts';
+
+/**
+ * A kind of task. The members of `Scorer` and the first five here give a verdict and its reports.
+ * The optional ones add figures, `explain`, `audit` and the holdout guard's knowledge of items.
+ */
+export interface Task<
+  C extends Case = Case,
+  D extends Decision = Decision,
+  P extends Part = Part,
+  Totals = object,
+> extends Scorer<C, D> {
+  kind: C['kind'];
+  /** Its cases in golden.json: `everyCase`, the literal `kind`, and its own keys. */
+  schema: z.ZodObject;
+  /** What a variant is shown of a case, one part a call. It must hold no label. */
+  parts(testCase: C, context: PartContext): P[];
+  /** Reads a whole reply, without its thinking. */
+  read(text: string, part: P): D | Unusable;
+  /** All that `score` reads of the case's labels. Its digest tells when a past verdict's labels have changed. */
+  labels(testCase: C): unknown;
+
+  /** For a task that picks items: reads the ids that a parser or the user's own system gave. */
+  readIds?(ids: unknown, part: P): D | Unusable;
+  /** For a task with several parts: the one decision that theirs make. */
+  join?(decisions: D[]): D;
+  /** What a case offers to pick from. */
+  items?(testCase: C): readonly { id: string; name?: string; fields?: Fields }[];
+  /** Today's case as past replies saw it, given the ids of its items then and the decisions made. */
+  asAsked?(testCase: C, itemIds: string[], decisions: () => Decision[]): C;
+
+  /** Totals of its own for a variant's summary. It is called even when none of the cases is of its kind. */
+  totals?(decided: DecidedCase<C, D | Unusable>[], shared: { repeats: number; kappa: number | null }): Totals;
+  /** Those totals as rows of a table. */
+  figures?: Figure<Totals>[];
+  /** A reason to distrust a variant's numbers. */
+  warning?(totals: Totals & { variant: string; cases: number }): string | undefined;
+
+  /** For a task whose cases are lists of assertions: what carries them, by position. */
+  subjects?(testCase: C): readonly Subject[];
+  /** Whether a decision accepts each subject; undefined where it gives no way to tell. */
+  accepts?(testCase: C, decision: D): (boolean | undefined)[];
+  /** For `explain`: what a case's subjects have in common with others. */
+  traits?(
+    cases: C[],
+    facets: Record<string, string>,
+  ): { of(testCase: C): (subject: Subject, add: AddTrait) => void };
+  /** For `audit`: the findings that doubting these positions would make, the widest first. */
+  suspicions?(testCase: C, doubted: (position: number) => boolean): Contradiction[];
+
+  /** The `builtin:` models that it brings, by name. */
+  builtins?: Record<string, () => Promise<Model>>;
+}
+
+/** One call's worth of a case. */
+export interface Part {
+  kind: string;
+  input: CaseInput;
+  /** The JSON Schema of the reply that `read` expects, unless the variant has a format of its own. */
+  schema?: JsonObject;
+  expectedTokens?: number;
+}
+
+export interface PartContext {
+  /** The variant's line for this query. */
+  policy: string | null;
+  /** Set when the variant shuffles. */
+  shuffleSeed?: number;
+  chunkSize?: number;
+  /** The input goes into a prompt, and not to the user's own code. */
+  inPrompt: boolean;
+}
+
+/** A case with a variant's decisions on it, one a repeat. */
+export interface DecidedCase<C extends Case = Case, D extends Decision = Decision> {
+  case: C;
+  decisions: D[];
+}
+
+export interface Figure<Totals> {
+  label: string;
+  /** Null leaves the row out. */
+  value(totals: Totals): number | null;
+  /** Default: as few as a mean per repeat needs. */
+  decimals?: number;
+  /** The page shows it at the top. */
+  headline?: boolean;
+}
+
+/** `key` tells apart traits of one sort, where their names may not. */
+export type AddTrait = (
+  by: 'facet' | 'group' | 'word' | 'check' | 'case',
+  key: unknown,
+  name: string,
+) => void;

@@ -1,0 +1,134 @@
+import { resolve } from 'node:path';
+import type { Case } from '../cases/case.ts';
+import { InputError } from '../errors.ts';
+import { readText } from '../files/read-text.ts';
+import { importFunction } from '../files/user-module.ts';
+import type { ModelRequest } from '../models/model.ts';
+import { findPrice } from '../models/price.ts';
+import { modelResponder, type Responder } from '../models/responder.ts';
+import { createRedactor, routingOf, shownUrl } from '../models/secrets.ts';
+import type { Environment } from '../models/settings.ts';
+import type { Part } from '../tasks/common/task.ts';
+import { builtinModels, taskOf } from '../tasks/index.ts';
+import { type Policies, parsePolicies } from '../tasks/select/policies.ts';
+import { digest } from '../text/digest.ts';
+import { ownSchema, type VariantFiles } from './files.ts';
+import type { Parser } from './read-reply.ts';
+import { listOf } from './settings.ts';
+import { compileTemplate } from './template.ts';
+
+/** A variant that calls a model or the user's own system, before it has a store or a case. */
+export interface LiveVariant {
+  responder: Responder;
+  changesUnseen: boolean;
+  policies?: Policies;
+  render: Render;
+  parser?: Parser;
+}
+
+export interface LiveContext {
+  env: Environment;
+  /** The set's extra columns; see `compileTemplate`. */
+  columns?: string[];
+  /** Answers in place of the variant's own model. */
+  responder?: Responder;
+}
+
+export async function loadLiveVariant(files: VariantFiles, context: LiveContext): Promise<LiveVariant> {
+  const { dir, settings } = files;
+  const { model } = settings;
+  const changesUnseen = !(model ?? settings.dependsOn) && settings.version === undefined;
+  return {
+    responder:
+      context.responder ??
+      (model
+        ? modelResponder({ ...settings, model }, { dir, env: context.env, builtins: builtinModels() })
+        : ownResponder(files, context.env, changesUnseen)),
+    changesUnseen,
+    policies: files.policies && parsePolicies(files.policies.text, files.policies.file),
+    render: createRenderer(files, context.columns),
+    parser: settings.parser ? await importFunction<Parser>(resolve(dir, settings.parser)) : undefined,
+  };
+}
+
+function ownResponder(files: VariantFiles, env: Environment, changesUnseen: boolean): Responder {
+  const { name, dir, settings, dependsOn } = files;
+  const { module, command, url, headers, version, price, timeout } = settings;
+  const code = module && readText(resolve(dir, module));
+  // Code that can change unseen is the same as no other variant, whatever its path.
+  const state = changesUnseen ? name : [version, dependsOn.map((file) => file.digest)];
+  return {
+    name: createRedactor({ env, url, command }).data(
+      module ?? (url ? shownUrl(url) : listOf(command).join(' ')),
+    ),
+    identity: digest([module, command, url, routingOf(headers, env), code, state]),
+    builtin: false,
+    price: async () => price && findPrice({ model: 'compatible:own', price }),
+    timeout,
+    async open() {
+      if (files.unreachable) throw new InputError(files.unreachable);
+      const { createOwnSystem } = await import('../models/own/index.ts');
+      return createOwnSystem({ ...settings, hosted: files.fromRevision }, { dir, env });
+    },
+  };
+}
+
+/** One call's worth of a case, with its request. */
+export interface RenderedPart extends Part {
+  request: ModelRequest;
+}
+
+/** `order` seeds the shuffle of a variant that asks for one. */
+export type Render = (testCase: Case, policy: string | null, order: number) => RenderedPart[];
+
+/** Turns a variant's settings and templates into requests. Measuring and production both use it. */
+function createRenderer(files: VariantFiles, columns?: string[]): Render {
+  const { tools, temperature, topP, topK, maxTokens, seed, options, shuffle, chunkSize } = files.settings;
+  if (files.prompt?.text.trim() === '')
+    throw new InputError('the prompt is empty.', { file: files.prompt.file });
+  const prompt = files.prompt && compileTemplate(files.prompt, columns);
+  const system = files.system && compileTemplate(files.system, columns);
+  const schema = ownSchema(files);
+  const ownFormat = !prompt || files.settings.schema !== undefined || files.parser || tools;
+
+  return (testCase, policy, order) => {
+    const context = {
+      policy,
+      shuffleSeed: shuffle ? order : undefined,
+      chunkSize,
+      inPrompt: prompt !== undefined,
+    };
+    return taskOf(testCase)
+      .parts(testCase, context)
+      .map((part) => ({
+        ...part,
+        request: {
+          input: part.input,
+          system: system?.(part.input),
+          prompt: prompt?.(part.input) ?? '',
+          schema: ownFormat ? schema : part.schema,
+          expectedTokens: part.expectedTokens,
+          ...{ tools, temperature, topP, topK, maxTokens, seed, options },
+        },
+      }));
+  };
+}
+
+/** What a variant's templates never show its model. Built-in models are given the case itself. */
+export function omissions(
+  { name, settings, prompt, system, policies }: VariantFiles,
+  cases: Case[],
+): string[] {
+  if (!prompt || settings.model?.startsWith('builtin:')) return [];
+  const tags = `${system?.text ?? ''}\n${prompt.text}`.match(/\{[{%][^}]*/g)?.join(' ') ?? '';
+  const uses = (variable: string) => new RegExp(`\\b${variable}\\b`).test(tags);
+  const selects = cases.some((testCase) => taskOf(testCase).items);
+  const problems = [
+    selects && !uses('query') && 'never shows the query: add {{ query }}',
+    selects && !uses('candidates') && 'never lists the candidates: add {% for c in candidates %}',
+    !selects && uses('candidates') && 'lists candidates, which answer cases do not have',
+    !selects && tags === '' && 'never shows the input: add {{ query }}',
+    policies && !uses('policy') && 'never shows its policies: add {{ policy }}',
+  ];
+  return problems.flatMap((problem) => (problem ? `${prompt.file}: "${name}" ${problem}.` : []));
+}

@@ -1,0 +1,82 @@
+/** One number that a reply is scored on. */
+export interface Measure {
+  /** Its key in results and in the ledger, such as `misses`. */
+  name: string;
+  /** What people read: `misses`, and `miss` for one of them. */
+  label: string;
+  singular?: string;
+  better: 'lower' | 'higher';
+}
+
+/** A number for each measure, by its name. */
+export type Values = Record<string, number>;
+
+export function byMeasure(measures: readonly Measure[], value: (name: string) => number): Values {
+  return Object.fromEntries(measures.map(({ name }) => [name, value(name)]));
+}
+
+/** A way to count errors: a whole-number weight for each measure that counts, as the exact test needs. */
+export type Scale = Values;
+
+export function weigh(errors: Values, scale: Scale): number {
+  let total = 0;
+  for (const name in scale) total += (errors[name] ?? 0) * (scale[name] as number);
+  return total;
+}
+
+/** As much of a case as it takes to tell its measures. */
+type Sized = { assertions: Values };
+
+export function measureNames(cases: readonly Sized[]): string[] {
+  const names = new Set<string>();
+  for (const { assertions } of cases) for (const name in assertions) names.add(name);
+  return [...names];
+}
+
+/** The measures in which these cases have room for an error. */
+export function assertedNames(cases: readonly Sized[]): string[] {
+  return measureNames(cases).filter((name) => cases.some(({ assertions }) => assertions[name]));
+}
+
+/** All measures alike. It only ever blocks a gain, and is never shown as a score. */
+export function sumScale(cases: readonly Sized[]): Scale {
+  return Object.fromEntries(measureNames(cases).map((name) => [name, 1]));
+}
+
+/** The smallest whole weights for the two measures whose ratio is within 0.1% of the exchange rate. */
+export function costScale(exchangeRate: number, cases: readonly Sized[]): Scale {
+  const [first = '', second = ''] = measureNames(cases);
+  const ratio = Math.max(exchangeRate, 1 / exchangeRate);
+  let light = 1;
+  while (Math.abs(Math.round(ratio * light) / (ratio * light) - 1) > 0.001) light++;
+  const heavy = Math.round(ratio * light);
+  return exchangeRate >= 1 ? { [first]: heavy, [second]: light } : { [first]: light, [second]: heavy };
+}
+
+/** What a verdict rests on: each measure by itself, or the one cost at the user's exchange rate. */
+export function decidingScales(
+  { exchangeRate }: { exchangeRate?: number },
+  cases: readonly Sized[],
+): Scale[] {
+  if (exchangeRate !== undefined) return [costScale(exchangeRate, cases)];
+  return assertedNames(cases).map((name) => ({ [name]: 1 }));
+}
+
+/** The measures' values among a summary's other keys. */
+export function valuesOf(totals: Values, measures: readonly Measure[]): Values {
+  return byMeasure(measures, (name) => totals[name] ?? 0);
+}
+
+/** How much worse the candidate's value is than the baseline's; below zero when it is better. */
+export function harmOf(
+  { name, better }: Measure,
+  { baseline, candidate }: Record<'baseline' | 'candidate', Values>,
+): number {
+  const rise = (candidate[name] ?? 0) - (baseline[name] ?? 0);
+  return better === 'lower' ? rise : -rise;
+}
+
+/** A difference and its range, seen from the other side. */
+export function negated<T extends { difference: number; range: [number, number] }>(change: T): T {
+  return { ...change, difference: 0 - change.difference, range: [0 - change.range[1], 0 - change.range[0]] };
+}

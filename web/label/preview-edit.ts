@@ -1,0 +1,46 @@
+import type { Label } from '../../src/cases/case.ts';
+import type { Edit } from '../../src/tasks/select/label/edit.ts';
+import type { GroupView, Member, Question } from '../../src/tasks/select/label/question.ts';
+
+/** The edits that the page makes. */
+export type PageEdit = Edit & ({ type: 'skip' | 'move' | 'overrule' } | { type: 'answer'; among: string[] });
+
+const UNSAVED_STAMP = { by: '', at: '' };
+
+/** How a question will look once an edit is saved. It is shown until the server's own answer replaces it. */
+export function previewEdit(question: Question, edit: PageEdit): Question {
+  const next = structuredClone(question);
+  const groupOf = (letter: string | null) => next.groups.find((group) => group.letter === letter);
+  if (edit.type === 'skip') return next.status === 'open' ? { ...next, status: 'skipped' } : next;
+  if (edit.type === 'answer') {
+    for (const group of edit.among.flatMap((letter) => groupOf(letter) ?? [])) {
+      const accepted =
+        edit.accept === 'all' || (edit.accept !== 'none' && edit.accept.includes(group.letter));
+      decide(group, accepted ? 'accept' : 'reject');
+    }
+    return { ...next, status: 'answered' };
+  }
+  const from = next.groups.find(({ members }) => members.some(({ id }) => id === edit.id));
+  const list = from?.members ?? next.ungrouped;
+  const member = list.find(({ id }) => id === edit.id) as Member;
+  if (edit.type === 'overrule') {
+    Object.assign(member, {
+      label: edit.label ?? from?.decision?.label,
+      overruled: edit.label ? UNSAVED_STAMP : undefined,
+    });
+    return next;
+  }
+  const to = groupOf(edit.to);
+  list.splice(list.indexOf(member), 1);
+  (to?.members ?? next.ungrouped).push({
+    ...member,
+    label: to?.label,
+    overruled: to ? undefined : UNSAVED_STAMP,
+  });
+  return { ...next, groups: next.groups.filter(({ members }) => members.length > 0) };
+}
+
+function decide(group: GroupView, label: Label): void {
+  Object.assign(group, { label, decision: { ...UNSAVED_STAMP, label } });
+  for (const member of group.members) if (!member.overruled) member.label = label;
+}
