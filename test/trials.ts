@@ -35,7 +35,7 @@ export function paired(cases, repeats) {
   const steady = (side) => new Set(replies(side).map((reply) => JSON.stringify(reply))).size <= 1;
   return cases.map(({ baseline, candidate, extras }, at) => ({
     id: `case ${at}`,
-    assertions: { falseAccepts: 20, misses: 20 },
+    maxima: extras.assertions ?? { falseAccepts: 20, misses: 20 },
     identical: false,
     aged: false,
     steady: steady(baseline) && steady(candidate),

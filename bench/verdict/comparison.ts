@@ -69,7 +69,7 @@ export function pair(before: Series, after: Series, at: number, repeats: number,
   const [baseline, candidate] = [before.replies(at, repeats), after.replies(at, repeats)];
   return {
     id: String(at),
-    assertions: byKind((kind) => before.variant[at]?.[kind].assertions ?? 0),
+    maxima: byKind((kind) => before.variant[at]?.[kind].assertions ?? 0),
     identical: false,
     baseline,
     candidate,

@@ -82,7 +82,7 @@ export function explainErrors(
       .map(({ id, errors }) => Object.assign({ case: id }, errors)),
     difference:
       against &&
-      differenceOf(
+      changesFrom(
         all,
         against.flatMap((one) => assertionsOf(one.case, one.decisions)),
         sort,
@@ -90,7 +90,7 @@ export function explainErrors(
   };
 }
 
-function differenceOf(own: Assertion[], other: Assertion[], sort: Sort): Difference {
+function changesFrom(own: Assertion[], other: Assertion[], sort: Sort): Difference {
   const [worse, better]: [Affected, Affected] = [new Map(), new Map()];
   const slight: Assertion[] = [];
   const counterparts = new Map<Assertion, Assertion>();

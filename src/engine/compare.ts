@@ -3,7 +3,7 @@ import { type Case, caseId, casesById } from '../cases/case.ts';
 import { nextNeed, plannedNeeds } from '../verdict/next-need.ts';
 import type { Need, Sides, Stages } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
-import { measure, type Order, type Source } from './measure.ts';
+import { getRepeats, type Order, type Source } from './repeats.ts';
 import { type Repeat, type RepeatPair, scorePairs } from './score.ts';
 import type { Session } from './session.ts';
 
@@ -44,7 +44,7 @@ export async function runComparisons(
     if (round.length === 0) return states.map(({ decided }) => decided);
 
     const epoch = session.replies.epoch();
-    const measured = await measure(
+    const measured = await getRepeats(
       session,
       round.flatMap(({ orders }) => orders),
     );

@@ -1,7 +1,7 @@
 import type { Case } from '../cases/case.ts';
 import type { Reply } from '../models/model.ts';
 import type { ModelSettings, Surroundings } from '../models/settings.ts';
-import { byMeasure, type Measure, type Values } from '../verdict/measure.ts';
+import { byMeasure, type Measure, type Values, valuesOf } from '../verdict/measure.ts';
 import { type Pair, SIDES, type Sides } from '../verdict/pairs.ts';
 import type { Prompt } from './calls/call.ts';
 import type { ReplyKey } from './store/store.ts';
@@ -41,7 +41,7 @@ export interface Score {
 export interface Scorer<C extends Case = Case, D extends Decision = Decision> {
   measures: Measure[];
   /** The top of each measure's scale on this case; each starts at 0. All are 0 for a case with no label. */
-  assertions(testCase: C): Values;
+  maxima(testCase: C): Values;
   /** Pure. It is never given an unusable reply. */
   score(testCase: C, decision: D): Score;
   /** For scoring that needs the user's code or a model. It fails before any call if it could not grade. */
@@ -63,14 +63,14 @@ export type Grade = (
 /** An unusable reply gets the worst value in every measure, so it can never improve a number. */
 export function scoreDecision(scorer: Scorer, testCase: Case, decision: Decision): Score {
   if (!isUnusable(decision)) return scorer.score(testCase, decision);
-  return { values: turnHigherMeasures(scorer, testCase, scorer.assertions(testCase)) };
+  return { values: turnHigherMeasures(scorer, testCase, scorer.maxima(testCase)) };
 }
 
 /** Turns values into errors, and errors into values: where higher is better, an error is a point not won. */
 function turnHigherMeasures(scorer: Scorer, testCase: Case, values: Values): Values {
   const higher = scorer.measures.filter(({ better }) => better === 'higher');
   if (higher.length === 0) return values;
-  const top = scorer.assertions(testCase);
+  const top = scorer.maxima(testCase);
   return { ...values, ...byMeasure(higher, (name) => (top[name] ?? 0) - (values[name] ?? 0)) };
 }
 
@@ -100,7 +100,8 @@ export function scorePairs(scorerOf: ScorerOf, pairs: RepeatPair[], cases: Map<s
     const errors = ({ values }: Score) => turnHigherMeasures(scorer, testCase, values);
     return {
       ...pair,
-      assertions: scorer.assertions(testCase),
+      // In the order of the measures, since an exchange rate prices the first in the second.
+      maxima: valuesOf(scorer.maxima(testCase), scorer.measures),
       steady: isSteady(baseline) && isSteady(candidate),
       baseline: baseline.map(errors),
       candidate: candidate.map(errors),

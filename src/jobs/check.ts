@@ -1,5 +1,5 @@
 import { type Case, caseId, type Standing } from '../cases/case.ts';
-import { loadGraders } from '../engine/measure.ts';
+import { loadGraders } from '../engine/repeats.ts';
 import { InputError } from '../errors.ts';
 import { checkLimits } from '../project/check-limits.ts';
 import { openProject, type ProjectOptions, readSet } from '../project/project.ts';

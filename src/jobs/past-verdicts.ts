@@ -77,9 +77,9 @@ export function verdictRecorder({ ledgerPath }: Project, store: Store, cases: Ca
   const labels = labelsDigest(cases);
   const latest = readLedger(ledgerPath, 'verdict').slice(-count);
   return (evidence: Evidence, judged: ReturnType<typeof judgeEvidence>): string => {
-    const replies = digest(evidence);
-    const id = digest([replies, labels]).replace(/[-_]/g, '').slice(0, 10);
-    store.records.put(replies, evidence);
+    const evidenceId = digest(evidence);
+    const id = digest([evidenceId, labels]).replace(/[-_]/g, '').slice(0, 10);
+    store.records.put(evidenceId, evidence);
     if (latest.some((entry) => entry.id === id)) return id;
     const { verdict, reason, noHarm, plan, measures } = judged;
     const side = (which: keyof Sides<unknown>) => {
@@ -92,7 +92,7 @@ export function verdictRecorder({ ledgerPath }: Project, store: Store, cases: Ca
     appendLedger(ledgerPath, {
       type: 'verdict',
       ...{ id, verdict, reason, noHarm, baseline: side('baseline'), candidate: side('candidate') },
-      ...{ cases: cases.length, plan, labels, replies },
+      ...{ cases: cases.length, plan, labels, replies: evidenceId },
     });
     return id;
   };

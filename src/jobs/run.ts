@@ -1,4 +1,4 @@
-import { factsOf, measure, type Order } from '../engine/measure.ts';
+import { factsOf, getRepeats, type Order } from '../engine/repeats.ts';
 import type { Repeat } from '../engine/score.ts';
 import type { Session } from '../engine/session.ts';
 import { openProject, type Project, readSet } from '../project/project.ts';
@@ -46,11 +46,11 @@ export type RunResult = Summary &
 export function run(options: RunOptions): Promise<RunResult> {
   return withRun(options, async ({ project, session, order, skipped }) => {
     await prepareOpenRun(project, session, [order], order.cases);
-    const [rows] = await measure(session, [order]);
+    const [rows] = await getRepeats(session, [order]);
     const summary = await summariseOrder(session, order, rows);
     const measures = measuresOf(order.cases);
     const most = byMeasure(measures, (name) =>
-      sum(order.cases.map((testCase) => taskOf(testCase).assertions(testCase)[name] ?? 0)),
+      sum(order.cases.map((testCase) => taskOf(testCase).maxima(testCase)[name] ?? 0)),
     );
     return Object.assign(summary, spendingOf(session), { measures, most, skipped });
   });

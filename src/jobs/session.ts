@@ -1,6 +1,6 @@
 import type { Case } from '../cases/case.ts';
 import type { Estimate } from '../engine/calls/fetcher.ts';
-import { callsOf, type Order } from '../engine/measure.ts';
+import { callsOf, type Order } from '../engine/repeats.ts';
 import { runSession, type Session, type SessionOptions } from '../engine/session.ts';
 import { InputError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';

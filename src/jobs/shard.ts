@@ -1,5 +1,5 @@
 import type { Case } from '../cases/case.ts';
-import { callsOf, measure, type Order } from '../engine/measure.ts';
+import { callsOf, getRepeats, type Order } from '../engine/repeats.ts';
 import type { Session } from '../engine/session.ts';
 import { InputError } from '../errors.ts';
 import { shownPath } from '../files/read-text.ts';
@@ -39,7 +39,7 @@ export async function fetchShard(
     .map((order) => ({ ...order, cases: order.cases.filter((testCase) => mine.has(testCase)) }));
   if (dryRun) return estimateOrders(session, share, [`This is shard ${index} of ${of}.`]);
   await session.prepare(callsOf(session, share));
-  await measure(session, share);
+  await getRepeats(session, share);
   const size = { cases: mine.size, repeats: orders[0]?.repeats ?? 0 };
   const store = shownPath(session.project.storePath);
   return { shard: { index, of }, ...size, calls: session.calls(), spent: session.spent(), store };

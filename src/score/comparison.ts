@@ -6,14 +6,14 @@ import { type HoldoutAnswer, judge, type Verdict } from '../verdict/judge.ts';
 import { harmOf, type Measure, negated } from '../verdict/measure.ts';
 import { SIDES, type Sides } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
-import { type Evidence, type Measured, scoreStages } from './evidence.ts';
+import { type Evidence, type PolicyMode, scoreStages } from './evidence.ts';
 import { decidedOf, type Summary, summarise } from './summary.ts';
 
 /** A verdict with both variants' summaries. */
 export interface Comparison extends Verdict, Sides<Summary>, ComparisonContext {
   /** What the keys of `changes` and of each side's totals are. */
   measures: Measure[];
-  measured: Measured;
+  measured: PolicyMode;
   plan: Plan;
   /** Cases in which both variants send the same request. */
   identicalCases: number;

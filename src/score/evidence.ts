@@ -12,13 +12,13 @@ import type { Plan } from '../verdict/plan.ts';
  * - `with-policies`: as they ship, with the policies that they share. Nothing follows for new cases.
  * - `different-policies`: as they ship, each with its own. Nothing follows for new cases.
  */
-export type Measured = 'general-rules' | 'as-written' | 'with-policies' | 'different-policies';
+export type PolicyMode = 'general-rules' | 'as-written' | 'with-policies' | 'different-policies';
 
 /** All that a verdict rests on except the labels. It is stored, so any verdict can be scored again. */
 export interface Evidence
   extends Sides<{ name: string; source: string; fingerprint: string; facts: ReplyFacts }> {
   plan: Plan;
-  measured: Measured;
+  measured: PolicyMode;
   cases: AskedCase[];
   stages: Stages<RepeatPair>;
 }

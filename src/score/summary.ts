@@ -50,6 +50,18 @@ export type Summary = Totals &
     calls: number;
   };
 
+const OTHER_KEYS = [
+  'variant',
+  'source',
+  'calls',
+  'changedRate',
+  'tokens',
+  'cost',
+  'latency',
+  'name',
+  'fingerprint',
+];
+
 export function decidedOf(cases: Case[], rows: Repeat[][]): DecidedCase[] {
   return cases.map((testCase, index) => ({
     case: testCase,
@@ -78,7 +90,7 @@ export function scoreAll(decided: DecidedCase[]): Totals {
     flipped += timesWrong(testCase, scores).filter((times) => times > 0 && times < repeats).length;
     for (const { reason, detail } of decisions.filter(isUnusable)) {
       if (unusable[reason]++ === 0) unusableExamples.push({ reason, query: testCase.query, detail });
-      add(unusableErrors, task.assertions(testCase));
+      add(unusableErrors, task.maxima(testCase));
     }
   }
 
@@ -102,6 +114,9 @@ export function scoreAll(decided: DecidedCase[]): Totals {
       shared,
     ),
   );
+  const taken = measures.find(({ name }) => name in shared || OTHER_KEYS.includes(name));
+  if (taken)
+    throw new Error(`A measure cannot be called "${taken.name}", which is already a key of a summary.`);
   return Object.assign(
     shared,
     byMeasure(measures, (name) => perRepeat(sums[name])),

@@ -17,3 +17,9 @@ export function quantile(values: readonly number[], share: number): number | und
   const above = sorted[Math.ceil(rank)];
   return below === undefined || above === undefined ? undefined : below + (above - below) * (rank % 1);
 }
+
+/** `after − before`, which is 0 where they differ only by rounding, as 0.1 + 0.2 and 0.3 do. */
+export function differenceOf(before: number, after: number): number {
+  const difference = after - before;
+  return Math.abs(difference) <= 1e-12 * Math.max(Math.abs(before), Math.abs(after)) ? 0 : difference;
+}

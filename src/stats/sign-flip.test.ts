@@ -54,3 +54,15 @@ test('the approximation for huge tables agrees with the exact count', () => {
   expect(approximate.lower).toBeCloseTo(exact.lower, 2);
   expect(approximate.higher).toBeCloseTo(exact.higher, 2);
 });
+
+test('fractions give the p of the same differences in whole units', () => {
+  const whole = fc.array(fc.integer({ min: -9, max: 9 }), { maxLength: 30 });
+  fc.assert(
+    fc.property(whole, fc.constantFrom(0.1, 0.5, 0.001, 2.5), (differences, unit) => {
+      const [scaled, exact] = [signFlip(differences.map((each) => each * unit)), signFlip(differences)];
+      expect(scaled.lower).toBeCloseTo(exact.lower, 12);
+      expect(scaled.higher).toBeCloseTo(exact.higher, 12);
+    }),
+    { seed: 1 },
+  );
+});

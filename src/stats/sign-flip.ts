@@ -10,8 +10,9 @@ export interface Tails {
   higher: number;
 }
 
-/** The sign-flip test on paired differences, which are whole numbers. */
-export function signFlip(differences: readonly number[]): Tails {
+/** The sign-flip test on paired differences. */
+export function signFlip(given: readonly number[]): Tails {
+  const differences = wholeNumbers(given);
   const sizes = differences.filter((difference) => difference !== 0).map(Math.abs);
   const total = sum(differences);
   const minority = (sum(sizes) - Math.abs(total)) / 2;
@@ -44,4 +45,21 @@ function subsetSumChances(sizes: number[], limit: number): number[] {
     }
   }
   return Array.from(chances);
+}
+
+/**
+ * The exact count needs whole numbers, so fractions are rounded to three digits of the largest. That treats
+ * a difference and its opposite alike, so the test stays valid.
+ */
+function wholeNumbers(differences: readonly number[]): readonly number[] {
+  if (differences.every(Number.isInteger)) return differences;
+  const largest = differences.reduce((most, each) => Math.max(most, Math.abs(each)), 0);
+  const unit = 10 ** (Math.floor(Math.log10(largest)) - 2);
+  const sizes = differences.map((each) => Math.round(Math.abs(each) / unit));
+  const divisor = sizes.reduce(greatestCommonDivisor);
+  return sizes.map((size, at) => (Math.sign(differences[at] as number) * size) / divisor);
+}
+
+function greatestCommonDivisor(a: number, b: number): number {
+  return b === 0 ? a : greatestCommonDivisor(b, a % b);
 }

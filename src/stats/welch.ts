@@ -1,5 +1,5 @@
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
-import { mean, sum } from './descriptive.ts';
+import { differenceOf, mean, sum } from './descriptive.ts';
 
 const MOST_DEGREES = 1000;
 
@@ -16,7 +16,7 @@ export interface Estimate {
 
 /** Sums `after − before` over independent pairs of samples, with Welch and Satterthwaite's variance. */
 export function welchSum(pairs: readonly Samples[]): Estimate {
-  const differences = pairs.map(([before, after]) => mean(after) - mean(before));
+  const differences = pairs.map(([before, after]) => differenceOf(mean(before), mean(after)));
   const difference = sum(differences);
   if (pairs.some(([before, after]) => before.length < 2 || after.length < 2)) {
     // One draw says nothing of the noise, so every difference has to be taken for noise.

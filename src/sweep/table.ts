@@ -26,7 +26,7 @@ export interface SweepTable {
 export function scoreSweep(record: SweepRecord, cases: Map<string, Case>, skipped: string[]): SweepTable {
   const scored = scoreRows(record, cases);
   const asserted = assertedNames(
-    Array.from(cases.values(), (testCase) => ({ assertions: taskOf(testCase).assertions(testCase) })),
+    Array.from(cases.values(), (testCase) => ({ maxima: taskOf(testCase).maxima(testCase) })),
   );
   const counted = record.rows.filter(({ tokens }) => tokens);
   const calls = sum(counted.flatMap(({ used }) => used.flat().map(({ replies }) => replies.length)));

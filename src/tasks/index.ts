@@ -25,7 +25,8 @@ export function builtinModels(): Surroundings['builtins'] {
 /** The measures that these cases are scored on. */
 export function measuresOf(cases: Iterable<Case>): Measure[] {
   const used = new Set(Array.from(cases, taskOf));
-  return [...new Set(TASKS.filter((task) => used.has(task)).flatMap(({ measures }) => measures))];
+  const all = TASKS.filter((task) => used.has(task)).flatMap(({ measures }) => measures);
+  return [...new Map(all.map((measure) => [measure.name, measure])).values()];
 }
 
 export function subjectsOf(testCase: Case): readonly Subject[] {
@@ -38,7 +39,7 @@ export function itemsOf(testCase: Case): ReturnType<NonNullable<Task['items']>> 
 
 /** A case with nothing to get wrong is skipped: it costs no call and earns no pass. */
 export function hasAssertions(testCase: Case): boolean {
-  return Object.values(taskOf(testCase).assertions(testCase)).some(Boolean);
+  return Object.values(taskOf(testCase).maxima(testCase)).some(Boolean);
 }
 
 /** Whether a case has anything in it, labelled or not. One whose search found nothing has not. */

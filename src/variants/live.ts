@@ -75,6 +75,8 @@ function ownResponder(files: VariantFiles, env: Environment, changesUnseen: bool
 
 /** One call's worth of a case, with its request. */
 export interface RenderedPart extends Part {
+  /** Names its task. */
+  kind: string;
   request: ModelRequest;
 }
 
@@ -102,6 +104,7 @@ function createRenderer(files: VariantFiles, columns?: string[]): Render {
       .parts(testCase, context)
       .map((part) => ({
         ...part,
+        kind: testCase.kind,
         request: {
           input: part.input,
           system: system?.(part.input),

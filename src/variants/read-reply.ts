@@ -22,18 +22,20 @@ type Parsed = (string | number)[] | { accept: (string | number)[] } | string;
  */
 export type Parser = (text: string, context: ParserContext) => Parsed | Promise<Parsed>;
 
+type TaskPart = Part & { kind: string };
+
 /** The decision in the replies to a case's parts. One unusable part makes the whole unusable. */
-export async function readReplies(replies: Reply[], parts: Part[], parser?: Parser): Promise<Decision> {
+export async function readReplies(replies: Reply[], parts: TaskPart[], parser?: Parser): Promise<Decision> {
   const decisions: Decision[] = [];
   for (const [index, part] of parts.entries())
     decisions.push(await readReply(replies[index] as Reply, part, parser));
-  const [first] = decisions as [Decision];
-  return (
-    decisions.find(isUnusable) ?? (decisions.length > 1 ? (taskOf(first).join?.(decisions) ?? first) : first)
-  );
+  const whole = decisions.length === 1 ? decisions[0] : decisions.find(isUnusable);
+  const decision = whole ?? taskOf(parts[0] as TaskPart).join?.(decisions);
+  if (!decision) throw new Error('A task that gives a case several parts must `join` their decisions.');
+  return decision;
 }
 
-export async function readReply(reply: Reply, part: Part, parser?: Parser): Promise<Decision> {
+export async function readReply(reply: Reply, part: TaskPart, parser?: Parser): Promise<Decision> {
   if (reply.status !== 'complete') return unfinished(reply, reply.status);
   const task = taskOf(part);
   if (reply.accept && task.readIds) return task.readIds(reply.accept, part);

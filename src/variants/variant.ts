@@ -1,14 +1,13 @@
 import { resolve } from 'node:path';
 import { type Case, caseId } from '../cases/case.ts';
 import { requestDigest } from '../engine/calls/call.ts';
-import type { Source } from '../engine/measure.ts';
+import type { Source } from '../engine/repeats.ts';
 import type { Responder } from '../models/responder.ts';
 import { type Policies, policyFor } from '../tasks/select/policies.ts';
 import type { Recording } from '../tasks/select/recorded.ts';
 import { digest } from '../text/digest.ts';
 import { ownSchema, type VariantFiles } from './files.ts';
-import type { RenderedPart } from './live.ts';
-import { type LiveContext, type LiveVariant, loadLiveVariant } from './live.ts';
+import { type LiveContext, type LiveVariant, loadLiveVariant, type RenderedPart } from './live.ts';
 import { readReplies } from './read-reply.ts';
 import { listOf } from './settings.ts';
 

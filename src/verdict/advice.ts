@@ -3,7 +3,7 @@ import { leastHalfWidth } from '../stats/welch.ts';
 import { estimateHarm, roomForHarm, unseenVariance } from './change.ts';
 import { decidingScales, type Scale, sumScale } from './measure.ts';
 import { caseDifferences, type Pair, rounds } from './pairs.ts';
-import { lookAt, type Plan, strictness } from './plan.ts';
+import { checkpointAt, type Plan, strictness } from './plan.ts';
 
 const MOST_REPEATS_ADVISED = 50;
 
@@ -52,9 +52,9 @@ function deviationsToSettle(plan: Plan): number {
  */
 export function leastRepeatsToAdopt(
   plan: Plan,
-  cases: readonly Pick<Pair, 'assertions' | 'identical'>[],
+  cases: readonly Pick<Pair, 'maxima' | 'identical'>[],
 ): number | undefined {
-  const { chance } = lookAt(plan, 1);
+  const { chance } = checkpointAt(plan, 1);
   const changed = cases.filter((each) => !each.identical).length;
   const canShowGain = plan.targets?.length ? changed > 0 : 0.5 ** changed <= chance;
   if (plan.question === 'probe' || !canShowGain) return undefined;

@@ -1,13 +1,14 @@
-import { mean, sum } from '../stats/descriptive.ts';
+import { differenceOf, mean, sum } from '../stats/descriptive.ts';
 import { signFlip } from '../stats/sign-flip.ts';
 import { type Estimate, halfWidth, welchSum } from '../stats/welch.ts';
 import { assertedNames, costScale, type Scale, type Values, weigh } from './measure.ts';
 import { caseDifferences, informative, type Pair, pairCount, rounds } from './pairs.ts';
-import { lookAt, lookReached, looksSoFar, nextLook, type Plan } from './plan.ts';
+import { checkpointAt, checkpointReached, checkpointsSoFar, nextCheckpoint, type Plan } from './plan.ts';
 
 /** How one measure changed. `ceiling` and `margin` are amounts of harm. Counts are means per repeat. */
 export interface Change {
   assertions: number;
+  /** The candidate's total less the baseline's, on the measure's own scale. */
   difference: number;
   /** The 95% range of the difference on these cases. */
   range: [low: number, high: number];
@@ -66,13 +67,13 @@ export function confirmedBy(second: Changes, measured: Changes): Changes {
 }
 
 function measureChange(plan: Plan, cases: readonly Pair[], scale: Scale): Change {
-  const { chance, ceilingChance } = lookAt(plan, lookReached(plan, cases));
+  const { chance, ceilingChance } = checkpointAt(plan, checkpointReached(plan, cases));
   const harm = estimateHarm(plan, cases, scale);
   const half = halfWidth(harm, chance);
   const reach = halfWidth(harm, ceilingChance, unseenVariance(plan, harm.collapse, rounds(cases)));
-  const tests = looksSoFar(plan, cases).map((look) => ({
-    ...look,
-    ...signFlip(caseDifferences(cases, scale, look.repeats)),
+  const tests = checkpointsSoFar(plan, cases).map((checkpoint) => ({
+    ...checkpoint,
+    ...signFlip(caseDifferences(cases, scale, checkpoint.repeats)),
   }));
   const gain = tests.find((test) => test.lower <= test.chance);
   const { lower = 1, higher = 1 } = tests.at(-1) ?? {};
@@ -95,7 +96,7 @@ function measureChange(plan: Plan, cases: readonly Pair[], scale: Scale): Change
 function movedCases(cases: readonly Pair[], scale: Scale): Pick<Change, 'betterCases' | 'worseCases'> {
   const level = (side: Values[]) => mean(side.map((errors) => weigh(errors, scale)));
   const moved = informative(cases)
-    .map(({ id, baseline, candidate }) => ({ id, by: level(candidate) - level(baseline) }))
+    .map(({ id, baseline, candidate }) => ({ id, by: differenceOf(level(baseline), level(candidate)) }))
     .filter(({ by }) => by !== 0)
     .sort((a, b) => Math.abs(b.by) - Math.abs(a.by) || (a.id < b.id ? -1 : 1));
   return {
@@ -127,10 +128,10 @@ export function estimateHarm(plan: Plan, cases: readonly Pair[], scale: Scale): 
 /** The part of the estimate that is known before any reply. */
 export function roomForHarm(
   plan: Plan,
-  cases: readonly Pick<Pair, 'assertions' | 'identical'>[],
+  cases: readonly Pick<Pair, 'maxima' | 'identical'>[],
   scale: Scale,
 ): Pick<Harm, 'assertions' | 'margin' | 'collapse'> {
-  const sizes = (some: typeof cases) => some.map((each) => weigh(each.assertions, scale));
+  const sizes = (some: typeof cases) => some.map((each) => weigh(each.maxima, scale));
   const assertions = sum(sizes(cases));
   return {
     assertions,
@@ -148,14 +149,14 @@ export function unseenVariance(plan: Plan, collapse: number, repeats: number): n
   return (2 + Math.log(Math.max(1, plan.candidates))) * (collapse / Math.max(1, repeats)) ** 2;
 }
 
-/** A gate has to answer. It parts no harm from harm at the margin here, leaning to the safe side. */
+/** A gate has to answer, so in the end it passes harm of up to this share of the margin. */
 const SPLIT = 0.4;
 
-/** The no-harm gate: did the change break nothing? Undefined while it takes another look to say. */
+/** The no-harm gate: did the change break nothing? Undefined while it takes another checkpoint to say. */
 export function passesNoHarm(plan: Plan, cases: readonly Pair[], measured: Changes): boolean | undefined {
   const changes = deciding(measured);
   if (rulesOutHarm(measured)) return true;
   if (plan.fixed || changes.some(({ range, margin }) => range[0] > SPLIT * margin)) return false;
-  if (nextLook(plan, cases)) return undefined;
+  if (nextCheckpoint(plan, cases)) return undefined;
   return changes.every(({ difference, margin }) => difference <= SPLIT * margin);
 }

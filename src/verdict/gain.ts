@@ -1,15 +1,15 @@
 import { sum } from '../stats/descriptive.ts';
 import { signFlip } from '../stats/sign-flip.ts';
 import { decidingScales, measureNames, type Scale, sumScale, type Values } from './measure.ts';
-import { caseDifferences, type Pair, pairCount, type Sides } from './pairs.ts';
-import { looksSoFar, type Plan } from './plan.ts';
+import { caseDifferences, type Need, type Pair, pairCount, type Sides } from './pairs.ts';
+import { checkpointsSoFar, type Plan } from './plan.ts';
 
 /**
  * Whether errors fell in too many cases for luck, so that the gain should carry over to new ones.
- * A gain shown at one look stands. `strictest` tightens the test of the measure that gained.
+ * A gain shown at one checkpoint stands. `strictest` tightens the test of the measure that gained.
  */
 export function showsGain(plan: Plan, cases: readonly Pair[], strictest = 1): boolean {
-  return looksSoFar(plan, cases).some(({ repeats, chance }) => {
+  return checkpointsSoFar(plan, cases).some(({ repeats, chance }) => {
     const p = (scale: Scale) => signFlip(caseDifferences(cases, scale, repeats)).lower;
     if (!decidingScales(plan, cases).some((scale) => p(scale) <= Math.min(chance, strictest))) return false;
     // The sum keeps out a change that only swaps one measure for another. An exchange rate prices that itself.
@@ -17,9 +17,9 @@ export function showsGain(plan: Plan, cases: readonly Pair[], strictest = 1): bo
   });
 }
 
-/** The fresh pairs that each target gets. */
-export function pairsPerTarget(targets: number): number {
-  return Math.max(5, Math.ceil(30 / targets));
+/** Fresh pairs of replies on each target. */
+export function targetNeed(cases: string[]): Need {
+  return { stage: 'target', repeats: Math.max(5, Math.ceil(30 / cases.length)), cases };
 }
 
 /** The gain test with each pair of replies as its unit, which says nothing about other cases. */

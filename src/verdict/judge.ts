@@ -1,7 +1,7 @@
 import { blindSpot, casesNeeded, repeatsNeeded } from './advice.ts';
 import { type Changes, confirmedBy, deciding, measureChanges, passesNoHarm, rulesOutHarm } from './change.ts';
 import { fixesTargets, showsGain, type TargetTotals, targetTotals } from './gain.ts';
-import { type Pair, rounds, type Stage, type Stages, withFreshReplies } from './pairs.ts';
+import { type Pair, rounds, type Stages, withFreshReplies } from './pairs.ts';
 import type { Plan } from './plan.ts';
 
 export type Reason =
@@ -20,6 +20,8 @@ export type Reason =
   | 'identical'
   | 'no-difference';
 
+type LastCheck = 'recheck' | 'shipped';
+
 export interface Verdict extends Changes {
   verdict: 'adopt' | 'reject' | 'trade-off' | 'not-shown';
   reason: Reason;
@@ -31,7 +33,7 @@ export interface Verdict extends Changes {
   /** The no-harm gate on the variants as they ship. */
   shipped?: Changes & { noHarm: boolean };
   /** For a trade-off: the measure that got worse, and its new errors for each one removed from the other. */
-  breakEven?: { worse: string; rate: number };
+  breakEven?: { worse: string; better: string; rate: number };
   /** For `harm-not-ruled-out`: the repeats that would likely settle it; absent if more than 50. */
   repeatsNeeded?: number;
   /** For `may-not-carry-over`: about how many cases would settle it; absent with no sign of a gain. */
@@ -40,8 +42,8 @@ export interface Verdict extends Changes {
   blindSpot?: number;
   /** Each target's errors over its fresh pairs. */
   targets?: TargetTotals[];
-  /** Checks that an `adopt` still awaits. Only a past comparison re-scored under new labels can have any. */
-  unchecked?: Stage[];
+  /** Checks that an `adopt` still awaits. The loop runs them, so only a verdict scored again can show any. */
+  unchecked?: LastCheck[];
 }
 
 type Answer = Omit<Verdict, 'changes'>;
@@ -84,14 +86,14 @@ function findHarm(measured: Changes): Answer | undefined {
   if (!deciding(measured).some((change) => change.worse)) return undefined;
   const { changes, cost } = measured;
   const worse = Object.keys(changes).find((name) => changes[name]?.worse);
-  const gained = Object.values(changes).find((change) => change.better && !change.worse);
-  if (cost || !worse || !gained) return { verdict: 'reject', reason: 'worse' };
-  const rate = (changes[worse]?.difference ?? 0) / -gained.difference;
+  const better = Object.keys(changes).find((name) => changes[name]?.better && !changes[name].worse);
+  if (cost || !worse || !better) return { verdict: 'reject', reason: 'worse' };
+  const rate = (changes[worse]?.difference ?? 0) / -(changes[better]?.difference ?? 0);
   const priced = rate > 0 && Number.isFinite(rate);
   return {
     verdict: 'trade-off',
     reason: 'one-better-one-worse',
-    ...(priced && { breakEven: { worse, rate } }),
+    ...(priced && { breakEven: { worse, better, rate } }),
   };
 }
 
@@ -115,7 +117,7 @@ function findGain(plan: Plan, stages: Stages, facts: Facts): Answer {
 /** The last two hurdles: the verdict holds against a fresh baseline, and nothing breaks as the variants ship. */
 function checkAdoption(plan: Plan, stages: Stages, aimed: boolean): Answer {
   const main = stages.main ?? [];
-  const unchecked: Stage[] = [];
+  const unchecked: LastCheck[] = [];
   const fresh = withFreshReplies(stages);
   if (!fresh) unchecked.push('recheck');
   else if (fresh !== main && judgeAfresh(plan, stages, fresh).verdict !== 'adopt')
@@ -151,7 +153,7 @@ export type HoldoutAnswer = 'confirmed' | 'contradicted' | 'inconclusive';
 
 /** The one word that a look at the holdout gives. Totals would let a user tune to it. */
 export function judgeHoldout(cases: Pair[], plan: Plan): HoldoutAnswer {
-  const look: Plan = { ...plan, question: 'gain', fixed: true, candidates: 1 };
-  if (deciding(measureChanges(look, cases)).some((change) => change.worse)) return 'contradicted';
-  return showsGain(look, cases, CONFIRMING_CHANCE) ? 'confirmed' : 'inconclusive';
+  const checkpoint: Plan = { ...plan, question: 'gain', fixed: true, candidates: 1 };
+  if (deciding(measureChanges(checkpoint, cases)).some((change) => change.worse)) return 'contradicted';
+  return showsGain(checkpoint, cases, CONFIRMING_CHANCE) ? 'confirmed' : 'inconclusive';
 }

@@ -25,17 +25,17 @@ export function weigh(errors: Values, scale: Scale): number {
 }
 
 /** As much of a case as it takes to tell its measures. */
-type Sized = { assertions: Values };
+type Sized = { maxima: Values };
 
 export function measureNames(cases: readonly Sized[]): string[] {
   const names = new Set<string>();
-  for (const { assertions } of cases) for (const name in assertions) names.add(name);
+  for (const { maxima } of cases) for (const name in maxima) names.add(name);
   return [...names];
 }
 
 /** The measures in which these cases have room for an error. */
 export function assertedNames(cases: readonly Sized[]): string[] {
-  return measureNames(cases).filter((name) => cases.some(({ assertions }) => assertions[name]));
+  return measureNames(cases).filter((name) => cases.some(({ maxima }) => maxima[name]));
 }
 
 /** All measures alike. It only ever blocks a gain, and is never shown as a score. */

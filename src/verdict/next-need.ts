@@ -1,7 +1,7 @@
 import { sum } from '../stats/descriptive.ts';
 import { signFlipScore } from '../stats/sign-flip.ts';
 import { deciding, measureChanges, passesNoHarm } from './change.ts';
-import { fixesTargets, pairsPerTarget } from './gain.ts';
+import { fixesTargets, targetNeed } from './gain.ts';
 import { judge, judgeAfresh, type Verdict } from './judge.ts';
 import { decidingScales, type Scale } from './measure.ts';
 import {
@@ -15,14 +15,12 @@ import {
   type Stages,
   withFreshReplies,
 } from './pairs.ts';
-import { type Look, nextLook, type Plan, strictness } from './plan.ts';
+import { type Checkpoint, nextCheckpoint, type Plan, strictness } from './plan.ts';
 
 /** What to measure next, or undefined when there is enough to judge. */
 export function nextNeed(plan: Plan, stages: Stages): Need | undefined {
   const { targets, question } = plan;
-  if (targets?.length && !stages.target) {
-    return { stage: 'target', repeats: pairsPerTarget(targets.length), cases: targets };
-  }
+  if (targets?.length && !stages.target) return targetNeed(targets);
   const { main } = stages;
   if (!main) return { stage: 'main', repeats: mayStopEarly(plan, stages) ? 1 : plan.repeats };
   const done = rounds(main);
@@ -71,17 +69,18 @@ function needToAdopt(plan: Plan, stages: Stages, main: Pair[]): Need | undefined
 
 /** Whether more repeats could still turn this verdict into `adopt`. */
 function isOpen(plan: Plan, cases: Pair[], { reason, stoppedEarly }: Verdict): boolean {
-  const look = nextLook(plan, cases);
-  if (!look || stoppedEarly) return false;
+  const checkpoint = nextCheckpoint(plan, cases);
+  if (!checkpoint || stoppedEarly) return false;
   if (reason === 'harm-not-ruled-out') return true;
   return (
-    (reason === 'may-not-carry-over' || reason === 'no-difference') && earnsAnotherLook(plan, cases, look)
+    (reason === 'may-not-carry-over' || reason === 'no-difference') &&
+    earnsAnotherCheckpoint(plan, cases, checkpoint)
   );
 }
 
 function extend(stage: Stage, plan: Plan, cases: Pair[]): Need | undefined {
-  const look = nextLook(plan, cases);
-  return look && { stage, repeats: look.repeats };
+  const checkpoint = nextCheckpoint(plan, cases);
+  return checkpoint && { stage, repeats: checkpoint.repeats };
 }
 
 /** Before the planned repeats: whether enough more cases are better than worse to pay for another round. */
@@ -93,11 +92,11 @@ function earnsAnotherRound(plan: Plan, cases: readonly Pair[]): boolean {
 }
 
 /** After them: whether a gain that isn't shown yet may only be hidden by a few noisy replies. */
-function earnsAnotherLook(plan: Plan, cases: readonly Pair[], look: Look): boolean {
+function earnsAnotherCheckpoint(plan: Plan, cases: readonly Pair[], checkpoint: Checkpoint): boolean {
   if (informative(cases).every((each) => each.steady)) return false;
   return caseSigns(plan, cases).some((signs) => {
     const bestP = 0.5 ** signs.filter((sign) => sign < 0).length;
-    return bestP <= look.chance && lead(signs) >= 2 + strictness(plan);
+    return bestP <= checkpoint.chance && lead(signs) >= 2 + strictness(plan);
   });
 }
 
@@ -118,7 +117,5 @@ function lead(signs: number[]): number {
 /** What a comparison that runs to its planned repeats measures before its last checks. */
 export function plannedNeeds({ repeats, targets }: Plan): Need[] {
   const main: Need = { stage: 'main', repeats };
-  return targets
-    ? [main, { stage: 'target', repeats: pairsPerTarget(targets.length), cases: targets }]
-    : [main];
+  return targets ? [main, targetNeed(targets)] : [main];
 }

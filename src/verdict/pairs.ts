@@ -1,3 +1,4 @@
+import { differenceOf } from '../stats/descriptive.ts';
 import { type Scale, type Values, weigh } from './measure.ts';
 
 export type Sides<T> = { baseline: T; candidate: T };
@@ -8,7 +9,7 @@ export const SIDES = ['baseline', 'candidate'] as const;
 export interface Pair extends Sides<Values[]> {
   id: string;
   /** The most errors that one reply can make in each measure. */
-  assertions: Values;
+  maxima: Values;
   /** Both variants send the same request, so the case is evidence of nothing. */
   identical: boolean;
   /** The baseline's replies were not fetched for this comparison, and its model may since have changed. */
@@ -65,14 +66,15 @@ export function caseDifferences(cases: readonly Pair[], scale: Scale, repeats?: 
 }
 
 export function caseDifference(pair: Pair, scale: Scale, repeats = Number.POSITIVE_INFINITY): number {
-  let difference = 0;
+  const totals = { before: 0, after: 0 };
   for (let repeat = 0; repeat < repeats; repeat++) {
     const before = pair.baseline[repeat];
     const after = pair.candidate[repeat];
     if (!before || !after) break;
-    difference += weigh(after, scale) - weigh(before, scale);
+    totals.before += weigh(before, scale);
+    totals.after += weigh(after, scale);
   }
-  return difference;
+  return differenceOf(totals.before, totals.after);
 }
 
 /** The fresh replies that `main` calls for. */

@@ -24,7 +24,7 @@ export interface Plan {
   deterministic: boolean;
   /** How many candidates are tried against this baseline at once. */
   candidates: number;
-  /** `main` leaves out something that both variants ship with, so adopting also needs `shipped`. */
+  /** `main` leaves out the policies, which both variants ship with, so adopting also needs `shipped`. */
   policiesLeftOut: boolean;
   /** The ids of the cases that a fix is aimed at. */
   targets?: string[];
@@ -35,21 +35,21 @@ export function plannedRepeats(cases: number, deterministic: boolean): number {
   return deterministic ? 2 : Math.min(20, Math.max(2, Math.ceil(400 / cases)));
 }
 
-/** How often a one-sided test may be fooled by luck, with one candidate and one look. */
+/** How often a one-sided test may be fooled by luck, with one candidate and one checkpoint. */
 const CHANCE = 0.025;
 
 /** An undecided comparison is looked at after 1, 2, 3 and 4 times the planned repeats. */
-export const MOST_LOOKS = 4;
+export const MOST_CHECKPOINTS = 4;
 
 /** A point at which the replies are judged, and the luck that its tests allow. */
-export interface Look {
+export interface Checkpoint {
   repeats: number;
   chance: number;
   /** The chance that the true harm is above the ceiling. */
   ceilingChance: number;
 }
 
-/** The chance for the first look, shared between the comparisons made at once (Bonferroni's correction). */
+/** The chance for the first checkpoint, shared between the comparisons made at once (Bonferroni's correction). */
 function allowedChance(plan: Plan): number {
   // Asking "better or worse?" can end in twice as many claims.
   return CHANCE / Math.max(1, plan.candidates) / (plan.question === 'either' ? 2 : 1);
@@ -60,25 +60,25 @@ export function strictness(plan: Plan): number {
   return leastHalfWidth(CHANCE / Math.max(1, plan.candidates)) - leastHalfWidth(CHANCE);
 }
 
-/** Each look is one more try at being lucky, so a plan that allows several is stricter: 1%, then 0.5%. */
-export function lookAt(plan: Plan, number: number): Look {
+/** Each checkpoint is one more try at being lucky, so later ones test at 0.5%, and the first one's ceiling at 1%. */
+export function checkpointAt(plan: Plan, number: number): Checkpoint {
   const chance = allowedChance(plan);
   if (plan.fixed) return { repeats: Number.POSITIVE_INFINITY, chance, ceilingChance: chance };
   if (number === 1) return { repeats: plan.repeats, chance, ceilingChance: chance / 2.5 };
   return { repeats: number * plan.repeats, chance: chance / 5, ceilingChance: chance / 5 };
 }
 
-/** The number of the look that the cases have reached, from 1. */
-export function lookReached(plan: Plan, cases: readonly Pair[]): number {
+/** The number of the checkpoint that the cases have reached, from 1. */
+export function checkpointReached(plan: Plan, cases: readonly Pair[]): number {
   return plan.fixed ? 1 : Math.max(1, Math.ceil(rounds(cases) / plan.repeats));
 }
 
-export function looksSoFar(plan: Plan, cases: readonly Pair[]): Look[] {
-  return Array.from({ length: lookReached(plan, cases) }, (_, at) => lookAt(plan, at + 1));
+export function checkpointsSoFar(plan: Plan, cases: readonly Pair[]): Checkpoint[] {
+  return Array.from({ length: checkpointReached(plan, cases) }, (_, at) => checkpointAt(plan, at + 1));
 }
 
-/** Undefined when no further look is allowed. */
-export function nextLook(plan: Plan, cases: readonly Pair[]): Look | undefined {
-  const reached = lookReached(plan, cases);
-  return plan.fixed || reached >= MOST_LOOKS ? undefined : lookAt(plan, reached + 1);
+/** Undefined when no further checkpoint is allowed. */
+export function nextCheckpoint(plan: Plan, cases: readonly Pair[]): Checkpoint | undefined {
+  const reached = checkpointReached(plan, cases);
+  return plan.fixed || reached >= MOST_CHECKPOINTS ? undefined : checkpointAt(plan, reached + 1);
 }

@@ -11,9 +11,9 @@ TASKS.push(guessTask);
 const open = useBrowser();
 
 /** 20 train and 10 holdout cases. A guess is 4 off, or 1 off with the rule; "mute" gives no number. */
-async function guessingProject() {
+async function guessingProject(miss = 4) {
   const { baseUrl } = await modelServer(({ prompt, serial }) =>
-    prompt.includes('mute') ? 'no idea' : String(serial + (prompt.includes('Count twice') ? 1 : 4)),
+    prompt.includes('mute') ? 'no idea' : String(serial + (prompt.includes('Count twice') ? 1 : miss)),
   );
   const cases = Array.from({ length: 30 }, (_, serial) => ({
     kind: 'guess',
@@ -80,4 +80,11 @@ test('its unusable replies win no points, and are named as the cause', async () 
     cause: 'invalid',
     changes: { points: { difference: -120, worse: true } },
   });
+});
+
+test('a gain of tenths is a gain', async () => {
+  const { dir } = await guessingProject(1.3);
+  const { verdict, changes } = await compare({ dir, baseline: 'rough', candidate: 'careful' });
+  expect([verdict, changes.points.p]).toEqual(['adopt', 0.5 ** 20]);
+  expect(changes.points.difference).toBeCloseTo(6, 9);
 });

@@ -4,7 +4,7 @@ import type { ModelSettings, Surroundings } from '../../models/settings.ts';
 import { digest } from '../../text/digest.ts';
 import type { Slot } from '../store/store.ts';
 
-/** One reply that is wanted, and how to get it. */
+/** One reply that is wanted, and how to get it. Its slot's `request` is the digest of `body`. */
 export interface Call extends Slot {
   responder: Responder;
   /** The variant that it is for. */

@@ -1,11 +1,14 @@
 import { casesById, holdoutCases } from '../../cases/case.ts';
-import { plannedOrders } from '../../engine/compare.ts';
+import { plannedOrders, runComparisons } from '../../engine/compare.ts';
+import { factsOf } from '../../engine/repeats.ts';
+import type { Session } from '../../engine/session.ts';
 import { type Comparison, judgeEvidence } from '../../score/comparison.ts';
+import { askedCase, type Evidence } from '../../score/evidence.ts';
 import { sum } from '../../stats/descriptive.ts';
 import { SIDES } from '../../verdict/pairs.ts';
 import { doubtOf, holdoutAnswer, verdictRecorder } from '../past-verdicts.ts';
 import { prepareOpenRun, type Spending, spendingOf } from '../session.ts';
-import { gatherEvidence } from './plan.ts';
+import type { VariantComparison } from './plan.ts';
 import { type CompareJob, type CompareManyOptions, type CompareOptions, withCompareJob } from './prepare.ts';
 
 /** What savings are counted against: the usual practice of five repeats of each side. */
@@ -79,4 +82,24 @@ function savings(
     .map(({ cost, repeats }) => (cost === null ? Number.NaN : (cost / repeats) * USUAL_REPEATS));
   const cost = sum(costs) - (session.spent() ?? Number.NaN);
   return { calls: Math.max(0, usual - session.calls()), cost: Number.isNaN(cost) ? null : Math.max(0, cost) };
+}
+
+/** Runs the engine's loop, and gives what each comparison measured in the form that is stored. */
+export async function gatherEvidence(
+  session: Session,
+  comparisons: VariantComparison[],
+): Promise<Evidence[]> {
+  const results = await runComparisons(session, comparisons);
+  return Promise.all(
+    comparisons.map(async ({ cases, plan, measured, main }, index) => {
+      const stages = results[index] ?? {};
+      const side = async (which: keyof typeof main) => {
+        const { name, source, fingerprint } = main[which];
+        const rows = (stages.main ?? []).map((pair) => pair[which]);
+        return { name, source, fingerprint, facts: await factsOf(session, main[which], rows) };
+      };
+      const [baseline, candidate] = [await side('baseline'), await side('candidate')];
+      return { baseline, candidate, plan, measured, cases: cases.map(askedCase), stages };
+    }),
+  );
 }

@@ -1,10 +1,10 @@
 import { ordersFor, plannedOrders } from '../../engine/compare.ts';
-import { callsOf } from '../../engine/measure.ts';
+import { callsOf } from '../../engine/repeats.ts';
 import type { Session } from '../../engine/session.ts';
 import type { Variant } from '../../variants/variant.ts';
 import { plannedNeeds } from '../../verdict/next-need.ts';
 import type { Need } from '../../verdict/pairs.ts';
-import { MOST_LOOKS, type Plan } from '../../verdict/plan.ts';
+import { MOST_CHECKPOINTS, type Plan } from '../../verdict/plan.ts';
 import { type DryRun, estimateOrders } from '../session.ts';
 import { fetchShard, type ShardOptions, type ShardResult } from '../shard.ts';
 import type { VariantComparison } from './plan.ts';
@@ -35,7 +35,7 @@ export function estimateCompare(options: CompareOptions | CompareManyOptions): P
 const NOTES: [note: string, applies: (planned: VariantComparison) => boolean][] = [
   ['It stops early if no gain shows.', ({ plan }) => !plan.fixed && plan.question === 'gain'],
   [
-    `While it is undecided it runs on, to at most ${MOST_LOOKS} times these repeats.`,
+    `While it is undecided it runs on, to at most ${MOST_CHECKPOINTS} times these repeats.`,
     ({ plan }) => !plan.fixed,
   ],
   ['Before "adopt", both variants also run with their policies in.', ({ plan }) => plan.policiesLeftOut],
@@ -58,7 +58,7 @@ function mostNeeds(session: Session, { plan, main, cases }: VariantComparison): 
     callsOf(session, [{ source, cases, repeats: 1 }]).some(
       (call) => (session.replies.get(call)?.origin ?? session.origin) !== session.origin,
     );
-  const repeats = plan.repeats * (plan.fixed ? 1 : MOST_LOOKS);
+  const repeats = plan.repeats * (plan.fixed ? 1 : MOST_CHECKPOINTS);
   const needs = needsToAdopt({ ...plan, repeats });
   const fresh = { baseline: isOld(main.baseline), candidate: isOld(main.candidate) };
   return plan.question === 'probe' ? needs : [...needs, { stage: 'recheck', repeats, fresh }];

@@ -1,9 +1,7 @@
 import { type Case, caseId } from '../../cases/case.ts';
-import { isSameRequest, type PlannedComparison, runComparisons } from '../../engine/compare.ts';
-import { factsOf } from '../../engine/measure.ts';
-import type { Session } from '../../engine/session.ts';
+import { isSameRequest, type PlannedComparison } from '../../engine/compare.ts';
 import type { Project } from '../../project/project.ts';
-import { askedCase, type Evidence, type Measured } from '../../score/evidence.ts';
+import type { PolicyMode } from '../../score/evidence.ts';
 import { measuresOf } from '../../tasks/index.ts';
 import { policyFor } from '../../tasks/select/policies.ts';
 import { digest } from '../../text/digest.ts';
@@ -15,7 +13,7 @@ import { chosenRepeats } from '../load-variant.ts';
 const PROBE_REPEATS = 5;
 
 export interface VariantComparison extends PlannedComparison<Variant> {
-  measured: Measured;
+  measured: PolicyMode;
 }
 
 interface Terms extends Pick<Plan, 'question' | 'targets'> {
@@ -85,25 +83,5 @@ export function originOf(comparisons: VariantComparison[]): string {
       requests(main.baseline, cases),
       requests(main.candidate, cases),
     ]),
-  );
-}
-
-/** Runs the engine's loop, and gives what each comparison measured in the form that is stored. */
-export async function gatherEvidence(
-  session: Session,
-  comparisons: VariantComparison[],
-): Promise<Evidence[]> {
-  const results = await runComparisons(session, comparisons);
-  return Promise.all(
-    comparisons.map(async ({ cases, plan, measured, main }, index) => {
-      const stages = results[index] ?? {};
-      const side = async (which: keyof typeof main) => {
-        const { name, source, fingerprint } = main[which];
-        const rows = (stages.main ?? []).map((pair) => pair[which]);
-        return { name, source, fingerprint, facts: await factsOf(session, main[which], rows) };
-      };
-      const [baseline, candidate] = [await side('baseline'), await side('candidate')];
-      return { baseline, candidate, plan, measured, cases: cases.map(askedCase), stages };
-    }),
   );
 }

@@ -107,7 +107,7 @@ function warnOfTooFewRepeats(session: Session, { plan, cases, main }: VariantCom
   const least = leastRepeatsToAdopt(
     plan,
     cases.map((testCase) => ({
-      assertions: taskOf(testCase).assertions(testCase),
+      maxima: taskOf(testCase).maxima(testCase),
       identical: isSameRequest(testCase, main),
     })),
   );

@@ -1,7 +1,7 @@
 import { casesById } from '../../cases/case.ts';
 import { guessUsage } from '../../engine/calls/call.ts';
 import { plannedOrders } from '../../engine/compare.ts';
-import { callsOf } from '../../engine/measure.ts';
+import { callsOf } from '../../engine/repeats.ts';
 import { type Comparison, judgeEvidence } from '../../score/comparison.ts';
 import { mean, sum } from '../../stats/descriptive.ts';
 import { measuresOf } from '../../tasks/index.ts';
@@ -9,7 +9,8 @@ import type { Variant } from '../../variants/variant.ts';
 import { deciding } from '../../verdict/change.ts';
 import type { Verdict } from '../../verdict/judge.ts';
 import type { Measure } from '../../verdict/measure.ts';
-import { gatherEvidence, type VariantComparison } from '../compare/plan.ts';
+import { gatherEvidence } from '../compare/compare.ts';
+import type { VariantComparison } from '../compare/plan.ts';
 import { type DryRun, estimateOrders, prepareOpenRun, type Spending, spendingOf } from '../session.ts';
 import { type AblateOptions, type AblationPlan, type PromptPart, withAblation } from './ablate-plan.ts';
 

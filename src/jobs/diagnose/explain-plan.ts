@@ -1,5 +1,5 @@
 import { type Case, findOpenCases, type GoldenSet } from '../../cases/case.ts';
-import type { Order } from '../../engine/measure.ts';
+import type { Order } from '../../engine/repeats.ts';
 import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
 import { openProject, type Project, readSet } from '../../project/project.ts';

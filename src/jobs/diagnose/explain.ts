@@ -1,6 +1,6 @@
 import { type Case, caseId } from '../../cases/case.ts';
 import { type Difference, type Errors, explainErrors } from '../../diagnose/explanation.ts';
-import { measure, type Order, repliesOf } from '../../engine/measure.ts';
+import { getRepeats, type Order, repliesOf } from '../../engine/repeats.ts';
 import type { Repeat } from '../../engine/score.ts';
 import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
@@ -53,7 +53,7 @@ export function explain(options: ExplainOptions): Promise<Explanation> {
       );
     }
     await prepareOpenRun(project, session, orders, cases);
-    const rows = await measure(session, orders as Order[]);
+    const rows = await getRepeats(session, orders as Order[]);
 
     const [own = [], others = []] = rows;
     const against = other && decidedOf(cases, others);

@@ -1,6 +1,6 @@
 import { caseId, casesById, type GoldenSet } from '../../cases/case.ts';
 import { isSameRequest, plannedOrders, runComparisons } from '../../engine/compare.ts';
-import { callsOf } from '../../engine/measure.ts';
+import { callsOf } from '../../engine/repeats.ts';
 import { scorePairs } from '../../engine/score.ts';
 import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';

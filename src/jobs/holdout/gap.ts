@@ -1,5 +1,5 @@
 import { caseId, type GoldenSet } from '../../cases/case.ts';
-import { measure, type Order } from '../../engine/measure.ts';
+import { getRepeats, type Order } from '../../engine/repeats.ts';
 import type { Repeat } from '../../engine/score.ts';
 import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
@@ -64,7 +64,7 @@ export function holdoutGap(options: GapOptions): Promise<Gap> {
 
     const { name, fingerprint } = variant;
     await prepareOpenRun(project, session, orders, orders[0].cases);
-    const [shipped, general, unseen] = await measure(session, orders);
+    const [shipped, general, unseen] = await getRepeats(session, orders);
     const train = sideOf(orders[0], shipped);
     const holdout = earlier ? (earlier.result as unknown as GapSide) : sideOf(orders[2], unseen);
     if (!earlier) {

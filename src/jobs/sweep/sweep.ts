@@ -1,6 +1,6 @@
 import { type Case, casesById } from '../../cases/case.ts';
 import { plannedOrders, runComparisons } from '../../engine/compare.ts';
-import { factsOf, repliesOf } from '../../engine/measure.ts';
+import { factsOf, repliesOf } from '../../engine/repeats.ts';
 import type { Repeat } from '../../engine/score.ts';
 import type { Session } from '../../engine/session.ts';
 import type { Usage } from '../../models/model.ts';

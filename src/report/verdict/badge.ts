@@ -2,7 +2,7 @@ import type { Outcome } from '../../diagnose/stakes.ts';
 import type { Comparison } from '../../score/comparison.ts';
 import type { Tone } from '../document.ts';
 
-export const VERDICT_LOOKS: Record<Comparison['verdict'], { badge: string; tone: Tone }> = {
+export const VERDICT_BADGES: Record<Comparison['verdict'], { badge: string; tone: Tone }> = {
   adopt: { badge: 'ADOPT', tone: 'good' },
   reject: { badge: 'REJECT', tone: 'bad' },
   'trade-off': { badge: 'TRADE-OFF', tone: 'warning' },
@@ -24,7 +24,7 @@ export function badgeOf({ verdict, noHarm, holdout }: Pick<Comparison, 'verdict'
   tone: Tone;
 } {
   if (isBlocked({ verdict, noHarm, holdout })) return { badge: 'CONTRADICTED', tone: 'bad' };
-  if (noHarm === undefined) return VERDICT_LOOKS[verdict];
+  if (noHarm === undefined) return VERDICT_BADGES[verdict];
   return noHarm ? { badge: 'NO HARM', tone: 'good' } : { badge: 'HARM NOT RULED OUT', tone: 'bad' };
 }
 

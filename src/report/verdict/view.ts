@@ -11,12 +11,12 @@ import { describeFootnotes } from '../calls.ts';
 import type { Block, Tone } from '../document.ts';
 import { amount, fromTo } from '../numbers.ts';
 import { describeUnusable, summaryRows, warningsAbout } from '../summary.ts';
-import { badgeOf, isBlocked, VERDICT_LOOKS } from './badge.ts';
+import { badgeOf, isBlocked, VERDICT_BADGES } from './badge.ts';
 import { onNewCases, scopeOf, verdictSentences } from './words.ts';
 
 /**
  * All that is said of a verdict, in words and figures that are ready to show. The terminal, Markdown,
- * JUnit and the page each lay it out, and work nothing out for themselves.
+ * JUnit and the page each lay it out, so a sentence added here shows in all four.
  */
 export interface VerdictView extends Sides<string> {
   id: string;
@@ -71,7 +71,7 @@ export function verdictView(result: Comparison, recordedAs?: Verdict['verdict'])
       'The labels have changed since this comparison, so its stored replies were scored again. ' +
         (recordedAs === verdict
           ? 'The verdict stands.'
-          : `It was recorded as ${VERDICT_LOOKS[recordedAs].badge}.`),
+          : `It was recorded as ${VERDICT_BADGES[recordedAs].badge}.`),
     failed:
       isBlocked(result) || (noHarm === undefined ? verdict === 'reject' || verdict === 'trade-off' : !noHarm),
     changes: changeRows(result),

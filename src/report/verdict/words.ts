@@ -84,11 +84,11 @@ const overMargin = (change: Change) => change.ceiling > change.margin;
 const culprits = (result: Changes) =>
   examples([...new Set(deciding(result).flatMap((change) => (change.worse ? change.worseCases : [])))]);
 
-function breakEven({ measures }: Changed, { worse, rate }: NonNullable<Verdict['breakEven']>): string {
-  const [rose, fell] = [
-    measures.find(({ name }) => name === worse),
-    measures.find(({ name }) => name !== worse),
-  ];
+function breakEven(
+  { measures }: Changed,
+  { worse, better, rate }: NonNullable<Verdict['breakEven']>,
+): string {
+  const [rose, fell] = [worse, better].map((wanted) => measures.find(({ name }) => name === wanted));
   return `one ${fell?.singular ?? fell?.label} costs more than ${Number(rate.toPrecision(2))} ${rose?.label}`;
 }
 
@@ -176,7 +176,7 @@ function gateWords(result: Comparison, a: string, b: string): ReturnType<Words> 
   ];
 }
 
-const UNCHECKED = { recheck: 'fresh replies', shipped: 'the policies in', main: '', target: '' };
+const UNCHECKED = { recheck: 'fresh replies', shipped: 'the policies in' };
 
 /** The decision in one sentence, then what else its reader should know. */
 export function verdictSentences(result: Comparison): [decision: string, ...more: string[]] {

@@ -16,9 +16,7 @@ export const answerTask: Task<AnswerCase, Answer> = {
   ),
   grader: loadGrader,
   // Templates and the user's own code may read `candidates` and `policy` in a case of any kind.
-  parts: ({ query, fields }, { policy }) => [
-    { kind: 'answer', input: { query, candidates: [], policy, fields } },
-  ],
+  parts: ({ query, fields }, { policy }) => [{ input: { query, candidates: [], policy, fields } }],
   // An empty answer would pass every "must not contain" check.
   read: (text) => (text.trim() === '' ? invalid('the reply is empty') : { kind: 'answer', text }),
   labels: ({ checks }) => checks,

@@ -35,7 +35,7 @@ export function assertionScorer<C extends Case, D extends Decision>(
   return {
     measures: ERROR_MEASURES,
     accepts,
-    assertions(testCase) {
+    maxima(testCase) {
       const counts = { falseAccepts: 0, misses: 0 };
       for (const { label } of labelled(testCase)) if (label) counts[errorFor(label)]++;
       return counts;

@@ -6,15 +6,18 @@ import type { Subject } from './assertions.ts';
 import type { Contradiction } from './finding.ts';
 
 /**
- * A kind of task. The members of `Scorer` and the first five here give a verdict and its reports.
- * The optional ones add figures, `explain`, `audit` and the holdout guard's knowledge of items.
+ * A kind of task. It needs the five members here and the three of `Scorer`, which give it verdicts and reports.
+ * `C` is its case, `D` its decision, `P` one call's part of a case, and `Totals` its own figures.
  */
 export interface Task<
   C extends Case = Case,
   D extends Decision = Decision,
   P extends Part = Part,
   Totals = object,
-> extends Scorer<C, D> {
+> extends Scorer<C, D>,
+    Items<C, D, P>,
+    OwnFigures<C, D, Totals>,
+    Diagnosis<C, D> {
   kind: C['kind'];
   /** Its cases in golden.json: `everyCase`, the literal `kind`, and its own keys. */
   schema: z.ZodObject;
@@ -25,6 +28,12 @@ export interface Task<
   /** All that `score` reads of the case's labels. Its digest tells when a past verdict's labels have changed. */
   labels(testCase: C): unknown;
 
+  /** The `builtin:` models that it brings, by name. */
+  builtins?: Record<string, () => Promise<Model>>;
+}
+
+/** What a task adds if a case offers items to pick from, takes several calls, or can change under its replies. */
+interface Items<C extends Case, D extends Decision, P extends Part> {
   /** For a task that picks items: reads the ids that a parser or the user's own system gave. */
   readIds?(ids: unknown, part: P): D | Unusable;
   /** For a task with several parts: the one decision that theirs make. */
@@ -33,14 +42,20 @@ export interface Task<
   items?(testCase: C): readonly { id: string; name?: string; fields?: Fields }[];
   /** Today's case as past replies saw it, given the ids of its items then and the decisions made. */
   asAsked?(testCase: C, itemIds: string[], decisions: () => Decision[]): C;
+}
 
+/** What a task adds to have figures beside its measures. */
+interface OwnFigures<C extends Case, D extends Decision, Totals> {
   /** Totals of its own for a variant's summary. It is called even when none of the cases is of its kind. */
   totals?(decided: DecidedCase<C, D | Unusable>[], shared: { repeats: number; kappa: number | null }): Totals;
   /** Those totals as rows of a table. */
   figures?: Figure<Totals>[];
   /** A reason to distrust a variant's numbers. */
   warning?(totals: Totals & { variant: string; cases: number }): string | undefined;
+}
 
+/** What a task adds to get `explain` and `audit`. */
+interface Diagnosis<C extends Case, D extends Decision> {
   /** For a task whose cases are lists of assertions: what carries them, by position. */
   subjects?(testCase: C): readonly Subject[];
   /** Whether a decision accepts each subject; undefined where it gives no way to tell. */
@@ -52,14 +67,10 @@ export interface Task<
   ): { of(testCase: C): (subject: Subject, add: AddTrait) => void };
   /** For `audit`: the findings that doubting these positions would make, the widest first. */
   suspicions?(testCase: C, doubted: (position: number) => boolean): Contradiction[];
-
-  /** The `builtin:` models that it brings, by name. */
-  builtins?: Record<string, () => Promise<Model>>;
 }
 
 /** One call's worth of a case. */
 export interface Part {
-  kind: string;
   input: CaseInput;
   /** The JSON Schema of the reply that `read` expects, unless the variant has a format of its own. */
   schema?: JsonObject;

@@ -56,7 +56,7 @@ export function selectParts({ query, candidates }: SelectCase, context: PartCont
       policy,
     };
     const expectedTokens = 10 + 2 * positions.length;
-    parts.push({ kind: 'select', input, positions, schema: ACCEPT_SCHEMA, expectedTokens });
+    parts.push({ input, positions, schema: ACCEPT_SCHEMA, expectedTokens });
   }
   return parts;
 }

@@ -40,7 +40,7 @@ export interface Order<S extends Source = Source> {
 }
 
 /** For each order, its repeats by case. The replies come from the store where it has them, or else the model. */
-export async function measure<const Orders extends readonly Order[]>(
+export async function getRepeats<const Orders extends readonly Order[]>(
   session: Session,
   orders: Orders,
 ): Promise<{ [Index in keyof Orders]: Repeat[][] }> {
