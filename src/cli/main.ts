@@ -59,4 +59,5 @@ process.on('uncaughtException', (error) => {
   void fail(new IncompleteError(`${message}\nThe replies so far are stored.`)).then(() => process.exit());
 });
 
+program.hook('preAction', async () => (await import('./tune-v8.ts')).tuneV8());
 program.parseAsync().catch(fail);
