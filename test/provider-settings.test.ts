@@ -149,8 +149,8 @@ test.each([
   ['compatible', 'qwen3', { options: { messages: 'x' } }, 'options.messages'],
 ])('%s:%s objects to %j without a key or a call', async (provider, name, request, words) => {
   const { model, received } = await modelGiving(provider, { text: 'ok' }, { name, env: {} });
-  expect(await model.objection(REQUEST)).toBeUndefined();
-  expect(await model.objection({ ...REQUEST, ...request })).toContain(words);
+  expect(await model.whyUnsupported(REQUEST)).toBeUndefined();
+  expect(await model.whyUnsupported({ ...REQUEST, ...request })).toContain(words);
   expect(await failureOf(ask(model, request))).toMatchObject({
     name: 'InputError',
     message: expect.stringContaining(words),

@@ -80,7 +80,7 @@ async function tryOut({ name, files, parts, responder }: AskingVariant, cases: C
   const [first] = cases.flatMap((found, index) => parts(found, index % 2 === 0 ? 'a policy' : null, 0));
   if (!first || !files.settings.model) return;
   const model = await responder.open();
-  const objection = await model.objection?.(first.request);
+  const objection = await model.whyUnsupported?.(first.request);
   await model.close?.();
   if (objection) throw new InputError(`The variant "${name}" cannot run as written: ${objection}`);
 }

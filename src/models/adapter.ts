@@ -25,7 +25,7 @@ export interface Adapter {
   /** The smallest valid reply, with which a request can be built without sending it. */
   emptyReply: string;
   /** What the provider is known to reject or ignore, beyond what building the request shows. */
-  objection?(request: ModelRequest): string | undefined;
+  whyUnsupported?(request: ModelRequest): string | undefined;
   batches?: BatchApi;
 }
 

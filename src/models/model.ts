@@ -85,7 +85,7 @@ export interface Model {
   /** Fails with a `CallError`, or with an `InputError` when no later call can work (a wrong key or name). */
   call(request: ModelRequest, options: CallOptions): Promise<Reply>;
   /** Why a setting of this request would be rejected, dropped or ignored; found without a call. */
-  objection?(request: ModelRequest): Promise<string | undefined>;
+  whyUnsupported?(request: ModelRequest): Promise<string | undefined>;
   /** The provider's batch API, at half price. */
   batch?: Batches;
   close?(): Promise<void>;

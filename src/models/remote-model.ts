@@ -35,7 +35,7 @@ export function remoteModel(
   const http = createHttp(env);
   const label = { model: settings.model, keyVariable: endpoint.keyVariable };
   const redact = createRedactor({ env, key: endpoint.key, headers: settings.headers, url: endpoint.baseUrl });
-  const objection = createSettingsCheck(adapter, settings.model);
+  const whyUnsupported = createSettingsCheck(adapter, settings.model);
 
   let credentials: Record<string, string> | undefined;
   const send: Http['send'] = async (url, request) => {
@@ -56,10 +56,10 @@ export function remoteModel(
   });
 
   return {
-    objection,
+    whyUnsupported,
     async call(request, options) {
-      const objected = await objection(request);
-      if (objected) throw new InputError(objected);
+      const reason = await whyUnsupported(request);
+      if (reason) throw new InputError(reason);
       const ask = () =>
         (options.stream ? askStreamed : askWhole)(request, options).catch((error) => {
           if (error instanceof NotStreamed) return readReplyBody(adapter, request, error.body);
@@ -69,7 +69,14 @@ export function remoteModel(
     },
     batch:
       adapter.batches &&
-      createBatches(adapter.batches, { adapter, baseUrl: endpoint.baseUrl, send, label, redact, objection }),
+      createBatches(adapter.batches, {
+        adapter,
+        baseUrl: endpoint.baseUrl,
+        send,
+        label,
+        redact,
+        whyUnsupported,
+      }),
     close: () => http.close(),
   };
 }

@@ -44,8 +44,8 @@ async function findDropped(adapter: Adapter, model: string, request: ModelReques
   const sampling = (['temperature', 'topP', 'topK'] as const).filter((key) => request[key] !== undefined);
   if (sampling.length > 0 && ignoresSampling(model))
     return [`the provider accepts but ignores ${sampling.join(' and ')}`];
-  const objection = adapter.objection?.(request);
-  if (objection) return [objection];
+  const known = adapter.whyUnsupported?.(request);
+  if (known) return [known];
 
   let draft: Draft;
   try {

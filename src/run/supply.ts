@@ -39,7 +39,7 @@ export function createSupply(fetching: Fetching): Supply {
     for (const { responder, variant, body } of missing) {
       if (vetted.get(variant) === responder) continue;
       vetted.set(variant, responder);
-      const objection = await (await scheduler.model(responder)).objection?.(body);
+      const objection = await (await scheduler.model(responder)).whyUnsupported?.(body);
       if (objection) throw new InputError(`The variant "${variant}" cannot run as written: ${objection}`);
       // Any other server may be free, or may tell the cost with its reply.
       if ((await costs.priceOf(responder)) || !(BILLING.test(responder.name) || givenLimit === 0)) continue;

@@ -22,7 +22,7 @@ export interface Connection {
   send: Http['send'];
   label: ModelLabel;
   redact: Redactor;
-  objection(request: ModelRequest): Promise<string | undefined>;
+  whyUnsupported(request: ModelRequest): Promise<string | undefined>;
 }
 
 export function createBatches(api: BatchApi, connection: Connection): Batches {
@@ -57,8 +57,8 @@ export function createBatches(api: BatchApi, connection: Connection): Batches {
       let batch = startBatch();
       for (const { id, request } of calls) {
         if (!CALL_ID.test(id)) throw new RangeError(`"${id}" cannot be the id of a call in a batch.`);
-        const objected = await connection.objection(request);
-        if (objected) throw new InputError(objected);
+        const reason = await connection.whyUnsupported(request);
+        if (reason) throw new InputError(reason);
         const { body, headers } = await draftRequest(adapter, request);
         const line = () => api.line(`${batch.mark}-${id}`, body);
         const bytes = Buffer.byteLength(line()) + 1;

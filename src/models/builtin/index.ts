@@ -14,7 +14,7 @@ export async function createBuiltin(
     const scored: Scored = new Map();
     return {
       call: async (request) => answerByKeywords(request, scored),
-      objection: async (request) =>
+      whyUnsupported: async (request) =>
         request.input.candidates.length === 0
           ? 'builtin:keywords only picks among candidates, so it cannot take an answer case.'
           : ignoredSetting(name, request),
@@ -25,7 +25,7 @@ export async function createBuiltin(
     const learned = learn(await readExamples(settings, surroundings));
     return {
       call: async (request) => generate(learned, request),
-      objection: async (request) => ignoredSetting(name, request),
+      whyUnsupported: async (request) => ignoredSetting(name, request),
     };
   }
   throw new InputError(`There is no model builtin:${name}. Use builtin:keywords or builtin:ngram.`);

@@ -98,9 +98,9 @@ describe('builtin:keywords', () => {
 
   test('objects to what it cannot do', async () => {
     const model = await createBuiltin('keywords', {}, {});
-    expect(await model.objection(request('tea', ['tea'], { temperature: 1 }))).toBeUndefined();
-    expect(await model.objection(request('tea', ['tea'], { topP: 0.9 }))).toMatch(/ignore topP/);
-    expect(await model.objection(request('tea', []))).toMatch(/answer case/);
+    expect(await model.whyUnsupported(request('tea', ['tea'], { temperature: 1 }))).toBeUndefined();
+    expect(await model.whyUnsupported(request('tea', ['tea'], { topP: 0.9 }))).toMatch(/ignore topP/);
+    expect(await model.whyUnsupported(request('tea', []))).toMatch(/answer case/);
     await expect(createBuiltin('gpt', {}, {})).rejects.toThrow(/no model builtin:gpt/);
   });
 });

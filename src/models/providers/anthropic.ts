@@ -21,7 +21,7 @@ export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
           options,
         );
     },
-    objection: (request) =>
+    whyUnsupported: (request) =>
       request.maxTokens !== undefined && request.maxTokens <= thinkingBudget(request)
         ? `maxTokens includes thinking, so it must be above the budget of ${thinkingBudget(request)}`
         : undefined,

@@ -47,7 +47,7 @@ export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
         }
         return rawReply;
       },
-    objection({ options = {} }) {
+    whyUnsupported({ options = {} }) {
       const unknown = Object.keys(options).find(
         (key) => !MODEL_OPTIONS.has(key) && !REQUEST_OPTIONS.has(key),
       );

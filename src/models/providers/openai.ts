@@ -21,7 +21,7 @@ export function chatAdapter(name: string, url: string, defaults: JsonObject = {}
       const ask = askLanguageModel(provider.chat(name), 'openai');
       return (request, options) => ask({ ...request, options: { ...defaults, ...request.options } }, options);
     },
-    objection: ({ maxTokens, options }) =>
+    whyUnsupported: ({ maxTokens, options }) =>
       maxTokens !== undefined && options?.maxCompletionTokens !== undefined
         ? 'options.maxCompletionTokens would replace maxTokens'
         : undefined,
