@@ -1,5 +1,5 @@
 import type { ModelRequest, Reply } from '../models/model.ts';
-import { modelResponder } from '../models/responder.ts';
+import { modelRef } from '../models/model-ref.ts';
 import type { ModelSettings } from '../models/settings.ts';
 import { type Call, requestDigest } from '../run/call.ts';
 import type { Session } from './session.ts';
@@ -8,7 +8,7 @@ export type Prompt = Omit<ModelRequest, 'input' | 'options'>;
 
 /** The calls for prompts that belong to no variant, such as a grader's. `session.estimate` prices them. */
 export function modelCalls(session: Session, settings: ModelSettings, prompts: Prompt[]): Call[] {
-  const responder = modelResponder(settings, session.project);
+  const responder = modelRef(settings, session.project);
   return prompts.map((prompt) => {
     const body = { ...prompt, options: settings.options, input: { query: '', candidates: [], policy: null } };
     const request = requestDigest(responder, '', body);

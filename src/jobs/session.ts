@@ -1,7 +1,7 @@
 import { IncompleteError, InputError, messageOf } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { LanguageModel } from '../models/language-model.ts';
-import { languageModelResponder, type Responder } from '../models/responder.ts';
+import { languageModelRef, type ModelRef } from '../models/model-ref.ts';
 import { checkLimits } from '../project/check-limits.ts';
 import { createDiscretion } from '../project/discretion.ts';
 import { gitState } from '../project/git-state.ts';
@@ -54,7 +54,7 @@ export interface Session {
   replies: Replies;
   /** Names the run or comparison. Each reply fetched from now on is marked with it. */
   origin: string;
-  priceOf(responder: Responder): Promise<Price | undefined>;
+  priceOf(responder: ModelRef): Promise<Price | undefined>;
   estimate(calls: Call[]): Promise<Estimate>;
   /** Fails if a setting cannot take effect, and asks if the calls would not fit the budget. */
   prepare(calls: Call[]): Promise<void>;
@@ -83,7 +83,7 @@ export async function withSession<Result>(
   if (!((options.maxCost ?? 0) >= 0)) throw new InputError('The cost limit must be zero or more US dollars.');
   checkLimits(
     project,
-    Object.values(options.models ?? {}).map((model) => languageModelResponder(model).name),
+    Object.values(options.models ?? {}).map((model) => languageModelRef(model).name),
   );
 
   const store = openStore(project.storePath);

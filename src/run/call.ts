@@ -1,11 +1,11 @@
 import type { ModelRequest, Usage } from '../models/model.ts';
-import type { Responder } from '../models/responder.ts';
+import type { ModelRef } from '../models/model-ref.ts';
 import { digest } from '../text/digest.ts';
 import type { Slot } from './store.ts';
 
 /** One reply that is wanted, and how to get it. */
 export interface Call extends Slot {
-  responder: Responder;
+  responder: ModelRef;
   /** The variant that it is for. */
   variant: string;
   /** The request without the seed's share for this repeat; `sent` adds that. */
@@ -27,7 +27,7 @@ export function sentRequest({ system, prompt, input }: ModelRequest): SentReques
 }
 
 /** The digest under which a case's replies to a request are stored. */
-export function requestDigest(responder: Responder, caseId: string, request: ModelRequest): string {
+export function requestDigest(responder: ModelRef, caseId: string, request: ModelRequest): string {
   const { input, system, prompt, schema, tools, temperature, topP, topK, maxTokens, seed, options } = request;
   // A language model reads the prompt alone; built-in models and the user's code read the input.
   const read = responder.builtin || prompt === '' ? input : null;

@@ -1,5 +1,5 @@
 import type { ModelRequest, Reply, Usage } from '../models/model.ts';
-import type { Responder } from '../models/responder.ts';
+import type { ModelRef } from '../models/model-ref.ts';
 import { costOf, type Price } from '../score/reply-facts.ts';
 import type { Outlay } from './budget.ts';
 import { type Call, guessUsage } from './call.ts';
@@ -11,19 +11,19 @@ const SURPRISE = 4;
 
 /** What calls may cost and did cost. The other methods need `priceOf` to have resolved for the responder. */
 export interface Costs {
-  priceOf(responder: Responder): Promise<Price | undefined>;
-  isPriced(responder: Responder): boolean;
+  priceOf(responder: ModelRef): Promise<Price | undefined>;
+  isPriced(responder: ModelRef): boolean;
   /** The mean of the model's replies so far, or else a guess. Zero when the price is unknown. */
   likely(call: Call): number;
   outlay(call: Call): Outlay;
   /** Notes a reply and gives its cost; undefined when that is unknown. */
-  learn(responder: Responder, reply: Reply): number | undefined;
+  learn(responder: ModelRef, reply: Reply): number | undefined;
 }
 
 /** With `wary`, a model's first call goes alone unless its cost is bounded, since only a reply shows it. */
 export function createCosts(wary: boolean): Costs {
-  const finding = new Map<Responder, Promise<Price | undefined>>();
-  const prices = new Map<Responder, Price | undefined>();
+  const finding = new Map<ModelRef, Promise<Price | undefined>>();
+  const prices = new Map<ModelRef, Price | undefined>();
   const seen = new Map<string, { replies: number; total: number; dearest: number }>();
 
   const guess = ({ responder, body }: Call) => prices.get(responder)?.(guessUsage(body)) ?? 0;

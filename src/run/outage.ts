@@ -1,5 +1,5 @@
 import type { CallError } from '../models/model.ts';
-import type { Responder } from '../models/responder.ts';
+import type { ModelRef } from '../models/model-ref.ts';
 
 /** This many calls to one model failing all their retries, with no reply between, means that it is down. */
 const FAILURES_IN_A_ROW = 12;
@@ -11,11 +11,11 @@ const UNREACHABLE =
 
 /** Tells when going on would only fail every remaining call. Each model counts alone: another may be well. */
 export interface Outages {
-  answered(responder: Responder): void;
+  answered(responder: ModelRef): void;
   /** Told of a failed attempt. True when the server has never answered and still takes no connection. */
-  unreachable(responder: Responder, error: CallError): boolean;
+  unreachable(responder: ModelRef, error: CallError): boolean;
   /** Told of a call that is out of retries. */
-  down(responder: Responder): boolean;
+  down(responder: ModelRef): boolean;
 }
 
 export function watchOutages(retries: number): Outages {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { CallError, type Model, type ModelRequest, type Reply } from '../models/model.ts';
-import type { Responder } from '../models/responder.ts';
+import type { ModelRef } from '../models/model-ref.ts';
 import { exhaustedIfLong, FIRST_BACKOFF_MS, withRetries } from '../models/retry.ts';
 import { guessUsage } from './call.ts';
 import { createPace, limitNames, type Pace, type RateLimit } from './pace.ts';
@@ -30,8 +30,8 @@ export interface SendOptions {
 /** Every call of a command goes through one of these, whichever variant it is for. */
 export interface Scheduler {
   /** Retries what may pass, within the limits. Rejects with the last error. */
-  send(responder: Responder, request: ModelRequest, options?: SendOptions): Promise<Reply>;
-  model(responder: Responder): Promise<Model>;
+  send(responder: ModelRef, request: ModelRequest, options?: SendOptions): Promise<Reply>;
+  model(responder: ModelRef): Promise<Model>;
   /** Cuts off the calls in flight. */
   abort(): void;
   close(): Promise<void>;
@@ -40,12 +40,12 @@ export interface Scheduler {
 export function createScheduler({ concurrency, retries, limits }: SchedulerOptions): Scheduler {
   const queue = new PQueue({ concurrency });
   const paces = new Map(Object.entries(limits).map(([name, limit]) => [name, createPace(limit)]));
-  const models = new Map<Responder, Promise<Model>>();
+  const models = new Map<ModelRef, Promise<Model>>();
   const inFlight = new Set<AbortController>();
   let pausedUntil = 0;
   let calmCalls = 0;
 
-  const model = (responder: Responder): Promise<Model> => {
+  const model = (responder: ModelRef): Promise<Model> => {
     const opened = models.get(responder) ?? responder.open();
     models.set(responder, opened);
     return opened;
@@ -75,7 +75,7 @@ export function createScheduler({ concurrency, retries, limits }: SchedulerOptio
     for (const pace of applying) pace.start(tokens, performance.now());
   };
 
-  const attempt = async (responder: Responder, request: ModelRequest, options: SendOptions) => {
+  const attempt = async (responder: ModelRef, request: ModelRequest, options: SendOptions) => {
     const { stop, stream = false } = options;
     const controller = new AbortController();
     let timer: NodeJS.Timeout | undefined;

@@ -4,8 +4,8 @@ import { readText } from '../files/read-text.ts';
 import { importFunction } from '../files/user-module.ts';
 import { type Policies, parsePolicies } from '../golden/policies.ts';
 import type { LanguageModel } from '../models/language-model.ts';
+import { languageModelRef, type ModelRef, modelRef } from '../models/model-ref.ts';
 import { findPrice } from '../models/price.ts';
-import { languageModelResponder, modelResponder, type Responder } from '../models/responder.ts';
 import { createRedactor, routingOf, shownUrl } from '../models/secrets.ts';
 import type { Environment } from '../models/settings.ts';
 import { digest } from '../text/digest.ts';
@@ -29,7 +29,7 @@ interface EveryVariant {
 
 export interface AskingVariant extends EveryVariant {
   kind: 'asking';
-  responder: Responder;
+  responder: ModelRef;
   /** False for the user's own code with no `dependsOn` or `version`: its results serve one command only. */
   keepsReplies: boolean;
   parts: MakeParts;
@@ -77,9 +77,9 @@ export async function makeVariant(files: VariantFiles, context: VariantContext):
   const { model, tools, temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle } = settings;
   const keepsReplies = Boolean(model ?? settings.dependsOn) || settings.version !== undefined;
   const responder =
-    (context.model && languageModelResponder(context.model, settings, name)) ??
+    (context.model && languageModelRef(context.model, settings, name)) ??
     (model
-      ? modelResponder({ ...settings, model }, { dir, env: context.env })
+      ? modelRef({ ...settings, model }, { dir, env: context.env })
       : ownResponder(files, context.env, keepsReplies));
   return {
     kind: 'asking',
@@ -102,7 +102,7 @@ export async function makeVariant(files: VariantFiles, context: VariantContext):
   };
 }
 
-function ownResponder(files: VariantFiles, env: Environment, keepsReplies: boolean): Responder {
+function ownResponder(files: VariantFiles, env: Environment, keepsReplies: boolean): ModelRef {
   const { name, dir, settings, dependsOn } = files;
   const { module, command, url, headers, version, price, timeout } = settings;
   const code = module && readText(resolve(dir, module));

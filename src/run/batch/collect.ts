@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../errors.ts';
 import type { Batches, BatchSearch } from '../../models/batch/batches.ts';
-import type { Responder } from '../../models/responder.ts';
+import type { ModelRef } from '../../models/model-ref.ts';
 import { count, grouped } from '../../text/phrases.ts';
 import type { Fetching } from '../fetching.ts';
 import { forgetPending, type PendingBatch, savePending } from './pending.ts';
@@ -14,7 +14,7 @@ const QUESTION_MS = 60_000;
 /** Stores the replies of a batch that has ended, and forgets it. Of any other, says how it stands. */
 export async function collectBatch(
   batch: PendingBatch,
-  responder: Responder,
+  responder: ModelRef,
   fetching: Fetching,
 ): Promise<string | undefined> {
   const { store, signal } = fetching;
@@ -59,7 +59,7 @@ async function storeResults(
   api: Batches,
   batch: PendingBatch,
   id: string,
-  responder: Responder,
+  responder: ModelRef,
   fetching: Fetching,
 ) {
   const slots = new Map(Object.entries(batch.slots));

@@ -6,7 +6,7 @@ import { findPrice } from './price.ts';
 import type { ModelSettings, Surroundings } from './settings.ts';
 
 /** Names a model or the user's own system. Nothing loads until `open`, so stored replies are scored without it. */
-export interface Responder {
+export interface ModelRef {
   /** Such as `openai:gpt-5-mini`. Rate limits are looked up by it. */
   name: string;
   /** A digest of all that decides a reply besides the request. */
@@ -19,7 +19,7 @@ export interface Responder {
   open(): Promise<Model>;
 }
 
-export function modelResponder(settings: ModelSettings, surroundings: Surroundings): Responder {
+export function modelRef(settings: ModelSettings, surroundings: Surroundings): ModelRef {
   return {
     name: settings.model,
     identity: digest(modelIdentity(settings, surroundings)),
@@ -31,11 +31,11 @@ export function modelResponder(settings: ModelSettings, surroundings: Surroundin
 }
 
 /** An AI SDK language model that a program gave to the library. */
-export function languageModelResponder(
+export function languageModelRef(
   model: LanguageModel,
   settings: Partial<ModelSettings> & { version?: string | number } = {},
   variant = '',
-): Responder {
+): ModelRef {
   const name = `${model.provider.split('.')[0]}:${model.modelId}`;
   return {
     name,
