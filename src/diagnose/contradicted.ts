@@ -83,7 +83,11 @@ function findingsIn(testCase: Case, objections: Map<number, Objection>): Suspici
       ? `every variant and repeat ${what} (${count(voters, 'variant')}, ${count(repeats, 'repeat')})`
       : `${grouped(against)} of ${count(voters, 'variant')} ${repeats > voters ? 'mostly ' : ''}${what}${2 * against > voters ? '' : OUTWEIGH}`;
     return [
-      { ...finding, text: `${finding.text}, but ${objection}.`, doubt: mean(own.map(({ doubt }) => doubt)) },
+      {
+        ...finding,
+        text: `${finding.text}, but ${objection}.`,
+        doubt: mean(own.map(({ doubt }) => doubt)),
+      },
     ];
   });
 }

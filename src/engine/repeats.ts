@@ -1,6 +1,6 @@
 import type { Case } from '../cases/case.ts';
 import type { Reply } from '../models/model.ts';
-import type { Responder } from '../models/responder.ts';
+import type { ModelRef } from '../models/model-ref.ts';
 import type { Call } from './calls/call.ts';
 import { type ReplyFacts, replyFacts } from './calls/reply-facts.ts';
 import type { Decision, Grade, GraderSettings, Repeat, Scorer, ScorerOf } from './score.ts';
@@ -11,7 +11,7 @@ import { replyKey, type StoredReply } from './store/store.ts';
 export interface Source {
   name: string;
   /** Who answers its calls. A recording has none. */
-  responder?: Responder;
+  modelRef?: ModelRef;
   /** The repeats that a recording has. It gives those, whatever is asked. */
   recorded?: number;
   /** Its model never changes, so its stored replies do not age. */
@@ -158,10 +158,6 @@ export function repliesOf({ replies }: Session, rows: Repeat[][]): Reply[][][] {
   return rows.map((row) => row.map((repeat) => repeat.replies.map((key) => replies.byKey(key).reply)));
 }
 
-export async function factsOf(
-  session: Session,
-  { responder }: Source,
-  rows: Repeat[][],
-): Promise<ReplyFacts> {
-  return replyFacts(repliesOf(session, rows), responder && (await session.priceOf(responder)));
+export async function factsOf(session: Session, { modelRef }: Source, rows: Repeat[][]): Promise<ReplyFacts> {
+  return replyFacts(repliesOf(session, rows), modelRef && (await session.priceOf(modelRef)));
 }

@@ -1,6 +1,6 @@
 import { IncompleteError, InputError, messageOf } from '../errors.ts';
 import type { Reply } from '../models/model.ts';
-import type { Responder } from '../models/responder.ts';
+import type { ModelRef } from '../models/model-ref.ts';
 import type { ModelSettings } from '../models/settings.ts';
 import { count } from '../text/phrases.ts';
 import { type ConfirmCost, createBudget } from './calls/budget.ts';
@@ -60,7 +60,7 @@ export interface Session extends SessionBase {
   concurrency: number;
   store: Store;
   replies: Replies;
-  priceOf(responder: Responder): Promise<Price | undefined>;
+  priceOf(modelRef: ModelRef): Promise<Price | undefined>;
   estimate(calls: Call[]): Promise<Estimate>;
   /** Fails if a setting cannot take effect, and asks if the calls would not fit the budget. */
   prepare(calls: Call[]): Promise<void>;

@@ -75,8 +75,8 @@ async function tryOut(variant: Variant, cases: Case[]): Promise<void> {
   const withSome = variant.withPolicies({ format: 1, policies: Object.fromEntries(lines) });
   const [first] = cases.flatMap((testCase) => withSome.calls(testCase, 0));
   if (!first || !files.settings.model) return;
-  const model = await first.responder.open();
-  const objection = await model.objection?.(first.body);
+  const model = await first.modelRef.open();
+  const why = await model.whyUnsupported?.(first.body);
   await model.close?.();
-  if (objection) throw new InputError(`The variant "${name}" cannot run as written: ${objection}`);
+  if (why) throw new InputError(`The variant "${name}" cannot run as written: ${why}`);
 }

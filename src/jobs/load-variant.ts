@@ -1,7 +1,7 @@
 import { type Case, caseId, type GoldenSet, openCases } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { languageModelResponder, type Responder } from '../models/responder.ts';
+import { languageModelRef, type ModelRef } from '../models/model-ref.ts';
 import { queriesRun } from '../project/ledger.ts';
 import type { Project } from '../project/project.ts';
 import { guardVariant, variantFiles } from '../project/variants.ts';
@@ -19,7 +19,12 @@ const FEWEST_TO_SPLIT = 20;
 type Options = Pick<CallOptions, 'models' | 'onWarning'>;
 
 /** A variant by name, or as `name@revision` from git, once it has passed the holdout guard. */
-export async function loadVariant(project: Project, set: GoldenSet, name: string, options: Options = {}) {
+export async function loadVariant(
+  project: Project,
+  set: GoldenSet,
+  name: string,
+  options: Options = {},
+): Promise<Variant> {
   const past = name.includes('@');
   const files = past
     ? (await import('../project/revision.ts')).variantFilesAt(project, name)
@@ -30,12 +35,12 @@ export async function loadVariant(project: Project, set: GoldenSet, name: string
     project,
     set,
     files,
-    model && languageModelResponder(model, files.settings, name),
+    model && languageModelRef(model, files.settings, name),
   );
-  const stale = !past && options.onWarning && staleness(variant.policies, files.policies?.file, set);
-  if (stale) options.onWarning?.(stale);
-  for (const warning of omissions(files, set.cases)) options.onWarning?.(warning);
-  return variant;
+  const stale = !past && staleness(variant.policies, files.policies?.file, set);
+  const warnings = [...(stale ? [stale] : []), ...omissions(files, set.cases)];
+  for (const warning of warnings) options.onWarning?.(warning);
+  return { ...variant, warnings };
 }
 
 /** A variant from files that have passed the guard. A job may have changed their settings or text. */
@@ -43,10 +48,10 @@ export function variantFrom(
   { env }: Project,
   set: GoldenSet,
   files: VariantFiles,
-  responder?: Responder,
+  modelRef?: ModelRef,
 ): Promise<Variant> {
   const queries = set.cases.map(({ query }) => query);
-  return makeVariant(files, { env, responder, queries, columns: files.prompt && columnsOf(set) });
+  return makeVariant(files, { env, modelRef, queries, columns: files.prompt && columnsOf(set) });
 }
 
 function columnsOf(set: GoldenSet): string[] {

@@ -9,7 +9,6 @@ import { type Comparison, judgeEvidence } from '../score/comparison.ts';
 import { type Evidence, labelsDigest } from '../score/evidence.ts';
 import { doubtAbout } from '../tasks/select/audit/facet-findings.ts';
 import { digest } from '../text/digest.ts';
-import type { Changes } from '../verdict/change.ts';
 import type { HoldoutAnswer } from '../verdict/judge.ts';
 import { valuesOf } from '../verdict/measure.ts';
 import type { Sides } from '../verdict/pairs.ts';
@@ -114,7 +113,12 @@ export function holdoutAnswer(
 }
 
 /** A sentence on a worse case whose labels go against the other cases, if there is one. */
-export function doubtOf({ changes }: Changes, set: GoldenSet, { settings }: Project): string | undefined {
+export function doubtOf(
+  { changes, cause }: Pick<Comparison, 'changes' | 'cause'>,
+  set: GoldenSet,
+  { settings }: Project,
+): string | undefined {
+  if (cause) return undefined;
   const worse = Object.values(changes).flatMap((change) => (change.worse ? change.worseCases : []));
   return doubtAbout(set, settings.facets, worse);
 }

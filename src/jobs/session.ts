@@ -5,7 +5,7 @@ import { runSession, type Session, type SessionOptions } from '../engine/session
 import { InputError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { LanguageModel } from '../models/language-model.ts';
-import { languageModelResponder } from '../models/responder.ts';
+import { languageModelRef } from '../models/model-ref.ts';
 import { checkLimits } from '../project/check-limits.ts';
 import { gitState } from '../project/git-state.ts';
 import { createErrorFilter } from '../project/holdout-errors.ts';
@@ -36,7 +36,7 @@ export async function withSession<Result>(
   if (!((options.maxCost ?? 0) >= 0)) throw new InputError('The cost limit must be zero or more US dollars.');
   checkLimits(
     project,
-    Object.values(options.models ?? {}).map((model) => languageModelResponder(model).name),
+    Object.values(options.models ?? {}).map((model) => languageModelRef(model).name),
   );
   const codeState = () => gitState(project);
   const forEngine = { ...project, ...settings, ...createErrorFilter(project), concurrency, codeState };

@@ -60,14 +60,14 @@ export async function createMatcher(options: MatcherOptions): Promise<Matcher> {
     { variantFiles },
     { loadLiveVariant },
     { createScheduler },
-    { languageModelResponder },
+    { languageModelRef },
     { readReplies },
   ] = await Promise.all([
     import('../project/project.ts'),
     import('../project/variants.ts'),
     import('../variants/live.ts'),
     import('../engine/calls/scheduler.ts'),
-    import('../models/responder.ts'),
+    import('../models/model-ref.ts'),
     import('../variants/read-reply.ts'),
   ]);
   const project = openProject(options);
@@ -75,15 +75,15 @@ export async function createMatcher(options: MatcherOptions): Promise<Matcher> {
   if (files.settings.decisions) {
     throw new InputError(`"${files.name}" holds recorded decisions, so it cannot decide a new query.`);
   }
-  const responder = options.model && languageModelResponder(options.model, files.settings, files.name);
-  const variant = await loadLiveVariant(files, { env: project.env, responder });
+  const modelRef = options.model && languageModelRef(options.model, files.settings, files.name);
+  const variant = await loadLiveVariant(files, { env: project.env, modelRef });
   const { retries, limits } = project.settings;
   const scheduler = createScheduler({ concurrency: options.concurrency ?? 256, retries, limits });
 
   const decide = async (testCase: SelectCase | AnswerCase): Promise<Decision> => {
     const policy = variant.policies ? policyFor(variant.policies, testCase.query) : null;
     const parts = variant.render(testCase, policy, Math.floor(Math.random() * 2 ** 31));
-    const replies = await Promise.all(parts.map(({ request }) => scheduler.send(variant.responder, request)));
+    const replies = await Promise.all(parts.map(({ request }) => scheduler.send(variant.modelRef, request)));
     const decision = await readReplies(replies, parts, variant.parser);
     if (isUnusable(decision)) throw new UnusableReplyError(decision.reason, decision.detail);
     return decision;

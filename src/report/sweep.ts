@@ -6,7 +6,7 @@ import type { Projection, SweepTable } from '../sweep/table.ts';
 import { count, dollars, grouped, shellWord } from '../text/phrases.ts';
 import type { Measure } from '../verdict/measure.ts';
 import { describeCalls, describeFootnotes } from './calls.ts';
-import { type Block, type Document, proseOf } from './document.ts';
+import { type Block, type Document, proseOf, sentences } from './document.ts';
 import type { TestSuite } from './junit.ts';
 import { amount, timing } from './numbers.ts';
 
@@ -110,6 +110,7 @@ export function describeSweepTable(sweep: SweepTable): Document {
       type: 'heading',
       text: `Sweep of ${variant} on ${source} · ${count(cases, 'case')} × ${count(repeats, 'repeat')}`,
     },
+    ...sentences(sweep.warnings, 'warning'),
     table(rows, [...SETTINGS, ACCURACY, ...sweep.measures.map(measureColumn), ...RESULTS]),
     chart(rows),
     table(rows, [...SETTINGS, ...COSTS, ...(timed ? TIMES : [])]),

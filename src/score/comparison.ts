@@ -19,6 +19,8 @@ export interface Comparison extends Verdict, Sides<Summary>, ComparisonContext {
   identicalCases: number;
   /** The kind of unusable reply behind most of the change in errors, if one is. */
   cause?: UnusableKind;
+  /** What is probably not meant in either variant. */
+  warnings: string[];
 }
 
 /** What the project knows of a comparison, beyond its replies. */
@@ -60,6 +62,7 @@ export function judgeEvidence(
   return {
     ...verdict,
     ...{ baseline, candidate, measures, measured, plan },
+    warnings: evidence.warnings ?? [],
     identicalCases: pairs.filter((pair) => pair.identical).length,
     cause: unusableCause(baseline, candidate, measures),
   };

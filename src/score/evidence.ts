@@ -21,6 +21,8 @@ export interface Evidence
   measured: PolicyMode;
   cases: AskedCase[];
   stages: Stages<RepeatPair>;
+  /** What was said of the variants before they ran. */
+  warnings?: string[];
 }
 
 /** A case with the ids of the items that it offered when it was asked. Decisions name them by position. */

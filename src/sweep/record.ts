@@ -25,6 +25,8 @@ export interface RowFacts extends ReplyFacts {
 export interface SweepRecord {
   variant: string;
   source: string;
+  /** What was said of the variant before it ran. */
+  warnings?: string[];
   cases: AskedCase[];
   /** `used` is by case, in the order of `cases`, then by repeat. */
   rows: (RowFacts & { used: Repeat[][] })[];

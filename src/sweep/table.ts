@@ -1,11 +1,14 @@
 import type { Case } from '../cases/case.ts';
 import type { Usage } from '../models/model.ts';
+import { isMostlyUnusable } from '../score/summary.ts';
 import { sum } from '../stats/descriptive.ts';
 import { measuresOf, taskOf } from '../tasks/index.ts';
 import { assertedNames, type Measure } from '../verdict/measure.ts';
 import { type Advice, advise } from './advice.ts';
 import type { SweepRecord } from './record.ts';
 import { type SweepRow, scoreRows } from './rows.ts';
+
+const MOSTLY_UNUSABLE = 'Most replies in every row are unusable, so the numbers mostly measure that.';
 
 export interface SweepTable {
   variant: string;
@@ -16,6 +19,8 @@ export interface SweepTable {
   measures: Measure[];
   /** Cases with no item or no label. */
   skipped: string[];
+  /** Why the numbers may say little. */
+  warnings: string[];
   rows: SweepRow[];
   /** Empty when the model reports no usage. */
   projection: Projection[];
@@ -38,6 +43,10 @@ export function scoreSweep(record: SweepRecord, cases: Map<string, Case>, skippe
     repeats: scored[0]?.row.repeats ?? 0,
     measures: measuresOf(cases.values()).filter(({ name }) => asserted.includes(name)),
     skipped,
+    warnings: [
+      ...(record.warnings ?? []),
+      ...(scored.every(({ row }) => isMostlyUnusable(row)) ? [MOSTLY_UNUSABLE] : []),
+    ],
     rows: scored.map(({ row }) => row),
     projection: calls > 0 ? project(Math.round(inputTokens / calls), record.rates) : [],
     advice: advise(scored),

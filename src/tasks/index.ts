@@ -3,7 +3,7 @@ import { type Decision, isFlawless, type Score, scoreDecision } from '../engine/
 import type { Surroundings } from '../models/settings.ts';
 import type { Measure } from '../verdict/measure.ts';
 import { answerTask } from './answer/task.ts';
-import type { errorFor, Subject } from './common/assertions.ts';
+import type { ErrorName, Subject } from './common/assertions.ts';
 import type { Task } from './common/task.ts';
 import type { SelectTotals } from './select/basket.ts';
 import { selectTask } from './select/task.ts';
@@ -12,7 +12,7 @@ import { selectTask } from './select/task.ts';
 export const TASKS: Task[] = [selectTask, answerTask];
 
 /** What the tasks add to a variant's summary. */
-export type TaskTotals = SelectTotals & Record<ReturnType<typeof errorFor>, number>;
+export type TaskTotals = SelectTotals & Record<ErrorName, number>;
 
 export function taskOf({ kind }: { kind: string }): Task {
   return TASKS.find((task) => task.kind === kind) as Task;

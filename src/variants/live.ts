@@ -4,8 +4,8 @@ import { InputError } from '../errors.ts';
 import { readText } from '../files/read-text.ts';
 import { importFunction } from '../files/user-module.ts';
 import type { ModelRequest } from '../models/model.ts';
+import { createModelRef, type ModelRef } from '../models/model-ref.ts';
 import { findPrice } from '../models/price.ts';
-import { modelResponder, type Responder } from '../models/responder.ts';
 import { createRedactor, routingOf, shownUrl } from '../models/secrets.ts';
 import type { Environment } from '../models/settings.ts';
 import type { Part } from '../tasks/common/task.ts';
@@ -19,7 +19,7 @@ import { compileTemplate } from './template.ts';
 
 /** A variant that calls a model or the user's own system, before it has a store or a case. */
 export interface LiveVariant {
-  responder: Responder;
+  modelRef: ModelRef;
   changesUnseen: boolean;
   policies?: Policies;
   render: Render;
@@ -31,7 +31,7 @@ export interface LiveContext {
   /** The set's extra columns; see `compileTemplate`. */
   columns?: string[];
   /** Answers in place of the variant's own model. */
-  responder?: Responder;
+  modelRef?: ModelRef;
 }
 
 export async function loadLiveVariant(files: VariantFiles, context: LiveContext): Promise<LiveVariant> {
@@ -39,11 +39,11 @@ export async function loadLiveVariant(files: VariantFiles, context: LiveContext)
   const { model } = settings;
   const changesUnseen = !(model ?? settings.dependsOn) && settings.version === undefined;
   return {
-    responder:
-      context.responder ??
+    modelRef:
+      context.modelRef ??
       (model
-        ? modelResponder({ ...settings, model }, { dir, env: context.env, builtins: builtinModels() })
-        : ownResponder(files, context.env, changesUnseen)),
+        ? createModelRef({ ...settings, model }, { dir, env: context.env, builtins: builtinModels() })
+        : ownSystemRef(files, context.env, changesUnseen)),
     changesUnseen,
     policies: files.policies && parsePolicies(files.policies.text, files.policies.file),
     render: createRenderer(files, context.columns),
@@ -51,7 +51,7 @@ export async function loadLiveVariant(files: VariantFiles, context: LiveContext)
   };
 }
 
-function ownResponder(files: VariantFiles, env: Environment, changesUnseen: boolean): Responder {
+function ownSystemRef(files: VariantFiles, env: Environment, changesUnseen: boolean): ModelRef {
   const { name, dir, settings, dependsOn } = files;
   const { module, command, url, headers, version, price, timeout } = settings;
   const code = module && readText(resolve(dir, module));

@@ -18,7 +18,7 @@ type Parsed = (string | number)[] | { accept: (string | number)[] } | string;
  * Turns a reply into item ids, or for an answer case into the text to check. Throwing makes the reply invalid.
  *
  * @example
- * const parse: Parser = (text) => JSON.parse(text).matches.map((match) => match.sku);
+ * const parse: Parser = (text) => JSON.parse(text).matches.map((match: { sku: string }) => match.sku);
  */
 export type Parser = (text: string, context: ParserContext) => Parsed | Promise<Parsed>;
 

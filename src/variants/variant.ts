@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { type Case, caseId } from '../cases/case.ts';
 import { requestDigest } from '../engine/calls/call.ts';
 import type { Source } from '../engine/repeats.ts';
-import type { Responder } from '../models/responder.ts';
+import type { ModelRef } from '../models/model-ref.ts';
 import { type Policies, policyFor } from '../tasks/select/policies.ts';
 import type { Recording } from '../tasks/select/recorded.ts';
 import { digest } from '../text/digest.ts';
@@ -19,6 +19,8 @@ export interface Variant extends Source {
   /** Changes with anything that could change a decision, except the policies. */
   fingerprint: string;
   policies?: Policies;
+  /** What is allowed in it, but probably not meant. */
+  warnings?: string[];
   /** The same variant with these policies, or with none. */
   withPolicies(policies: Policies | undefined): Variant;
 }
@@ -36,7 +38,7 @@ export async function makeVariant(
 function liveVariant(files: VariantFiles, live: LiveVariant): Variant {
   const { name, settings } = files;
   const { tools, temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle, stream } = settings;
-  const { responder, policies } = live;
+  const { modelRef, policies } = live;
 
   // Rendering is most of the work on a large set, so each request is made once for all rounds.
   const rendered = new Map<string, KeyedPart[]>();
@@ -44,26 +46,26 @@ function liveVariant(files: VariantFiles, live: LiveVariant): Variant {
     const order = 1000 * (shuffle ? repeat : 0) + testCase.serial;
     const key = `${testCase.serial} ${order}`;
     const policy = policies ? policyFor(policies, testCase.query) : null;
-    const parts = rendered.get(key) ?? withKeys(responder, testCase, live.render(testCase, policy, order));
+    const parts = rendered.get(key) ?? withKeys(modelRef, testCase, live.render(testCase, policy, order));
     rendered.set(key, parts);
     return parts;
   };
 
   return {
-    ...{ name, files, responder, policies },
-    source: responder.name,
+    ...{ name, files, modelRef, policies },
+    source: modelRef.name,
     fingerprint: digest([
-      responder.identity,
+      modelRef.identity,
       [files.prompt?.text, files.system?.text, files.parser?.text, ownSchema(files), !settings.schema],
       files.dependsOn.map((file) => file.digest),
       [tools, temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle],
     ]),
-    pinned: settings.pinned ?? responder.builtin,
+    pinned: settings.pinned ?? modelRef.builtin,
     changesUnseen: live.changesUnseen,
     signature: (testCase) => [files.parser?.text, shuffle, partsOf(testCase, 0).map(({ key }) => key)].join(),
     calls: (testCase, repeat, series = '') =>
       partsOf(testCase, repeat).map(({ request: body, key: request }) => ({
-        responder,
+        modelRef,
         variant: name,
         body,
         request,
@@ -79,13 +81,13 @@ function liveVariant(files: VariantFiles, live: LiveVariant): Variant {
 /** A part with the digest that its replies are stored under. */
 type KeyedPart = RenderedPart & { key: string };
 
-function withKeys(responder: Responder, testCase: Case, parts: RenderedPart[]): KeyedPart[] {
+function withKeys(modelRef: ModelRef, testCase: Case, parts: RenderedPart[]): KeyedPart[] {
   return parts.map((part, chunk) => {
     // Built-in models always get a seed, so that examples give the same numbers everywhere.
-    const seed = part.request.seed ?? (responder.builtin ? 0 : undefined);
+    const seed = part.request.seed ?? (modelRef.builtin ? 0 : undefined);
     const request = seed === undefined ? part.request : { ...part.request, seed: seed + testCase.serial };
     const name = chunk === 0 ? caseId(testCase) : `${caseId(testCase)}\n${chunk}`;
-    return { ...part, request, key: requestDigest(responder, name, request) };
+    return { ...part, request, key: requestDigest(modelRef, name, request) };
   });
 }
 

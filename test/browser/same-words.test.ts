@@ -23,12 +23,18 @@ test('every sentence that the command prints is on the page, and in each report'
     'golden.json': set,
     'mihenk.yaml': { variants: { long: variant('long'), short: variant('short') } },
     'long.md': `Long ${list}`,
-    'short.md': `Short ${list}`,
+    'short.md': 'Short {{ query }}',
   });
 
   const { stdout } = await project.run('compare', 'long', 'short', '--repeats', '2');
   const sentences = stdout.split('\n').filter((line) => /\.$/.test(line) && !line.includes('new calls'));
-  for (const warning of [/the same answer/, /mostly measure that/, /Skipped for lack/, /Raise maxTokens/]) {
+  for (const warning of [
+    /the same answer/,
+    /mostly measure that/,
+    /Skipped for lack/,
+    /Raise maxTokens/,
+    /never lists the candidates/,
+  ]) {
     expect(sentences.join('\n')).toMatch(warning);
   }
   const missingIn = (text) => sentences.filter((sentence) => !bare(text).includes(bare(sentence)));

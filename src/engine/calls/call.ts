@@ -1,12 +1,12 @@
 import type { ModelRequest, Usage } from '../../models/model.ts';
-import { modelResponder, type Responder } from '../../models/responder.ts';
+import { createModelRef, type ModelRef } from '../../models/model-ref.ts';
 import type { ModelSettings, Surroundings } from '../../models/settings.ts';
 import { digest } from '../../text/digest.ts';
 import type { Slot } from '../store/store.ts';
 
 /** One reply that is wanted, and how to get it. Its slot's `request` is the digest of `body`. */
 export interface Call extends Slot {
-  responder: Responder;
+  modelRef: ModelRef;
   /** The variant that it is for. */
   variant: string;
   /** The request without the seed's share for this repeat; `sent` adds that. */
@@ -28,12 +28,12 @@ export function sentRequest({ system, prompt, input }: ModelRequest): SentReques
 }
 
 /** The digest under which a case's replies to a request are stored. */
-export function requestDigest(responder: Responder, caseId: string, request: ModelRequest): string {
+export function requestDigest(modelRef: ModelRef, caseId: string, request: ModelRequest): string {
   const { input, system, prompt, schema, tools, temperature, topP, topK, maxTokens, seed, options } = request;
   // A language model reads the prompt alone; built-in models and the user's code read the input.
-  const read = responder.builtin || prompt === '' ? input : null;
+  const read = modelRef.builtin || prompt === '' ? input : null;
   const settings = [schema, tools, temperature, topP, topK, maxTokens, seed, options];
-  return digest([responder.identity, caseId, read, system, prompt, settings]);
+  return digest([modelRef.identity, caseId, read, system, prompt, settings]);
 }
 
 export function sent({ body, repeat }: Call): ModelRequest {
@@ -63,10 +63,10 @@ export function guessUsage({
 export type Prompt = Omit<ModelRequest, 'input' | 'options'>;
 
 export function promptCalls(settings: ModelSettings, surroundings: Surroundings, prompts: Prompt[]): Call[] {
-  const responder = modelResponder(settings, surroundings);
+  const modelRef = createModelRef(settings, surroundings);
   return prompts.map((prompt) => {
     const body = { ...prompt, options: settings.options };
-    const request = requestDigest(responder, '', body);
-    return { responder, variant: settings.model, body, request, series: '', repeat: 0 };
+    const request = requestDigest(modelRef, '', body);
+    return { modelRef, variant: settings.model, body, request, series: '', repeat: 0 };
   });
 }

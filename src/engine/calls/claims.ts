@@ -25,7 +25,7 @@ export interface Claim {
 /** Tells other commands in this project which calls are about to be made, so that none is bought twice. */
 export function claimCalls(store: Store, calls: Call[]): Claim {
   const unfinished = store.unfinished;
-  if (calls.every(({ responder }) => responder.builtin)) {
+  if (calls.every(({ modelRef }) => modelRef.builtin)) {
     return { mine: calls, theirs: [], taken: () => false, release() {} };
   }
   const owner = randomUUID();

@@ -28,13 +28,13 @@ export function createContextCheck(context: FetchContext): (calls: Call[]) => Pr
     replies.add(call, context.save({ ...old, at: Date.now(), origin: context.origin, reply }, call.body));
     context.expect(1);
     context.arrived(call, reply);
-    context.warn(`${call.responder.name} now has a larger context, so what did not fit is asked again.`);
+    context.warn(`${call.modelRef.name} now has a larger context, so what did not fit is asked again.`);
     return true;
   };
 
   return async (calls) => {
     if (context.givenLimit === 0) return;
-    const hosted = calls.filter(({ responder }) => SELF_HOSTED.test(responder.name));
+    const hosted = calls.filter(({ modelRef }) => SELF_HOSTED.test(modelRef.name));
     replies.load(hosted);
     const overflowed = hosted
       .flatMap((call) => {
@@ -43,7 +43,7 @@ export function createContextCheck(context: FetchContext): (calls: Call[]) => Pr
       })
       .sort((a, b) => a.call.body.prompt.length - b.call.body.prompt.length);
     for (const { call, old } of overflowed) {
-      const { identity } = call.responder;
+      const { identity } = call.modelRef;
       if (!grown.has(identity)) grown.set(identity, await hasGrown(call, old));
       else if (grown.get(identity) && replies.get(call) === old) drop(old);
     }
@@ -61,7 +61,7 @@ function length({ usage }: Reply): number {
 /** With no retry and no error, since stored replies must still be scored while the server is off. */
 async function askOnce(call: Call, context: FetchContext): Promise<Reply | undefined> {
   const { scheduler, budget, costs, signal } = context;
-  await costs.priceOf(call.responder);
+  await costs.priceOf(call.modelRef);
   const charge = await budget.reserve(
     () => costs.costBound(call),
     () => costs.likely(call),
@@ -69,8 +69,8 @@ async function askOnce(call: Call, context: FetchContext): Promise<Reply | undef
   const once = new AbortController();
   signal?.addEventListener('abort', scheduler.abort, { signal: once.signal });
   const options = { stop: once.signal, failed: () => once.abort() };
-  const reply = await scheduler.send(call.responder, sent(call), options).catch(() => undefined);
+  const reply = await scheduler.send(call.modelRef, sent(call), options).catch(() => undefined);
   once.abort();
-  charge((reply && costs.learn(call.responder, reply)) ?? 0);
+  charge((reply && costs.learn(call.modelRef, reply)) ?? 0);
   return reply;
 }

@@ -31,7 +31,7 @@ export interface FetchContext {
   /** Told how many more replies are on their way. */
   expect(calls: number): void;
   /** Told of each reply once it is stored. Gives its cost, if that is known. */
-  arrived(call: Pick<Call, 'responder' | 'variant'>, reply: Reply): number | undefined;
+  arrived(call: Pick<Call, 'modelRef' | 'variant'>, reply: Reply): number | undefined;
   /** What may be shown of an error from a server or the user's code. */
   errorText(error: Error): string;
   warn(message: string): void;
@@ -62,13 +62,13 @@ export async function fetchCalls(calls: Call[], context: FetchContext): Promise<
   const failures: CallError[] = [];
 
   const fetchOne = (call: Call): Promise<unknown> => {
-    const { responder, body, request, series, repeat, stream } = call;
+    const { modelRef, body, request, series, repeat, stream } = call;
     let charge: ((cost: number) => void) | undefined;
     const pay = (cost: number) => {
       charge?.(cost);
       charge = undefined;
     };
-    return scheduler.send(responder, sent(call), {
+    return scheduler.send(modelRef, sent(call), {
       stream,
       stop: stopping.signal,
       async before() {
@@ -79,12 +79,12 @@ export async function fetchCalls(calls: Call[], context: FetchContext): Promise<
         const stored = context.save({ request, series, repeat, at: Date.now(), origin, reply }, body);
         context.replies.add(call, stored);
         left.delete(call);
-        outages.answered(responder);
+        outages.answered(modelRef);
         pay(context.arrived(call, reply) ?? costs.likely(call));
       },
       failed(error) {
         if (!(error instanceof CallError) || error.failure === 'exhausted') stop(error);
-        else if (outages.unreachable(responder, error)) stop(new CallError(error.message, 'exhausted'));
+        else if (outages.unreachable(modelRef, error)) stop(new CallError(error.message, 'exhausted'));
         pay(0);
       },
     });
@@ -97,7 +97,7 @@ export async function fetchCalls(calls: Call[], context: FetchContext): Promise<
       await fetchOne(call).catch((error: unknown) => {
         if (!(error instanceof CallError) || stopping.signal.aborted) return stop(error);
         failures.push(error);
-        if (outages.down(call.responder)) stop(error);
+        if (outages.down(call.modelRef)) stop(error);
       });
     }
   };

@@ -31,30 +31,30 @@ export interface Fetcher {
 
 export function createFetcher(context: FetchContext): Fetcher {
   const { store, replies, scheduler, costs, givenLimit, signal, warn } = context;
-  const validated = new Map<string, Call['responder']>();
+  const validated = new Map<string, Call['modelRef']>();
   const checkContext = createContextCheck(context);
   const firstRevision = store.revision();
 
   const validateMissing = async (missing: Call[]): Promise<void> => {
-    for (const { responder, variant, body } of missing) {
-      if (validated.get(variant) === responder) continue;
-      validated.set(variant, responder);
-      const objection = await (await scheduler.model(responder)).objection?.(body);
-      if (objection) throw new InputError(`The variant "${variant}" cannot run as written: ${objection}`);
+    for (const { modelRef, variant, body } of missing) {
+      if (validated.get(variant) === modelRef) continue;
+      validated.set(variant, modelRef);
+      const why = await (await scheduler.model(modelRef)).whyUnsupported?.(body);
+      if (why) throw new InputError(`The variant "${variant}" cannot run as written: ${why}`);
       // Any other server may be free, or may tell the cost with its reply.
-      if ((await costs.priceOf(responder)) || !(BILLING.test(responder.name) || givenLimit === 0)) continue;
-      if (givenLimit !== undefined) throw new InputError(unknownPrice(responder.name));
-      warn(unknownPrice(responder.name));
+      if ((await costs.priceOf(modelRef)) || !(BILLING.test(modelRef.name) || givenLimit === 0)) continue;
+      if (givenLimit !== undefined) throw new InputError(unknownPrice(modelRef.name));
+      warn(unknownPrice(modelRef.name));
     }
   };
 
   const validate: Fetcher['validate'] = async (calls) => {
     await validateMissing(replies.missing(calls));
     if (!context.batch || calls.length === 0) return;
-    const responders = [...new Set(calls.map(({ responder }) => responder))];
-    if ((await Promise.all(responders.map(scheduler.model))).some((model) => model.batch)) return;
+    const modelRefs = [...new Set(calls.map(({ modelRef }) => modelRef))];
+    if ((await Promise.all(modelRefs.map(scheduler.model))).some((model) => model.batch)) return;
     throw new InputError(
-      `--batch needs an openai: or anthropic: model, and ${responders[0]?.name} has no batch API.`,
+      `--batch needs an openai: or anthropic: model, and ${modelRefs[0]?.name} has no batch API.`,
     );
   };
 
@@ -90,10 +90,10 @@ export function createFetcher(context: FetchContext): Fetcher {
       const missing =
         context.batch === false ? replies.missing(calls) : unbought(store, replies.missing(calls));
       const estimate: Estimate = { calls: missing.length, tokens: { input: 0, output: 0 }, cost: 0 };
-      for (const { responder, body } of missing) {
+      for (const { modelRef, body } of missing) {
         const usage = guessUsage(body);
-        const price = await costs.priceOf(responder);
-        const share = context.batch && (await scheduler.model(responder)).batch ? BATCH_SHARE : 1;
+        const price = await costs.priceOf(modelRef);
+        const share = context.batch && (await scheduler.model(modelRef)).batch ? BATCH_SHARE : 1;
         estimate.tokens.input += usage.input;
         estimate.tokens.output += usage.output;
         estimate.cost = price && estimate.cost !== null ? estimate.cost + share * price(usage) : null;

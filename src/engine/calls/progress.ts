@@ -30,11 +30,11 @@ export function createProgressCounter(
     expect(calls) {
       progress.total += calls;
     },
-    arrived({ responder, variant }, reply) {
-      const cost = costs.learn(responder, reply);
+    arrived({ modelRef, variant }, reply) {
+      const cost = costs.learn(modelRef, reply);
       if (cost === undefined) {
         unpriced = true;
-        onUnpriced?.(costs.isPriced(responder) ? noUsage(responder.name) : unknownPrice(responder.name));
+        onUnpriced?.(costs.isPriced(modelRef) ? noUsage(modelRef.name) : unknownPrice(modelRef.name));
       }
       byVariant.set(variant, (byVariant.get(variant) ?? 0) + 1);
       progress.done++;

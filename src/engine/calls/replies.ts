@@ -31,15 +31,15 @@ export function createReplies(store: Store): Replies {
   const newest = new Map<string, StoredReply>();
   let epoch = 0;
 
-  const add: Replies['add'] = ({ responder, series, request }, stored) => {
+  const add: Replies['add'] = ({ modelRef, series, request }, stored) => {
     const list = bySeries.get(series)?.get(request);
     const same = ({ repeat, reply }: StoredReply) =>
       repeat === stored.repeat && reply.version === stored.reply.version;
     if (!list?.some(same)) list?.push(stored);
-    const known = newest.get(responder.identity);
+    const known = newest.get(modelRef.identity);
     if (stored.reply.version === undefined || (known && known.at > stored.at)) return;
     if (known && known.reply.version !== stored.reply.version) epoch++;
-    newest.set(responder.identity, stored);
+    newest.set(modelRef.identity, stored);
   };
 
   const load = (calls: Call[], again = false): void => {
@@ -58,8 +58,8 @@ export function createReplies(store: Store): Replies {
     }
   };
 
-  const get: Replies['get'] = ({ responder, series, request, repeat }) => {
-    const version = newest.get(responder.identity)?.reply.version;
+  const get: Replies['get'] = ({ modelRef, series, request, repeat }) => {
+    const version = newest.get(modelRef.identity)?.reply.version;
     return bySeries
       .get(series)
       ?.get(request)
@@ -105,10 +105,10 @@ export function createReplies(store: Store): Replies {
           await fetch(wanted);
           continue;
         }
-        const versions = [newest.get(first.responder.identity), ...store.find([first.request], first.series)];
+        const versions = [newest.get(first.modelRef.identity), ...store.find([first.request], first.series)];
         const names = new Set(versions.flatMap((stored) => stored?.reply.version ?? []));
         throw new IncompleteError(
-          `${first.responder.name} keeps answering as different versions (${examples([...names])}), and those ` +
+          `${first.modelRef.name} keeps answering as different versions (${examples([...names])}), and those ` +
             'are never pooled. Name one version as the model, or run the same command when it has settled.',
         );
       }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { CallError, type Model, type ModelRequest, type Reply } from '../../models/model.ts';
-import type { Responder } from '../../models/responder.ts';
+import type { ModelRef } from '../../models/model-ref.ts';
 import { exhaustedIfLong, FIRST_BACKOFF_MS, withRetries } from '../../models/retry.ts';
 import { guessUsage } from './call.ts';
 import { createRateLimiter, limitNames, type RateLimit, type RateLimiter } from './rate-limit.ts';
@@ -30,8 +30,8 @@ export interface SendOptions {
 /** Every call of a command goes through one of these, whichever variant it is for. */
 export interface Scheduler {
   /** Retries what may pass, within the limits. Rejects with the last error. */
-  send(responder: Responder, request: ModelRequest, options?: SendOptions): Promise<Reply>;
-  model(responder: Responder): Promise<Model>;
+  send(modelRef: ModelRef, request: ModelRequest, options?: SendOptions): Promise<Reply>;
+  model(modelRef: ModelRef): Promise<Model>;
   /** Cuts off the calls in flight. */
   abort(): void;
   close(): Promise<void>;
@@ -40,14 +40,14 @@ export interface Scheduler {
 export function createScheduler({ concurrency, retries, limits }: SchedulerOptions): Scheduler {
   const queue = new PQueue({ concurrency });
   const limiters = new Map(Object.entries(limits).map(([name, limit]) => [name, createRateLimiter(limit)]));
-  const models = new Map<Responder, Promise<Model>>();
+  const models = new Map<ModelRef, Promise<Model>>();
   const inFlight = new Set<AbortController>();
   let pausedUntil = 0;
   let calmCalls = 0;
 
-  const model = (responder: Responder): Promise<Model> => {
-    const opened = models.get(responder) ?? responder.open();
-    models.set(responder, opened);
+  const model = (modelRef: ModelRef): Promise<Model> => {
+    const opened = models.get(modelRef) ?? modelRef.open();
+    models.set(modelRef, opened);
     return opened;
   };
 
@@ -75,20 +75,20 @@ export function createScheduler({ concurrency, retries, limits }: SchedulerOptio
     for (const limiter of applying) limiter.start(tokens, performance.now());
   };
 
-  const attempt = async (responder: Responder, request: ModelRequest, options: SendOptions) => {
+  const attempt = async (modelRef: ModelRef, request: ModelRequest, options: SendOptions) => {
     const { stop, stream = false } = options;
     const controller = new AbortController();
     let timer: NodeJS.Timeout | undefined;
     try {
-      const opened = await model(responder);
+      const opened = await model(modelRef);
       stop?.throwIfAborted();
       await options.before?.();
       const applying =
-        limiters.size > 0 ? limitNames(responder.name).flatMap((name) => limiters.get(name) ?? []) : [];
+        limiters.size > 0 ? limitNames(modelRef.name).flatMap((name) => limiters.get(name) ?? []) : [];
       const guess = applying.length > 0 ? tokensOf(guessUsage(request)) : 0;
       await waitForTurn(applying, guess, stop);
 
-      const seconds = responder.timeout ?? DEFAULT_TIMEOUT_S;
+      const seconds = modelRef.timeout ?? DEFAULT_TIMEOUT_S;
       const late = () =>
         controller.abort(new CallError(`no reply within ${seconds} s (the timeout)`, 'passing'));
       timer = setTimeout(late, seconds * 1000);
@@ -115,9 +115,9 @@ export function createScheduler({ concurrency, retries, limits }: SchedulerOptio
 
   return {
     model,
-    send: (responder, request, options = {}) =>
+    send: (modelRef, request, options = {}) =>
       withRetries({ retries, stop: options.stop }, (tries) =>
-        queue.add(() => attempt(responder, request, options), { priority: tries }),
+        queue.add(() => attempt(modelRef, request, options), { priority: tries }),
       ),
     abort() {
       for (const controller of inFlight) controller.abort();

@@ -5,6 +5,8 @@ import type { Session } from '../../engine/session.ts';
 import { type Comparison, judgeEvidence } from '../../score/comparison.ts';
 import { askedCase, type Evidence } from '../../score/evidence.ts';
 import { sum } from '../../stats/descriptive.ts';
+import type { ErrorName } from '../../tasks/common/assertions.ts';
+import type { Change } from '../../verdict/change.ts';
 import { SIDES } from '../../verdict/pairs.ts';
 import { doubtOf, holdoutAnswer, verdictRecorder } from '../past-verdicts.ts';
 import { prepareOpenRun, type Spending, spendingOf } from '../session.ts';
@@ -19,11 +21,16 @@ export interface CompareSpending extends Spending {
   saved: { calls: number; cost: number | null };
 }
 
-/** `met` says whether `require` is met, when it was given. */
-export type CompareResult = Comparison & { met?: boolean } & CompareSpending;
+/** One candidate's result. `met` says whether `require` is met, when it was given. */
+type CandidateResult = Omit<Comparison, 'changes'> & {
+  changes: { [Name in ErrorName]?: Change };
+  met?: boolean;
+};
+
+export type CompareResult = CandidateResult & CompareSpending;
 
 export interface CompareManyResult extends CompareSpending {
-  comparisons: (Comparison & { met?: boolean })[];
+  comparisons: CandidateResult[];
 }
 
 /**
@@ -91,7 +98,7 @@ export async function gatherEvidence(
 ): Promise<Evidence[]> {
   const results = await runComparisons(session, comparisons);
   return Promise.all(
-    comparisons.map(async ({ cases, plan, measured, main }, index) => {
+    comparisons.map(async ({ cases, plan, measured, main, shipped = main }, index) => {
       const stages = results[index] ?? {};
       const side = async (which: keyof typeof main) => {
         const { name, source, fingerprint } = main[which];
@@ -99,7 +106,9 @@ export async function gatherEvidence(
         return { name, source, fingerprint, facts: await factsOf(session, main[which], rows) };
       };
       const [baseline, candidate] = [await side('baseline'), await side('candidate')];
-      return { baseline, candidate, plan, measured, cases: cases.map(askedCase), stages };
+      const warnings = [...new Set(SIDES.flatMap((which) => shipped[which].warnings ?? []))];
+      const evidence = { baseline, candidate, plan, measured, cases: cases.map(askedCase), stages };
+      return warnings.length > 0 ? { ...evidence, warnings } : evidence;
     }),
   );
 }

@@ -2,7 +2,7 @@ import type { Case } from '../../cases/case.ts';
 import { rulesOf } from '../../diagnose/rules.ts';
 import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
-import { languageModelResponder } from '../../models/responder.ts';
+import { languageModelRef } from '../../models/model-ref.ts';
 import { openProject, type Project, readSet } from '../../project/project.ts';
 import type { VariantFiles } from '../../variants/files.ts';
 import type { Variant } from '../../variants/variant.ts';
@@ -64,7 +64,7 @@ export async function withAblation<Result>(
         project,
         set,
         { ...files, name },
-        model && languageModelResponder(model, files.settings, name),
+        model && languageModelRef(model, files.settings, name),
       ),
     );
   }

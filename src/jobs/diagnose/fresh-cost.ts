@@ -130,10 +130,10 @@ function neededCalls(
 /** Unlike a session's estimate, this opens no model, so it needs no key. */
 async function priceOf(calls: Call[]): Promise<number | null> {
   let cost = 0;
-  for (const responder of new Set(calls.map((call) => call.responder))) {
-    const price = await responder.price();
+  for (const modelRef of new Set(calls.map((call) => call.modelRef))) {
+    const price = await modelRef.price();
     if (!price) return null;
-    for (const call of calls) if (call.responder === responder) cost += price(guessUsage(call.body));
+    for (const call of calls) if (call.modelRef === modelRef) cost += price(guessUsage(call.body));
   }
   return cost;
 }

@@ -51,8 +51,8 @@ export async function withSweep<Result>(
   for (const settings of grid) {
     const name = `${base.name} at ${Object.entries(settings).flat().join(' ')}`;
     const files = { ...base.files, settings: { stream: true, ...base.files.settings, ...settings } };
-    // One responder for all rows, so that the model is loaded once.
-    rows.push(await variantFrom(project, set, { ...files, name }, base.responder));
+    // One modelRef for all rows, so that the model is loaded once.
+    rows.push(await variantFrom(project, set, { ...files, name }, base.modelRef));
   }
   const plan: Plan = { ...PROBE, repeats, margin: project.settings.verdict.margin, candidates: rows.length };
   const planned = rows.map((candidate) => ({

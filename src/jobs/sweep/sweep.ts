@@ -92,9 +92,17 @@ async function recordOf(
       used: repeats,
     });
   }
-  const price = variant.responder && (await session.priceOf(variant.responder));
+  const price = variant.modelRef && (await session.priceOf(variant.modelRef));
   const rate = (key: 'input' | 'output') =>
     price?.({ input: 0, cached: 0, reasoning: 0, output: 0, [key]: 1 }) ?? 0;
   const rates = price ? { input: rate('input'), output: rate('output') } : null;
-  return { variant: variant.name, source: variant.source, cases: cases.map(askedCase), rows, rates };
+  const warnings = variant.warnings?.length ? variant.warnings : undefined;
+  return {
+    variant: variant.name,
+    source: variant.source,
+    warnings,
+    cases: cases.map(askedCase),
+    rows,
+    rates,
+  };
 }

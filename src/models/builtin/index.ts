@@ -22,7 +22,8 @@ export async function createBuiltin(
   }
   return {
     call: model.call,
-    objection: async (request) => (await model.objection?.(request)) ?? ignoredSetting(name, request),
+    whyUnsupported: async (request) =>
+      (await model.whyUnsupported?.(request)) ?? ignoredSetting(name, request),
   };
 }
 

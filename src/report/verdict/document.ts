@@ -43,7 +43,7 @@ export function describeComparison(result: CompareResult): Document {
 }
 
 export function describeComparisons(result: CompareManyResult): Document {
-  const { comparisons } = result;
+  const comparisons: Comparison[] = result.comparisons;
   const best = comparisons.find(({ verdict }) => verdict === 'adopt') ?? (comparisons[0] as Comparison);
   const rows = comparisons.map((each) => [
     each.candidate.variant,

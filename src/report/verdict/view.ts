@@ -65,7 +65,7 @@ export function verdictView(result: Comparison, recordedAs?: Verdict['verdict'])
   return {
     ...{ id, baseline: baseline.variant, candidate: candidate.variant, ...badgeOf(result) },
     ...{ scope: scopeOf(result), decision, reasons, doubt, measures },
-    warnings: both.flatMap(warningsAbout),
+    warnings: [...result.warnings, ...both.flatMap(warningsAbout)],
     relabelled:
       recordedAs &&
       'The labels have changed since this comparison, so its stored replies were scored again. ' +
@@ -136,7 +136,7 @@ function nextStep(result: Comparison): Block[] {
       ? next(`holdout confirm ${a} ${b}`, 'spends one look')
       : next(`explain ${b}`, 'see what is still wrong');
   }
-  if (result.verdict === 'trade-off' || result.doubt)
+  if ((result.verdict === 'trade-off' && !result.cause) || result.doubt)
     return next('audit', 'see whether the labels are to blame');
   if (result.repeatsNeeded && !result.plan.recorded) {
     return next(`compare ${a} ${b} --repeats ${result.repeatsNeeded}`, 'stored replies are reused');

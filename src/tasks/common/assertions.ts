@@ -18,8 +18,10 @@ export interface Subject {
   group?: string;
 }
 
+export type ErrorName = 'falseAccepts' | 'misses';
+
 /** The measure that getting a label wrong counts in. */
-export function errorFor(label: Label): 'misses' | 'falseAccepts' {
+export function errorFor(label: Label): ErrorName {
   return label === 'accept' ? 'misses' : 'falseAccepts';
 }
 

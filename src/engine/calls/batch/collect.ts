@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../../errors.ts';
 import type { Batches, BatchSearch } from '../../../models/batch/batches.ts';
-import type { Responder } from '../../../models/responder.ts';
+import type { ModelRef } from '../../../models/model-ref.ts';
 import { count, grouped } from '../../../text/phrases.ts';
 import type { FetchContext } from '../fetch-calls.ts';
 import { forgetPending, type PendingBatch, savePending } from './pending.ts';
@@ -14,16 +14,16 @@ const QUESTION_MS = 60_000;
 /** Stores the replies of a batch that has ended, and forgets it. Of any other, says how it stands. */
 export async function collectBatch(
   batch: PendingBatch,
-  responder: Responder,
+  modelRef: ModelRef,
   context: FetchContext,
 ): Promise<string | undefined> {
   const { store, signal } = context;
-  const api = (await context.scheduler.model(responder)).batch as Batches;
+  const api = (await context.scheduler.model(modelRef)).batch as Batches;
   const size = count(batch.ticket.size, 'call');
   if (batch.id === undefined) {
     const search = await findBatch(api, batch, signal);
     if (search.state === 'unsure') {
-      return `A batch of ${size} to ${responder.name} was cut off while being submitted, and seems to be running.`;
+      return `A batch of ${size} to ${modelRef.name} was cut off while being submitted, and seems to be running.`;
     }
     if (search.state === 'absent') return void forgetPending(store, batch);
     batch.id = search.id;
@@ -31,8 +31,8 @@ export async function collectBatch(
   }
 
   const { ended, done, failure } = await api.poll(batch.id, timeoutSignal(signal, QUESTION_MS));
-  if (!ended) return `Batch ${batch.id} at ${responder.name} has answered ${grouped(done)} of ${size}.`;
-  const { stored, error } = await storeResults(api, batch, batch.id, responder, context);
+  if (!ended) return `Batch ${batch.id} at ${modelRef.name} has answered ${grouped(done)} of ${size}.`;
+  const { stored, error } = await storeResults(api, batch, batch.id, modelRef, context);
   forgetPending(store, batch);
   // The replies are safe, and the provider deletes what is left behind in time.
   await api.discard(batch.id, timeoutSignal(signal, QUESTION_MS)).catch(() => {});
@@ -59,7 +59,7 @@ async function storeResults(
   api: Batches,
   batch: PendingBatch,
   id: string,
-  responder: Responder,
+  modelRef: ModelRef,
   context: FetchContext,
 ) {
   const slots = new Map(Object.entries(batch.slots));
@@ -72,7 +72,7 @@ async function storeResults(
     const { variant, ...place } = slot;
     context.save({ ...place, at: Date.now(), origin: batch.origin, reply: result.reply }, body);
     context.expect(1);
-    context.arrived({ responder, variant }, result.reply);
+    context.arrived({ modelRef, variant }, result.reply);
     outcome.stored++;
   }
   return outcome;

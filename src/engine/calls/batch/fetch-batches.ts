@@ -37,7 +37,7 @@ export async function fetchWithBatches(calls: Call[], context: FetchContext): Pr
   );
   for (const { api, calls: group } of byModel.values()) {
     for (const { id, ticket } of await submitBatches(api, group, context).catch(failure(context))) {
-      running.push(`Submitted ${count(ticket.size, 'call')} to ${group[0]?.responder.name} as batch ${id}.`);
+      running.push(`Submitted ${count(ticket.size, 'call')} to ${group[0]?.modelRef.name} as batch ${id}.`);
     }
   }
   await fetchCalls(live, context);
@@ -52,7 +52,7 @@ export async function fetchWithBatches(calls: Call[], context: FetchContext): Pr
 async function collectEnded(calls: Call[], context: FetchContext): Promise<string[]> {
   const running: string[] = [];
   for (const { batch, held } of batchesHolding(context.store, calls)) {
-    const state = await collectBatch(batch, (held[0] as Call).responder, context).catch((error: unknown) =>
+    const state = await collectBatch(batch, (held[0] as Call).modelRef, context).catch((error: unknown) =>
       // A batch that the provider no longer knows must not stand in the way of buying live.
       context.batch === false ? undefined : failure(context, batch.id)(error),
     );
@@ -65,8 +65,8 @@ async function sortCalls(calls: Call[], { scheduler, warn }: FetchContext) {
   const byModel = new Map<string, { api: Batches; calls: Call[] }>();
   const live: Call[] = [];
   for (const call of calls) {
-    const { identity, name, builtin } = call.responder;
-    const api = (await scheduler.model(call.responder)).batch;
+    const { identity, name, builtin } = call.modelRef;
+    const api = (await scheduler.model(call.modelRef)).batch;
     if (api && !byModel.has(identity)) byModel.set(identity, { api, calls: [] });
     (byModel.get(identity)?.calls ?? live).push(call);
     if (!api && !builtin) warn(`${name} has no batch API, so it is called live.`);
