@@ -9,7 +9,7 @@ inputs:
     description: What to compare it with. Default, the same variant at the pull request's base commit.
     default: ""
   require:
-    description: no-harm or adopt. Empty never fails on a verdict.
+    description: no-harm, not-worse or adopt. Empty never fails on a verdict.
     default: no-harm
   directory:
     description: The folder with mihenk.yaml.

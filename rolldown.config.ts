@@ -24,7 +24,11 @@ export default defineConfig([
   },
   // The command is CommonJS, which starts faster: importing one of Node's modules loads all its lazy parts.
   {
-    input: { main: 'src/cli/main.ts', host: 'src/models/own/host.ts' },
+    input: {
+      main: 'src/cli/main.ts',
+      host: 'src/models/own/host.ts',
+      'function-host': 'src/files/function-host.ts',
+    },
     platform: 'node',
     external,
     plugins: [notices(), launcher('./command/main.cjs')],

@@ -20,7 +20,7 @@ const VERDICTS = [
   ['h2oloo-fewself', 'TREMA-nuggets', 'reject'],
   ['TREMA-nuggets', 'h2oloo-fewself', 'not-shown'],
   ['NISTRetrieval-instruct0', 'NISTRetrieval-instruct1', 'not-shown'],
-  ['NISTRetrieval-instruct', 'NISTRetrieval-reason', 'trade-off'],
+  ['NISTRetrieval-instruct', 'NISTRetrieval-reason', 'not-shown'],
 ] as const;
 
 const folder = process.argv[2];

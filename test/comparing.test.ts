@@ -34,7 +34,7 @@ test('a provider that improved does not get an unchanged prompt adopted', async 
   const { json } = await labelledProject(({ serial }) => upTo(!improved && serial < 15 ? 21 : 20), { set });
   await json('run', 'a', '--repeats', '7');
   improved = true;
-  expect(await json('compare', 'a', 'b')).toMatchObject({ reason: 'baseline-changed', calls: 420 + 15 * 7 });
+  expect(await json('compare', 'a', 'b')).toMatchObject({ reason: 'baseline-changed', calls: 420 + 420 });
   expect(await json('compare', 'a', 'b')).toMatchObject({ reason: 'baseline-changed', calls: 0 });
 });
 

@@ -298,7 +298,7 @@ test('no output depends on what was decided in the holdout', { timeout: 120_000 
       const [{ id }] = project.ledger('verdict');
       return output
         .replaceAll(id, '')
-        .replace(/"(latency": \{[^}]*|(at|fingerprint)":.*)|\d{4}-\d\d-\d\d \d\d:\d\d/g, '');
+        .replace(/"(latency": \{[^}]*|(at|fingerprint|gist)":.*)|\d{4}-\d\d-\d\d \d\d:\d\d/g, '');
     }),
   );
   expect(outputs[0]).toMatch(/product 7-3/);

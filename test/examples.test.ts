@@ -64,10 +64,11 @@ test('grocery: "maden suyu" fails on multipacks and a premium line, never on fla
   }
 });
 
-test('support: a limit of 8 beats a limit of 6', async () => {
+test('support: a limit of 8 passes more than a limit of 6, but its 200 cases are only 12 inputs', async () => {
   const { json } = await start('support');
   expect(await json('compare', 'limit6', 'limit8')).toMatchObject({
-    verdict: 'adopt',
+    reason: 'may-not-carry-over',
+    clusters: 12,
     baseline: { casesPassed: 109 },
     candidate: { casesPassed: 200 },
   });

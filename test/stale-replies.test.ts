@@ -115,16 +115,17 @@ test('an unfinished command is not resumed once tracked code has changed', async
   expect(await project.json('run', 'own')).toMatchObject({ calls: 24, falseAccepts: 8 });
 });
 
-test('a look at code that can change unseen is never replayed', async () => {
+test('a look at code that can change unseen is never replayed, and a second one spends the holdout', async () => {
   const project = ownProject(
     { module: 'own.js' },
     makeSet(8, { standing: (n) => (n < 4 ? 'train' : 'holdout') }),
   );
   expect((await project.json('holdout', 'gap', 'own')).holdout.casesPassed).toBe(4);
   project.write('n.txt', '3');
-  expect(await project.json('holdout', 'gap', 'own')).toMatchObject({
+  expect((await project.run('holdout', 'gap', 'own')).stderr).toContain('code that may have changed');
+  expect(await project.json('holdout', 'gap', 'own', '--spend')).toMatchObject({
     holdout: { casesPassed: 0 },
-    looksLeft: 3,
+    looksLeft: 0,
   });
 });
 

@@ -84,9 +84,11 @@ test('the temperature sweep of the support example', async () => {
   expect(rows[4].retry.calls).toBeCloseTo(1.195);
 });
 
-test('a higher limit is adopted, with truncation named as the cause', async () => {
+test('truncation is named as the cause, and 12 inputs asked 200 times are 12 pieces of evidence', async () => {
   const { run } = await support();
-  expect((await run('compare', 'limit6', 'limit8')).stdout).toMatch(/^ADOPT.*The main cause is truncation/s);
+  expect((await run('compare', 'limit6', 'limit8')).stdout).toMatch(
+    /^NOT SHOWN.*may not carry over: better in 91.*The main cause is truncation.*these 200 are 12/s,
+  );
 });
 
 test('several lists make a grid, and settings that change nothing are called out', async () => {

@@ -1,5 +1,4 @@
-import { judge } from '../src/verdict/judge.ts';
-import { nextNeed } from '../src/verdict/next-need.ts';
+import { judge, nextNeed } from '../src/verdict/judge.ts';
 
 /** With 100 cases of 20 + 20 assertions, the margin is 20 errors of each kind. */
 export const plan = (settings = {}) => ({
@@ -32,13 +31,13 @@ export function paired(cases, repeats) {
       const at = (errors = 0) => [errors].flat()[repeat % [errors].flat().length];
       return { falseAccepts: at(side.falseAccepts), misses: at(side.misses) };
     });
-  const steady = (side) => new Set(replies(side).map((reply) => JSON.stringify(reply))).size <= 1;
   return cases.map(({ baseline, candidate, extras }, at) => ({
     id: `case ${at}`,
     maxima: extras.assertions ?? { falseAccepts: 20, misses: 20 },
     identical: false,
     aged: false,
-    steady: steady(baseline) && steady(candidate),
+    // Some reply varies in a way that changes no count, so the repeats are no copies.
+    varies: { baseline: true, candidate: true },
     baseline: replies(baseline),
     candidate: replies(candidate),
     ...extras,
@@ -50,11 +49,20 @@ export function runTrial(settings, stages) {
   const trial = {};
   const needs = [];
   for (let need = nextNeed(plan(settings), trial); need; need = nextNeed(plan(settings), trial)) {
-    const { stage, repeats, cases } = need;
-    if (needs.push(`${stage} ${repeats}`) > 100) throw new Error('The rule never stops.');
-    trial[stage] = paired(stages[stage] ?? stages.main, repeats).filter(
-      ({ id }) => cases?.includes(id) ?? true,
-    );
+    const { stage, repeats, cases, size } = need;
+    if (needs.push(`${stage} ${repeats}${size ? ` of ${size}` : ''}`) > 100)
+      throw new Error('The rule never stops.');
+    trial[stage] = paired(stages[stage] ?? stages.main, repeats)
+      .filter(({ id }) => cases?.includes(id) ?? true)
+      .slice(0, size)
+      .map((pair) => (stage === 'main' ? pair : { ...pair, aged: false }));
   }
   return { ...judge(plan(settings), trial), needs: needs.join(', '), trial };
 }
+
+/** The same cases, with these keys on each pair. */
+export const tagged = (cases, more) =>
+  cases.map((each) => ({ ...each, extras: { ...each.extras, ...more } }));
+
+/** No reply differs from the first, as behind a cache. */
+export const steady = (cases) => tagged(cases, { varies: { baseline: false, candidate: false } });

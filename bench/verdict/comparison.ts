@@ -1,8 +1,8 @@
 import type { Random } from '../../src/stats/random.ts';
-import { judge, type Verdict } from '../../src/verdict/judge.ts';
-import { nextNeed } from '../../src/verdict/next-need.ts';
+import { judge, nextNeed } from '../../src/verdict/judge.ts';
 import type { Pair, Stages } from '../../src/verdict/pairs.ts';
-import { type Plan, plannedRepeats } from '../../src/verdict/plan.ts';
+import { type Plan, plannedRepeats, sampleSizes } from '../../src/verdict/plan.ts';
+import type { Verdict } from '../../src/verdict/verdict.ts';
 import { MARGIN } from './edits.ts';
 import { type ByKind, byKind, ERROR_KINDS } from './kinds.ts';
 import { countErrors, fire, type Variant } from './sets.ts';
@@ -42,9 +42,14 @@ export function storedSeries(variant: Variant, repeats: number, random: Random):
 export function planFor(cases: number, settings: Partial<Plan> = {}): Plan {
   return {
     question: 'gain',
-    repeats: plannedRepeats(cases, false),
+    repeats: plannedRepeats(cases, settings.question ?? 'gain'),
     fixed: false,
+    sizes:
+      (settings.question ?? 'gain') === 'gain' && !settings.fixed
+        ? sampleSizes(Array(cases).fill(1))
+        : undefined,
     margin: MARGIN,
+    mayWiden: true,
     deterministic: false,
     candidates: 1,
     policiesLeftOut: false,
@@ -56,11 +61,11 @@ export function planFor(cases: number, settings: Partial<Plan> = {}): Plan {
 export function compare(plan: Plan, baseline: Series, candidate: Series, fresh?: Series): Verdict {
   const trial: Stages = {};
   for (let need = nextNeed(plan, trial); need; need = nextNeed(plan, trial)) {
-    const { stage, repeats, cases } = need;
+    const { stage, repeats, size } = need;
     const before = stage === 'recheck' && fresh ? fresh : baseline;
-    trial[stage] = (cases?.map(Number) ?? [...baseline.variant.keys()]).map((at) =>
-      pair(before, candidate, at, repeats, fresh !== undefined && stage === 'main'),
-    );
+    trial[stage] = [...baseline.variant.keys()]
+      .slice(0, size)
+      .map((at) => pair(before, candidate, at, repeats, fresh !== undefined && stage === 'main'));
   }
   return judge(plan, trial);
 }
@@ -74,7 +79,7 @@ export function pair(before: Series, after: Series, at: number, repeats: number,
     baseline,
     candidate,
     aged,
-    steady: isSteady(baseline) && isSteady(candidate),
+    varies: { baseline: !isSteady(baseline), candidate: !isSteady(candidate) },
   };
 }
 

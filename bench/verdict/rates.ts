@@ -1,5 +1,5 @@
-import type { Verdict } from '../../src/verdict/judge.ts';
 import type { Plan } from '../../src/verdict/plan.ts';
+import type { Verdict } from '../../src/verdict/verdict.ts';
 import { compare, planFor, series } from './comparison.ts';
 import {
   addCollapses,

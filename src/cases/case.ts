@@ -21,6 +21,10 @@ export const everyCase = {
   standing: z.enum(['train', 'seen', 'holdout']),
   /** Set once `split` or an imported column has chosen the standing, which then stays. */
   split: z.boolean().optional(),
+  /** Tags. A verdict checks that no slice got worse. */
+  slices: z.array(z.string().min(1)).optional(),
+  /** Cases that share this are not independent, and count as one piece of evidence. */
+  cluster: z.string().min(1).optional(),
 };
 
 export type Label = z.infer<typeof labelSchema>;

@@ -1,5 +1,6 @@
 import { singulars, turkishBases, withoutAccents } from '../text/stem.ts';
 import { termKey, wordsOf } from '../text/term.ts';
+import type { Case } from './case.ts';
 
 /** In a shorter word, one letter makes another word: "butter" and "batter". */
 const TYPO_FROM = 7;
@@ -19,6 +20,14 @@ export function nearDuplicates<T>(items: readonly T[], termOf: (item: T) => stri
         word,
     );
 
+  return linked(items, (_, index) => {
+    const own = words[index] ?? [];
+    return own.length === 0 ? [termKey(terms[index] ?? '')] : spellings(own, base);
+  });
+}
+
+/** The groups of two or more items that share a key, directly or through others. Both keep their order. */
+export function linked<T>(items: readonly T[], keysOf: (item: T, index: number) => unknown[]): T[][] {
   const parents = items.map((_, index) => index);
   const root = (index: number): number => {
     let at = index;
@@ -28,10 +37,9 @@ export function nearDuplicates<T>(items: readonly T[], termOf: (item: T) => stri
     }
     return at;
   };
-  const firstWith = new Map<string, number>();
-  for (const [index, own] of words.entries()) {
-    const keys = own.length === 0 ? [termKey(terms[index] ?? '')] : spellings(own, base);
-    for (const key of keys) {
+  const firstWith = new Map<unknown, number>();
+  for (const [index, item] of items.entries()) {
+    for (const key of keysOf(item, index)) {
       const first = firstWith.get(key);
       if (first === undefined) firstWith.set(key, index);
       else parents[root(index)] = root(first);
@@ -63,4 +71,18 @@ function spellings(words: string[], base: (word: string) => string): string[] {
     }
   }
   return keys;
+}
+
+/** Cases whose inputs are the same or nearly so. Other fields make another input, if the case has an id to show it. */
+export function duplicateCases(cases: readonly Case[]): Case[][] {
+  const groups = new Map<Case, unknown[]>();
+  for (const [index, similar] of nearDuplicates(cases, ({ query }) => query).entries()) {
+    for (const testCase of similar) {
+      const fields = Object.entries(testCase.fields ?? {})
+        .map(String)
+        .sort();
+      groups.set(testCase, [JSON.stringify([index, fields]), ...(testCase.id === undefined ? [index] : [])]);
+    }
+  }
+  return linked([...groups.keys()], (testCase) => groups.get(testCase) ?? []);
 }

@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
+import type { CompareOptions } from '../jobs/compare/prepare.ts';
 import { addScaleFlags, type CallFlags, presentOrDryRun, withCalls } from './call-flags.ts';
 import { defineCommand, numberFlag, repeatedFlag } from './command.ts';
 
-interface Flags extends CallFlags {
+interface Flags extends CallFlags, Pick<CompareOptions, 'require' | 'for' | 'exchangeRate' | 'waive'> {
   repeats?: number;
   target?: string[];
   cases?: string[];
-  require?: 'adopt' | 'no-harm';
 }
 
 export function addCompare(program: Command): void {
@@ -17,6 +17,7 @@ export function addCompare(program: Command): void {
     [
       'compare baseline multipack',
       'compare baseline first second third',
+      'compare large small --for cost',
       'compare baseline fix --target "maden suyu"',
       'compare baseline@main baseline --require no-harm',
     ],
@@ -24,14 +25,38 @@ export function addCompare(program: Command): void {
     .option('--repeats <n>', 'fix the repeats (default: as few as the verdict needs)', numberFlag)
     .option('--target <query>', 'a case that the change is meant to fix; may be repeated', repeatedFlag)
     .option('--cases <query>', 'probe only this case; may be repeated', repeatedFlag)
-    .addOption(new Option('--require <what>', 'exit with 1 unless this holds').choices(['adopt', 'no-harm']));
+    .option('--exchange-rate <n>', 'how many misses one false accept costs', numberFlag)
+    .addOption(
+      new Option('--for <saving>', 'ask whether it is as good, and cheaper or faster').choices([
+        'cost',
+        'latency',
+      ]),
+    )
+    .option('--waive <slice>', 'let this slice get worse; may be repeated', repeatedFlag)
+    .addOption(
+      new Option('--require <what>', 'exit with 1 unless this holds').choices([
+        'adopt',
+        'no-harm',
+        'not-worse',
+      ]),
+    );
 
   addScaleFlags(command).action(async (baseline: string, candidates: [string], flags: Flags) => {
     const { compare, compareMany } = await import('../jobs/compare/compare.ts');
     const { describeComparison, describeComparisons } = await import('../report/verdict/document.ts');
-    const { repeats, target: targets, cases, require, shard, dryRun } = flags;
+    const { repeats, target: targets, cases, require, exchangeRate, waive, shard, dryRun } = flags;
     const result = await withCalls(command, async (options) => {
-      const asked = { ...options, baseline, repeats, targets, cases, require };
+      const asked = {
+        ...options,
+        baseline,
+        repeats,
+        targets,
+        cases,
+        require,
+        exchangeRate,
+        waive,
+        for: flags.for,
+      };
       if (shard !== undefined) {
         const { compareShard } = await import('../jobs/compare/estimate.ts');
         return compareShard({ ...asked, candidates, shard, dryRun });

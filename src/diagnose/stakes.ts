@@ -4,18 +4,19 @@ import { sum } from '../stats/descriptive.ts';
 import { opposite } from '../tasks/common/assertions.ts';
 import type { CaseSubject, Suspicion } from '../tasks/common/finding.ts';
 import { isSelect, type SelectCase } from '../tasks/select/case.ts';
-import { judge, type Verdict } from '../verdict/judge.ts';
-import type { Stage, Stages } from '../verdict/pairs.ts';
+import { judge } from '../verdict/judge.ts';
+import { currentPairs, type Stage, type Stages } from '../verdict/pairs.ts';
+import type { Verdict } from '../verdict/verdict.ts';
 import { votesOf } from './votes.ts';
 
 /** Each costs one judging of the whole comparison. */
 const MOST_RESCORED = 12;
 
 /** A verdict's answer without its figures. */
-export type Outcome = Pick<Verdict, 'verdict' | 'reason' | 'noHarm' | 'unchecked'>;
+export type Outcome = Pick<Verdict, 'verdict' | 'reason' | 'noHarm' | 'gate' | 'unchecked'>;
 
-export function outcomeOf({ verdict, reason, noHarm, unchecked }: Verdict): Outcome {
-  return { verdict, reason, noHarm, unchecked };
+export function outcomeOf({ verdict, reason, noHarm, gate, unchecked }: Verdict): Outcome {
+  return { verdict, reason, noHarm, gate, unchecked };
 }
 
 /** Under the no-harm gate, the gate's answer is the one that was asked for. */
@@ -74,7 +75,7 @@ export function weighFindings(suspicions: Suspicion[], evidence: Evidence, cases
 function disagreements({ stages }: Evidence, cases: Map<string, Case>) {
   const gaps = new Map<string, Map<string, number>>();
   let unlabelled = 0;
-  for (const { id, baseline, candidate } of stages.main ?? []) {
+  for (const { id, baseline, candidate } of currentPairs(stages)) {
     const testCase = cases.get(id);
     if (!testCase || !isSelect(testCase)) continue;
     const [a, b] = [baseline, candidate].map(

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Case, caseId, casesById } from '../cases/case.ts';
-import { nextNeed, plannedNeeds } from '../verdict/next-need.ts';
-import type { Need, Sides, Stages } from '../verdict/pairs.ts';
-import type { Plan } from '../verdict/plan.ts';
-import { getRepeats, type Order, type Source } from './repeats.ts';
+import { nextNeed, plannedNeeds } from '../verdict/judge.ts';
+import { bySide, type Need, type Sides, type Stages, swapped } from '../verdict/pairs.ts';
+import { type Plan, secondStage } from '../verdict/plan.ts';
+import { spentOn } from './calls/reply-facts.ts';
+import { canAge, getRepeats, type Order, type Source } from './repeats.ts';
 import { type Repeat, type RepeatPair, scorePairs } from './score.ts';
 import type { Session } from './session.ts';
 
@@ -16,10 +17,14 @@ export interface PlannedComparison<S extends Source = Source> {
   plan: Plan;
   /** What the comparison measures. */
   main: Sides<S>;
-  /** The two as they ship, where that differs. */
-  shipped?: Sides<S>;
+  /** What the plan's second stage measures. */
+  second?: Sides<S>;
   /** Both sides answer afresh under this name, whatever is stored. */
   series?: string;
+  /** The cases in the random order that `plan.sizes` counts in. */
+  order?: Case[];
+  /** The cases that the candidate's new text names. */
+  named?: Set<Case>;
 }
 
 /**
@@ -53,7 +58,7 @@ export async function runComparisons(
 
     for (const [index, { state, stage, orders }] of round.entries()) {
       const [baseline = [], candidate = []] = measured.slice(2 * index);
-      state.decided[stage] = pairUp(session, orders, { baseline, candidate });
+      state.decided[stage] = await pairUp(session, state.planned, orders, { baseline, candidate });
       state.scored[stage] = scorePairs(session.scorerOf, state.decided[stage], state.cases);
     }
   }
@@ -68,51 +73,73 @@ export function plannedOrders(session: Session, comparisons: PlannedComparison[]
 
 /** The baseline's order and the candidate's. */
 export function ordersFor({ origin }: Session, planned: PlannedComparison, need: Need): [Order, Order] {
-  const { stage, repeats } = need;
-  const wanted = need.cases && new Set(need.cases);
+  const { stage, repeats, size } = need;
+  const ids = need.cases ?? (size === undefined ? undefined : planned.order?.slice(0, size).map(caseId));
+  const wanted = ids && new Set(ids);
   const cases = wanted ? planned.cases.filter((testCase) => wanted.has(caseId(testCase))) : planned.cases;
-  const sources = (stage === 'shipped' && planned.shipped) || planned.main;
-  const fresh = { series: `${stage}:${origin}`, firstRepeat: stage === 'target' ? FIRST_FRESH_REPEAT : 0 };
-  const order = (side: keyof Sides<Order>): Order => ({
-    source: sources[side],
-    cases,
-    repeats,
-    ...(stage === 'target' || need.fresh?.[side] ? fresh : { series: planned.series }),
+  const isSecond = stage === secondStage(planned.plan);
+  const sources = (isSecond && planned.second) || planned.main;
+  const series = `${stage}:${origin}`;
+  // The last checks come before a claim, which old replies cannot make. Where both sides share a reply, its age favours neither.
+  const renew = (stage === 'recheck' || isSecond) && {
+    series,
+    cases: new Set(cases.filter((testCase) => !isSameRequest(testCase, sources))),
+  };
+  const order = (source: Source): Order => ({
+    ...{ source, cases, repeats, timed: planned.plan.saving === 'latency' },
+    ...(stage === 'target' ? { series, firstRepeat: FIRST_FRESH_REPEAT } : { series: planned.series }),
+    ...(renew && canAge(source) && { renew }),
   });
-  return [order('baseline'), order('candidate')];
+  return [order(sources.baseline), order(sources.candidate)];
 }
 
 export function isSameRequest(testCase: Case, { baseline, candidate }: Sides<Source>): boolean {
   return baseline.signature(testCase) === candidate.signature(testCase);
 }
 
-function pairUp(session: Session, [a, b]: [Order, Order], measured: Sides<Repeat[][]>): RepeatPair[] {
-  const decisions = (repeats: Repeat[]) => repeats.map(({ decision }) => decision);
-  return a.cases.map((testCase, index) => {
-    const [baseline, candidate] = [measured.baseline[index] ?? [], measured.candidate[index] ?? []];
-    const origins = [
-      originsOf(session, a.source, baseline),
-      originsOf(session, b.source, candidate),
-    ] as const;
+async function pairUp(
+  session: Session,
+  { plan, named }: PlannedComparison,
+  [baseline, candidate]: [Order, Order],
+  measured: Sides<Repeat[][]>,
+): Promise<RepeatPair[]> {
+  const sources = { baseline: baseline.source, candidate: candidate.source };
+  const priceOf = ({ modelRef }: Source) => plan.saving && modelRef && session.priceOf(modelRef);
+  const prices = { baseline: await priceOf(sources.baseline), candidate: await priceOf(sources.candidate) };
+
+  return baseline.cases.map((testCase, index) => {
+    const repeats = bySide((side) => measured[side][index] ?? []);
+    const stored = bySide((side) => repeats[side].map(({ replies }) => replies.map(session.replies.byKey)));
+    const sameRequest = isSameRequest(testCase, sources);
+    const origins = bySide((side) =>
+      canAge(sources[side])
+        ? stored[side].map((some) => [...new Set(some.map(({ origin }) => origin))].join())
+        : [],
+    );
     // Replies that one earlier command fetched side by side are old together, which favours neither.
-    const together = origins.every(({ length }) => length > 0) && new Set(origins.flat()).size === 1;
-    const isAged = (side: string[]) => !together && side.some((origin) => origin !== session.origin);
+    const isAged = ({ baseline: own, candidate: other }: typeof origins) =>
+      !sameRequest && own.some((origin, repeat) => origin !== session.origin && origin !== other[repeat]);
+    const decisions = bySide((side) => repeats[side].map(({ decision }) => decision));
+    const { saving } = plan;
     return {
       id: caseId(testCase),
       // Parsers that read alike may import different code, so the decisions have the last word.
-      identical:
-        isSameRequest(testCase, { baseline: a.source, candidate: b.source }) &&
-        isDeepStrictEqual(decisions(baseline), decisions(candidate)),
-      aged: isAged(origins[0]),
-      agedCandidate: isAged(origins[1]),
-      baseline,
-      candidate,
+      identical: sameRequest && isDeepStrictEqual(decisions.baseline, decisions.candidate),
+      aged: isAged(origins),
+      agedCandidate: isAged(swapped(origins)),
+      ...repeats,
+      ...(named?.has(testCase) && { named: true }),
+      ...(saving && {
+        spent: bySide((side) =>
+          stored[side].map((some) =>
+            spentOn(
+              saving,
+              some.map(({ reply }) => reply),
+              prices[side],
+            ),
+          ),
+        ),
+      }),
     };
   });
-}
-
-/** The commands that fetched these replies; none for a source whose replies do not age. */
-function originsOf(session: Session, source: Source, repeats: Repeat[]): string[] {
-  if (source.pinned || source.changesUnseen) return [];
-  return repeats.flatMap(({ replies }) => replies.map((key) => session.replies.byKey(key).origin));
 }

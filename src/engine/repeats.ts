@@ -35,8 +35,12 @@ export interface Order<S extends Source = Source> {
   repeats: number;
   /** Names fresh replies that only one comparison uses. */
   series?: string;
+  /** On these cases, a reply that another comparison or run stored is asked again, under this name. */
+  renew?: { series: string; cases: Set<Case> };
   /** Where the repeats' numbers, and so their seeds, begin. Default 0. */
   firstRepeat?: number;
+  /** Its speed is being compared, so turns go case by case, and a slow spell touches all alike. */
+  timed?: boolean;
 }
 
 /** For each order, its repeats by case. The replies come from the store where it has them, or else the model. */
@@ -52,6 +56,8 @@ export async function getRepeats<const Orders extends readonly Order[]>(
   );
   for (const { source, cases } of orders) source.check?.(cases);
   await session.obtain(callsOf(session, orders));
+  // Another command may have stored some of those meanwhile, which makes them old too.
+  if (orders.some(({ renew }) => renew)) await session.obtain(callsOf(session, orders));
 
   const ungraded: Ungraded[] = [];
   const measured: Repeat[][][] = [];
@@ -81,41 +87,67 @@ export async function loadGraders(
   return graders;
 }
 
+/** About how many calls a source makes before the next one's turn. */
+const CALLS_A_TURN = 32;
+
 /**
- * The sources take turns, so that a drift in the model touches all alike. Cases go a block at a
- * time, so that a prompt's repeats come soon after its first answer and find it in the provider's cache.
+ * The sources take turns, so that a drift in the model touches all alike. A turn is a block of cases,
+ * since a server with one cache slot reads the whole prompt again at every change of source.
  */
 export function callsOf(session: Session, all: readonly Order[]): Call[] {
   // A baseline that several comparisons share gets one turn.
   const orders = all.filter((order, index) => index === all.findIndex((other) => isSameOrder(order, other)));
-  const calls: Call[] = [];
-  const size = 2 * session.concurrency;
+  for (const order of orders.filter(({ renew }) => renew))
+    session.replies.load(callsOf(session, [{ ...order, renew: undefined }]));
   const longest = Math.max(...orders.map(({ cases }) => cases.length));
   const most = Math.max(...orders.map(({ repeats }) => repeats));
-  for (let start = 0; start < longest; start += size) {
-    for (let repeat = 0; repeat < most; repeat++) {
-      for (let index = start; index < start + size; index++) {
-        for (let turn = 0; turn < orders.length; turn++) {
-          // Whoever goes first pays for the uncached prompt, so that goes round too.
-          const order = orders[(index + turn) % orders.length] as Order;
-          const testCase = order.cases[index];
-          if (testCase && repeat < order.repeats)
-            calls.push(...repeatCalls(session, order, testCase, repeat));
-        }
-      }
+  const block = orders.some(({ timed }) => timed)
+    ? 1
+    : Math.max(waveSize(session), Math.ceil(CALLS_A_TURN / most));
+  const calls: Call[] = [];
+  for (let round = 0; round * block < longest; round++) {
+    for (let turn = 0; turn < orders.length; turn++) {
+      // Whoever goes first pays for the uncached prompt, so that goes round too.
+      const order = orders[(round + turn) % orders.length] as Order;
+      calls.push(...turnCalls(session, order, order.cases.slice(round * block, (round + 1) * block)));
     }
   }
   return calls;
 }
 
+/** Enough cases that a prompt's first answer is back, and in the server's cache, before its repeat is sent. */
+function waveSize({ concurrency }: Session): number {
+  return 2 * concurrency - 1;
+}
+
+function turnCalls(session: Session, order: Order, cases: Case[]): Call[] {
+  const size = waveSize(session);
+  const calls: Call[] = [];
+  for (let start = 0; start < cases.length; start += size) {
+    const wave = cases.slice(start, start + size);
+    for (let repeat = 0; repeat < order.repeats; repeat++)
+      for (const testCase of wave) calls.push(...repeatCalls(session, order, testCase, repeat));
+  }
+  return calls;
+}
+
 function isSameOrder(a: Order, b: Order): boolean {
-  return (['source', 'cases', 'repeats', 'series'] as const).every((key) => a[key] === b[key]);
+  return (['source', 'cases', 'repeats', 'series', 'renew'] as const).every((key) => a[key] === b[key]);
 }
 
 function repeatCalls(session: Session, order: Order, testCase: Case, repeat: number): Call[] {
-  const { source, series = '', firstRepeat = 0 } = order;
+  const { source, series = '', firstRepeat = 0, renew } = order;
   const prefix = source.changesUnseen ? session.temporarySeries() : '';
-  return source.calls(testCase, firstRepeat + repeat, prefix + series);
+  const calls = source.calls(testCase, firstRepeat + repeat, prefix + series);
+  const isOld = (call: Call) => (session.replies.get(call)?.origin ?? session.origin) !== session.origin;
+  return renew?.cases.has(testCase) && calls.some(isOld)
+    ? source.calls(testCase, firstRepeat + repeat, renew.series)
+    : calls;
+}
+
+/** Whether its stored replies may be from a model that has since changed. */
+export function canAge({ pinned, changesUnseen }: Source): boolean {
+  return !pinned && !changesUnseen;
 }
 
 interface Ungraded {

@@ -2,7 +2,7 @@ import type { Case } from '../cases/case.ts';
 import type { Reply } from '../models/model.ts';
 import type { ModelSettings, Surroundings } from '../models/settings.ts';
 import { byMeasure, type Measure, type Values, valuesOf } from '../verdict/measure.ts';
-import { type Pair, SIDES, type Sides } from '../verdict/pairs.ts';
+import { bySide, type Pair, type Sides } from '../verdict/pairs.ts';
 import type { Prompt } from './calls/call.ts';
 import type { ReplyKey } from './store/store.ts';
 
@@ -44,6 +44,8 @@ export interface Scorer<C extends Case = Case, D extends Decision = Decision> {
   maxima(testCase: C): Values;
   /** Pure. It is never given an unusable reply. */
   score(testCase: C, decision: D): Score;
+  /** For a case with unlabelled parts on which the sides differ: how many, and the case were the candidate wrong on all. */
+  againstCandidate?(testCase: C, decisions: Sides<D[]>): { case: C; count: number } | undefined;
   /** For scoring that needs the user's code or a model. It fails before any call if it could not grade. */
   grader?(cases: C[], project: GraderSettings): Promise<Grade>;
 }
@@ -86,33 +88,45 @@ export interface Repeat {
 }
 
 /** A pair before it is scored, which is how it is stored. */
-export type RepeatPair = Pick<Pair, 'id' | 'identical' | 'aged' | 'agedCandidate'> & Sides<Repeat[]>;
+export interface RepeatPair
+  extends Pick<Pair, 'id' | 'identical' | 'aged' | 'agedCandidate' | 'named'>,
+    Sides<Repeat[]> {
+  /** Null where it is unknown. */
+  spent?: Sides<(number | null)[]>;
+}
 
 /** Scores each pair whose case is given. */
 export function scorePairs(scorerOf: ScorerOf, pairs: RepeatPair[], cases: Map<string, Case>): Pair[] {
-  return pairs.flatMap((pair) => {
+  return pairs.flatMap(({ spent, ...pair }) => {
     const testCase = cases.get(pair.id);
     if (!testCase) return [];
     const scorer = scorerOf(testCase);
-    const [baseline = [], candidate = []] = SIDES.map((side) =>
-      pair[side].map(({ decision }) => scoreDecision(scorer, testCase, decision)),
+    const decisions = bySide((side) => pair[side].map(({ decision }) => decision));
+    const errorsOn = (labelled: Case) => ({
+      // In the order of the measures, since an exchange rate prices the first in the second.
+      maxima: valuesOf(scorer.maxima(labelled), scorer.measures),
+      ...bySide((side) =>
+        decisions[side].map((decision) =>
+          turnHigherMeasures(scorer, labelled, scoreDecision(scorer, labelled, decision).values),
+        ),
+      ),
+    });
+    const worst = scorer.againstCandidate?.(
+      testCase,
+      bySide((side) => decisions[side].filter((each) => !isUnusable(each))),
     );
-    const errors = ({ values }: Score) => turnHigherMeasures(scorer, testCase, values);
     return {
       ...pair,
-      // In the order of the measures, since an exchange rate prices the first in the second.
-      maxima: valuesOf(scorer.maxima(testCase), scorer.measures),
-      steady: isSteady(baseline) && isSteady(candidate),
-      baseline: baseline.map(errors),
-      candidate: candidate.map(errors),
+      ...errorsOn(testCase),
+      varies: bySide((side) =>
+        decisions[side].some(
+          (each, _, [first]) => each !== first && JSON.stringify(each) !== JSON.stringify(first),
+        ),
+      ),
+      cluster: testCase.cluster,
+      slices: testCase.slices,
+      unlabelled: worst && { count: worst.count, ...errorsOn(worst.case) },
+      spent: spent && bySide((side) => spent[side].map((each) => each ?? Number.NaN)),
     };
   });
-}
-
-function isSteady([first, ...rest]: Score[]): boolean {
-  return rest.every(
-    ({ values, wrong }) =>
-      Object.keys(values).every((name) => values[name] === first?.values[name]) &&
-      (!wrong || !first?.wrong || wrong.every((position, at) => position === first.wrong?.[at])),
-  );
 }

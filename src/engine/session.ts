@@ -15,7 +15,12 @@ import { createScheduler, type Scheduler, type SchedulerOptions } from './calls/
 import type { GraderSettings, ScorerOf } from './score.ts';
 import { isFullDisk } from './store/database.ts';
 import { openStore, type Store } from './store/store.ts';
-import { createTemporarySeries, TEMPORARY, type TemporarySeries } from './store/temporary-series.ts';
+import {
+  type Code,
+  createTemporarySeries,
+  TEMPORARY,
+  type TemporarySeries,
+} from './store/temporary-series.ts';
 
 export interface SessionOptions {
   /** Calls in flight at once. Default: the setting, or 8. */
@@ -40,8 +45,7 @@ export interface SessionOptions {
 export interface SessionProject extends GraderSettings, SchedulerOptions {
   storePath: string;
   maxCost: number;
-  /** Changes with the user's code, as far as that can be seen. */
-  codeState(): string;
+  code: Code;
   /** Told of every call before it is made. */
   note(calls: Call[]): void;
   /** What may be shown of an error from a server or the user's code. */
@@ -86,13 +90,18 @@ export async function runSession<Result>(
   const { project } = base;
   const store = openStore(project.storePath);
   const scheduler = createScheduler(project);
-  const temporary = createTemporarySeries(store, project.codeState);
+  const temporary = createTemporarySeries(store, project.code);
   try {
     const result = await work(createSession(base, options, store, scheduler, temporary));
     // A dry run finishes nothing, so it leaves an interrupted command's series in place.
     if (!(result as { dryRun?: boolean } | undefined)?.dryRun) temporary.finish();
     return result;
   } catch (error) {
+    if (error instanceof IncompleteError)
+      await scheduler
+        .close()
+        .then(temporary.interrupt)
+        .catch(() => {});
     if (!isFullDisk(error)) throw error;
     throw new IncompleteError(`${messageOf(error)}. Free some space and run the same command again.`);
   } finally {
@@ -162,7 +171,7 @@ function createSession(
       if (resumed.length === 0) return;
       warn(
         `Going on with ${count(resumed.length, 'result')} that "${resumed[0]?.variant}" gave an unfinished ` +
-          'command. If your system has changed since, run the command once more when it has finished.',
+          'command, since none of its files has changed.',
       );
     },
     async ask(model, prompts) {

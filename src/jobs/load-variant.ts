@@ -38,7 +38,7 @@ export async function loadVariant(
     model && languageModelRef(model, files.settings, name),
   );
   const stale = !past && staleness(variant.policies, files.policies?.file, set);
-  const warnings = [...(stale ? [stale] : []), ...omissions(files, set.cases)];
+  const warnings = [...(variant.warnings ?? []), ...(stale ? [stale] : []), ...omissions(files, set.cases)];
   for (const warning of warnings) options.onWarning?.(warning);
   return { ...variant, warnings };
 }

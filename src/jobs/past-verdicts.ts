@@ -4,14 +4,15 @@ import { openStore, type Store } from '../engine/store/store.ts';
 import { InputError } from '../errors.ts';
 import { appendLedger, readLedger } from '../project/ledger.ts';
 import type { EntryOf } from '../project/ledger-entries.ts';
-import type { Project } from '../project/project.ts';
-import { type Comparison, judgeEvidence } from '../score/comparison.ts';
-import { type Evidence, labelsDigest } from '../score/evidence.ts';
+import { groupedSet, type Project } from '../project/project.ts';
+import { type Comparison, type ComparisonContext, judgeEvidence } from '../score/comparison.ts';
+import { type Evidence, labelsDigest, relabelled } from '../score/evidence.ts';
 import { doubtAbout } from '../tasks/select/audit/facet-findings.ts';
 import { digest } from '../text/digest.ts';
 import type { HoldoutAnswer } from '../verdict/judge.ts';
 import { valuesOf } from '../verdict/measure.ts';
-import type { Sides } from '../verdict/pairs.ts';
+import { bySide, SIDES } from '../verdict/pairs.ts';
+import { RULE } from '../verdict/plan.ts';
 import { skippedCases } from './load-variant.ts';
 
 export type VerdictEntry = EntryOf<'verdict'>;
@@ -52,64 +53,104 @@ export function pastVerdict(project: Project, id?: string): { entry: VerdictEntr
   );
 }
 
-/** A recorded verdict under today's labels, but for `doubt`: that reads every item's name, so see `doubtOf`. */
+/** A recorded verdict under today's labels and rule, but for `doubt`: that reads every item's name, so see `doubtOf`. */
 export function judgeAgain(
   project: Project,
   set: GoldenSet,
   { entry, evidence }: ReturnType<typeof pastVerdict>,
   cases: Map<string, Case>,
 ): Comparison {
+  return { ...judgeEvidence(evidence, cases), ...contextOf(project, set, entry) };
+}
+
+/** The evidence's cases with today's labels, clusters and slices. */
+export function casesToday(project: Project, set: GoldenSet, evidence: Evidence): Map<string, Case> {
+  return relabelled(evidence, groupedSet(project, set));
+}
+
+export function contextOf(project: Project, set: GoldenSet, entry: VerdictEntry): ComparisonContext {
+  const before = readLedger(project.ledgerPath, 'verdict').findLast(
+    (other) =>
+      other.at <= entry.at &&
+      other.labels !== entry.labels &&
+      other.cases === entry.cases &&
+      other.rule === entry.rule &&
+      (['question', 'saving', 'exchangeRate'] as const).every((key) => other.plan[key] === entry.plan[key]) &&
+      SIDES.every((side) => other[side].fingerprint === entry[side].fingerprint),
+  );
   return {
-    ...judgeEvidence(evidence, cases),
     id: entry.id,
     skipped: skippedCases(set),
     holdoutCases: holdoutCases(set).length,
     holdout: holdoutAnswer(project, entry),
+    earlierVerdict: before?.verdict === entry.verdict ? undefined : before?.verdict,
   };
+}
+
+/** Stores each verdict's evidence and notes it in the ledger, unless the same verdicts are the latest there. */
+export function recordVerdicts(
+  { ledgerPath }: Project,
+  store: Store,
+  cases: Map<string, Case>,
+  gathered: Evidence[],
+  judged: ReturnType<typeof judgeEvidence>[],
+): VerdictEntry[] {
+  const entries = gathered.map((evidence, index) => {
+    const result = judged[index] as (typeof judged)[number];
+    const labels = labelsDigest(evidence.cases.flatMap(({ id }) => cases.get(id) ?? []));
+    const evidenceId = digest(evidence);
+    store.records.put(evidenceId, evidence);
+    const { verdict, reason, noHarm, gate, plan, measures } = result;
+    const sides = bySide((side) => {
+      const { name, source, fingerprint, gist } = evidence[side];
+      return Object.assign(
+        { name, fingerprint, gist, source, repeats: result[side].repeats },
+        valuesOf(result[side], measures),
+      );
+    });
+    // Clusters and slices can change the answer too.
+    const id = digest([evidenceId, labels, RULE, verdict, reason]).replace(/[-_]/g, '').slice(0, 10);
+    const details = { cases: evidence.cases.length, plan, labels, replies: evidenceId, rule: RULE };
+    return { type: 'verdict' as const, id, verdict, reason, noHarm, gate, ...sides, ...details };
+  });
+  const ids = entries.map(({ id }) => id);
+  const latest = () => readLedger(ledgerPath, 'verdict').slice(-entries.length);
+  if (
+    latest()
+      .map(({ id }) => id)
+      .join() !== ids.join()
+  ) {
+    for (const entry of entries)
+      appendLedger(ledgerPath, { ...entry, among: ids.length > 1 ? ids : undefined });
+  }
+  const recorded = readLedger(ledgerPath, 'verdict');
+  return ids.map((id) => recorded.findLast((entry) => entry.id === id) as VerdictEntry);
 }
 
 /**
- * Gives a function that stores a verdict's evidence, notes it in the ledger and returns its id.
- * The same `count` verdicts reached twice in a row are noted once.
+ * What the holdout last said that bears on a verdict. A confirmation is for the very variants that it saw. A
+ * contradiction also stands for later versions of the candidate, until a look at one of those says otherwise.
  */
-export function verdictRecorder({ ledgerPath }: Project, store: Store, cases: Case[], count: number) {
-  const labels = labelsDigest(cases);
-  const latest = readLedger(ledgerPath, 'verdict').slice(-count);
-  return (evidence: Evidence, judged: ReturnType<typeof judgeEvidence>): string => {
-    const evidenceId = digest(evidence);
-    const id = digest([evidenceId, labels]).replace(/[-_]/g, '').slice(0, 10);
-    store.records.put(evidenceId, evidence);
-    if (latest.some((entry) => entry.id === id)) return id;
-    const { verdict, reason, noHarm, plan, measures } = judged;
-    const side = (which: keyof Sides<unknown>) => {
-      const { name, source, fingerprint } = evidence[which];
-      return Object.assign(
-        { name, fingerprint, source, repeats: judged[which].repeats },
-        valuesOf(judged[which], measures),
-      );
-    };
-    appendLedger(ledgerPath, {
-      type: 'verdict',
-      ...{ id, verdict, reason, noHarm, baseline: side('baseline'), candidate: side('candidate') },
-      ...{ cases: cases.length, plan, labels, replies: evidenceId },
-    });
-    return id;
-  };
-}
-
-/** What the holdout last said about this pair of variants, if it was asked. `at` is when a past verdict was recorded. */
 export function holdoutAnswer(
   { ledgerPath }: Project,
-  { baseline, candidate, at }: Sides<{ fingerprint: string }> & { at?: string },
+  { baseline, candidate, at }: VerdictEntry,
 ): HoldoutAnswer | undefined {
-  const look = readLedger(ledgerPath, 'look').findLast(
-    ({ command, variants: [a, b], changeable, at: taken }) =>
-      command === 'confirm' &&
-      (!changeable || (at !== undefined && at <= taken)) &&
-      a?.fingerprint === baseline.fingerprint &&
-      b?.fingerprint === candidate.fingerprint,
+  type Seen = { name: string; fingerprint: string; gist?: string };
+  const isAlike = (a: Seen, b: Seen) =>
+    a.fingerprint === b.fingerprint || (a.gist !== undefined && a.gist === b.gist);
+  if (baseline.fingerprint === candidate.fingerprint) return undefined;
+  const isVersion = (seen: Seen) => isAlike(seen, candidate) || seen.name === candidate.name;
+  const looks = readLedger(ledgerPath, 'look').filter(
+    ({ command, variants: [a, b] }) =>
+      command === 'confirm' && a && b && isAlike(a, baseline) && isVersion(b),
   );
-  return look?.result as HoldoutAnswer | undefined;
+  const own = looks.findLast(({ variants }) => variants[1]?.fingerprint === candidate.fingerprint);
+  const look = own ?? looks.at(-1);
+  if (look?.result === 'contradicted') return look.result;
+  // Code that can change unseen may no longer be what the look saw.
+  const saw =
+    own && own.variants[0]?.fingerprint === baseline.fingerprint && (!own.changeable || at <= own.at);
+  return saw ? (own.result as HoldoutAnswer) : undefined;
 }
 
 /** A sentence on a worse case whose labels go against the other cases, if there is one. */

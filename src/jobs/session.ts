@@ -7,11 +7,12 @@ import { LIMITS } from '../limits.ts';
 import type { LanguageModel } from '../models/language-model.ts';
 import { languageModelRef } from '../models/model-ref.ts';
 import { checkLimits } from '../project/check-limits.ts';
-import { gitState } from '../project/git-state.ts';
 import { createErrorFilter } from '../project/holdout-errors.ts';
 import { recordRun } from '../project/ledger.ts';
+import { ownCode } from '../project/own-code.ts';
 import type { Project, ProjectOptions } from '../project/project.ts';
 import { taskOf } from '../tasks/index.ts';
+import { changesUnseen } from '../variants/settings.ts';
 import { wholeNumber } from './check-options.ts';
 
 /** Every job that may call a model takes these. */
@@ -38,8 +39,11 @@ export async function withSession<Result>(
     project,
     Object.values(options.models ?? {}).map((model) => languageModelRef(model).name),
   );
-  const codeState = () => gitState(project);
-  const forEngine = { ...project, ...settings, ...createErrorFilter(project), concurrency, codeState };
+  const code = ownCode(
+    project,
+    Object.values(settings.variants).filter((variant) => changesUnseen(variant)),
+  );
+  const forEngine = { ...project, ...settings, ...createErrorFilter(project), concurrency, code };
   return runSession({ project: forEngine, scorerOf: taskOf, origin }, options, work);
 }
 

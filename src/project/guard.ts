@@ -51,7 +51,9 @@ export async function casesNamed(set: GoldenSet, texts: GuardedText[]): Promise<
   const named = (phrase: string) => files.some(({ find }) => find(phrase).length > 0);
   const namesProduct = (testCase: Case) => itemsOf(testCase).some((product) => namesOf(product).some(named));
   return new Set(
-    files.length === 0 ? [] : set.cases.filter((testCase) => named(testCase.query) || namesProduct(testCase)),
+    files.length === 0
+      ? []
+      : set.cases.filter((testCase) => excerptsOf(testCase.query).some(named) || namesProduct(testCase)),
   );
 }
 
@@ -136,4 +138,13 @@ function namesOf({ id, name = '' }: Subject): string[] {
     ...(bare && /\s.*\p{L}{3}/u.test(bare) ? [bare] : []),
     ...(id.length >= 6 && /\d/.test(id) ? [id] : []),
   ];
+}
+
+/** The query and, if it is long, runs of eight of its words: quoting part of a case names it too. */
+function excerptsOf(query: string): string[] {
+  const words = query.split(/\s+/);
+  const runs = Array.from({ length: Math.max(0, words.length - 7) }, (_, at) =>
+    words.slice(at, at + 8).join(' '),
+  );
+  return [query, ...runs];
 }

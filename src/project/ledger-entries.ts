@@ -14,6 +14,8 @@ const side = z
     name: z.string(),
     /** A digest of the variant's settings, templates and parser. */
     fingerprint: z.string(),
+    /** The same, blind to spacing, punctuation and letter case. */
+    gist: z.string().optional(),
     /** The model, module, command, address or files behind it. */
     source: z.string(),
     repeats: z.number(),
@@ -29,6 +31,11 @@ const verdict = z.object({
   reason: z.string(),
   /** The no-harm gate's answer, when that was the question. */
   noHarm: z.boolean().optional(),
+  gate: z.enum(['passed', 'harm-found', 'could-not-tell']).optional(),
+  /** The version of the rule that decided it. */
+  rule: z.number().default(1),
+  /** The ids of all the verdicts of its command, when there were several candidates. */
+  among: z.array(z.string()).optional(),
   baseline: side,
   candidate: side,
   cases: z.number(),
@@ -53,7 +60,7 @@ const look = z.object({
   command: z.enum(['confirm', 'gap']),
   /** A digest of the requests and labels. A look with the same id is replayed, not spent. */
   id: z.string(),
-  variants: z.array(z.object({ name: z.string(), fingerprint: z.string() })),
+  variants: z.array(z.object({ name: z.string(), fingerprint: z.string(), gist: z.string().optional() })),
   /** The holdout cases that it looked at. */
   cases: z.array(z.string()),
   /** A variant was code that can change unseen, so the look says nothing about later verdicts. */

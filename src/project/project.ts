@@ -6,6 +6,7 @@ import { InputError } from '../errors.ts';
 import { readText, shownPath } from '../files/read-text.ts';
 import { LIMITS } from '../limits.ts';
 import type { Surroundings } from '../models/settings.ts';
+import { withGroups } from '../score/groups.ts';
 import { readGolden } from '../set/file.ts';
 import { builtinModels } from '../tasks/index.ts';
 import { termKey } from '../text/term.ts';
@@ -61,4 +62,9 @@ export function readSet(project: Project, read = readGolden): GoldenSet {
       : testCase;
   const cases = burned.size > 0 ? set.cases.map(seenIfBurned) : set.cases;
   return { ...set, cases, language: project.settings.language ?? set.language };
+}
+
+/** The set as a verdict sees it, with its clusters and slices. */
+export function groupedSet({ settings }: Project, set: GoldenSet): GoldenSet {
+  return withGroups(set, settings.facets);
 }

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { InputError } from '../errors.ts';
 import { makePrivateFolder } from '../files/private-folder.ts';
 import { readText } from '../files/read-text.ts';
@@ -57,7 +57,9 @@ export function variantFilesAt(project: Project, spelled: string): VariantFiles 
   const paths = namedFiles(variant);
   if (variant.parser || variant.module || variant.command || variant.dependsOn) {
     // Code may import anything in the repository.
-    git('-C', git('rev-parse', '--show-toplevel').text, ...checkOut, '--all');
+    const top = git('rev-parse', '--show-toplevel').text;
+    git('-C', top, ...checkOut, '--all');
+    linkOwnPackages(top, project.dir, tree);
   } else {
     git(...checkOut, '--', ...paths);
   }
@@ -117,4 +119,25 @@ function temporaryFolder({ storePath }: Project): string {
   const copy = mkdtempSync(join(dirname(storePath), 'revision-'));
   copies.push(copy);
   return copy;
+}
+
+/** A workspace links the repository's own packages into node_modules. The revision's code must get the revision's. */
+function linkOwnPackages(top: string, from: string, tree: string): void {
+  const inside = (path: string) => !relative(top, path).startsWith('..');
+  for (let dir = realpathSync(from); inside(dir) && dir !== dirname(dir); dir = dirname(dir)) {
+    const entries = (folder: string) =>
+      existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+    const packages = entries(join(dir, 'node_modules')).flatMap((path) =>
+      basename(path).startsWith('@') ? entries(path) : path,
+    );
+    for (const path of packages.filter((each) => existsSync(each) && inside(realpathSync(each)))) {
+      const [link, target] = [path, realpathSync(path)].map((each) => join(tree, relative(top, each))) as [
+        string,
+        string,
+      ];
+      if (!existsSync(target) || existsSync(link)) continue;
+      mkdirSync(dirname(link), { recursive: true });
+      symlinkSync(target, link, 'junction');
+    }
+  }
 }

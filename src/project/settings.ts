@@ -31,8 +31,11 @@ export const projectSettings = z.strictObject({
         .number()
         .min(0)
         .max(1)
-        .default(0.01)
-        .describe("Tolerated harm, as a share of a kind's assertions."),
+        .optional()
+        .describe(
+          "Tolerated harm, as a share of a measure's assertions. Default 0.01, which the gate may widen.",
+        ),
+      waive: z.array(z.string()).optional().describe('Slices that may get worse.'),
       exchangeRate: z
         .number()
         .min(0.01)

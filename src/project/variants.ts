@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { GoldenSet } from '../cases/case.ts';
-import { holdoutCases } from '../cases/case.ts';
+import { type Case, type GoldenSet, holdoutCases } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { readText, shownPath } from '../files/read-text.ts';
 import { examples } from '../text/phrases.ts';
 import { readVariantFiles, type VariantFiles } from '../variants/files.ts';
 import type { TextFile } from '../variants/template.ts';
-import { guardedTexts } from './guard-text.ts';
+import type { Sides } from '../verdict/pairs.ts';
+import { guardedTexts, ownText } from './guard-text.ts';
 import { type Project, SETTINGS_FILE } from './project.ts';
 
 export function variantFiles(
@@ -43,4 +43,21 @@ export async function guardProject(project: Project, set: GoldenSet): Promise<vo
     await guardVariant(set, variantFiles(project, name));
   const policies = shippedPolicies(project);
   if (policies) await (await import('./guard.ts')).guardHoldout({ set, texts: [], policies: [policies] });
+}
+
+/** The cases that the candidate's texts name or quote in a line that the baseline's lack. */
+export async function casesNamedByChange(
+  set: GoldenSet,
+  cases: Case[],
+  sides: Sides<{ files: VariantFiles }>,
+): Promise<Set<Case>> {
+  const linesOf = async ({ files }: { files: VariantFiles }) => {
+    const texts = await Promise.all(guardedTexts(files).map(ownText));
+    return texts.flatMap((text) => text.split('\n')).map((line) => line.trim());
+  };
+  const old = new Set(await linesOf(sides.baseline));
+  const text = (await linesOf(sides.candidate)).filter((line) => !old.has(line)).join('\n');
+  if (text.trim() === '') return new Set();
+  const { casesNamed } = await import('./guard.ts');
+  return casesNamed({ ...set, cases }, [{ file: '', text, template: false }]);
 }

@@ -19,7 +19,10 @@ export function describeConfirmation(confirmation: Confirmation): Document {
   const { result, baseline, candidate, cases } = confirmation;
   const [tone, text] = (
     {
-      confirmed: ['good', `The gain also shows on cases that no one tuned to. Ship ${candidate}.`],
+      confirmed: [
+        'good',
+        `${confirmation.saving ? 'The saving, with harm ruled out,' : 'The gain'} also shows on cases that no one tuned to. Ship ${candidate}.`,
+      ],
       contradicted: ['bad', `${candidate} is worse on cases that no one tuned to. Keep ${baseline}.`],
       inconclusive: [
         'warning',

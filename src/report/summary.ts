@@ -23,7 +23,7 @@ const PASSED: Row = [
 ];
 
 const REPLY_ROWS: Row[] = [
-  ['unusable replies', (s) => grouped(countUnusable(s))],
+  ['unusable replies', (s) => countUnusable(s) > 0 && grouped(countUnusable(s))],
   ['kappa', (s) => when(s.kappa, (kappa) => kappa.toFixed(3))],
   ['assertions that flip', (s) => when(s.flipRate, (rate) => percent(rate, 1))],
   ['reply texts that differ', (s) => when(s.changedRate, (rate) => percent(rate, 1))],
@@ -94,10 +94,10 @@ export function describeUnusable(summary: Summary, measures: Measure[]): Block[]
 
 export function describeRun(result: RunResult): Document {
   const { variant, cases, repeats, measures, most, unlabelled } = result;
-  const errors = measures.map(({ name, label }) => [
-    label,
-    `${amount(result[name] ?? 0)} of ${grouped(most[name] ?? 0)}`,
-  ]);
+  const errors = measures.flatMap(({ name, label }) => {
+    const [total = 0, top = 0] = [result[name], most[name]];
+    return top > 0 ? [[label, `${amount(total)} of ${grouped(top)} (${percent(total / top, 1)})`]] : [];
+  });
   const unscored = unlabelled > 0 ? ` ${count(unlabelled, 'unlabelled candidate')} went unscored.` : '';
   return [
     {

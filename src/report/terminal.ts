@@ -34,7 +34,8 @@ export function renderTerminal(document: Document, { colour, columns }: Terminal
     switch (block.type) {
       case 'heading': {
         const badge = block.badge ? `${paint(block.badge, block.tone)}  ` : '';
-        return paint(`${badge}${printableLine(block.text)}`, 'bold');
+        const indent = ' '.repeat(block.badge ? block.badge.length + 2 : 0);
+        return paint(`${badge}${prose(block.text, indent)}`, 'bold');
       }
       case 'text':
         return paint(prose(block.text), block.tone);
@@ -51,7 +52,10 @@ export function renderTerminal(document: Document, { colour, columns }: Terminal
     }
   };
   const runsOn = (block: Block, before: Block) =>
-    before.type === 'text' ? block.type === 'text' || block.type === 'list' : before.type === 'next';
+    before.type === 'text'
+      ? block.type === 'text' || block.type === 'list'
+      : before.type === 'next' ||
+        (before.type === 'heading' && block.type === 'text' && block.tone === 'quiet');
   return document
     .map((block, index) => {
       const before = document[index - 1];

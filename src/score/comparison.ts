@@ -1,11 +1,13 @@
 import type { Case } from '../cases/case.ts';
-import { UNUSABLE_KINDS, type UnusableKind } from '../engine/score.ts';
+import { isUnusable, type RepeatPair, UNUSABLE_KINDS, type UnusableKind } from '../engine/score.ts';
 import { sum } from '../stats/descriptive.ts';
-import { measuresOf } from '../tasks/index.ts';
-import { type HoldoutAnswer, judge, type Verdict } from '../verdict/judge.ts';
+import { itemsOf, measuresOf, taskOf } from '../tasks/index.ts';
+import { exchangeRates, type RateRange } from '../verdict/exchange-rates.ts';
+import { type HoldoutAnswer, judge } from '../verdict/judge.ts';
 import { harmOf, type Measure, negated } from '../verdict/measure.ts';
-import { SIDES, type Sides } from '../verdict/pairs.ts';
+import { bySide, currentPairs, SIDES, type Sides } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
+import type { Verdict } from '../verdict/verdict.ts';
 import { type Evidence, type PolicyMode, scoreStages } from './evidence.ts';
 import { decidedOf, type Summary, summarise } from './summary.ts';
 
@@ -19,6 +21,10 @@ export interface Comparison extends Verdict, Sides<Summary>, ComparisonContext {
   identicalCases: number;
   /** The kind of unusable reply behind most of the change in errors, if one is. */
   cause?: UnusableKind;
+  /** The exchange rates at which each side is shown better on new cases, or null. */
+  exchangeRates: Sides<RateRange | null>;
+  /** Set when nearly every decision that changed went one way: the share of them that did. */
+  strictness?: { way: 'stricter' | 'looser'; share: number };
   /** What is probably not meant in either variant. */
   warnings: string[];
 }
@@ -33,6 +39,8 @@ export interface ComparisonContext {
   holdoutCases: number;
   /** What `holdout confirm` said of this pair, if it was asked. */
   holdout?: HoldoutAnswer;
+  /** What the same two variants got before the labels last changed, if that was another verdict. */
+  earlierVerdict?: Verdict['verdict'];
   /** Set when the harm lies in a case whose labels go against the rest of the set. */
   doubt?: string;
 }
@@ -43,7 +51,7 @@ export function judgeEvidence(
   cases: Map<string, Case>,
 ): Omit<Comparison, keyof ComparisonContext> {
   const { plan, measured, stages } = evidence;
-  const pairs = (stages.main ?? []).filter(({ id }) => cases.has(id));
+  const pairs = currentPairs(stages).filter(({ id }) => cases.has(id));
   const compared = pairs.map(({ id }) => cases.get(id) as Case);
   const measures = measuresOf(compared);
   const [baseline, candidate] = SIDES.map((side) =>
@@ -57,11 +65,18 @@ export function judgeEvidence(
     ),
   ) as [Summary, Summary];
 
-  const verdict = judge(plan, scoreStages(stages, cases));
+  const scored = scoreStages(stages, cases);
+  const verdict = judge(plan, scored);
+  const isGeneral = measured === 'general-rules' || measured === 'as-written';
+  const rates = measures.length === 2 && isGeneral && plan.question !== 'probe' && plan.question !== 'either';
   for (const { name, better } of measures) if (better === 'higher') turnUpright(verdict, name);
+  if (measures.every(({ better }) => better === 'higher'))
+    for (const slice of verdict.slices) slice.difference = 0 - slice.difference;
   return {
     ...verdict,
     ...{ baseline, candidate, measures, measured, plan },
+    exchangeRates: rates ? exchangeRates(plan, currentPairs(scored)) : { baseline: null, candidate: null },
+    strictness: verdict.verdict === 'trade-off' ? strictnessOf(pairs, cases) : undefined,
     warnings: evidence.warnings ?? [],
     identicalCases: pairs.filter((pair) => pair.identical).length,
     cause: unusableCause(baseline, candidate, measures),
@@ -70,7 +85,7 @@ export function judgeEvidence(
 
 /** The rule counts errors, so a measure in which higher is better comes back upside down. */
 function turnUpright(verdict: Verdict, name: string): void {
-  for (const { changes } of [verdict, verdict.shipped ?? []].flat()) {
+  for (const { changes } of [verdict, verdict.shipped ?? verdict.general ?? []].flat()) {
     if (changes[name]) changes[name] = negated(changes[name]);
   }
 }
@@ -82,4 +97,28 @@ function unusableCause(a: Summary, b: Summary, measures: Measure[]): UnusableKin
   const shift = (kind: UnusableKind) =>
     Math.sign(all) * (b.unusable[kind] / b.repeats - a.unusable[kind] / a.repeats);
   return UNUSABLE_KINDS.reduce((most, kind) => (shift(kind) > shift(most) ? kind : most));
+}
+
+function strictnessOf(pairs: RepeatPair[], cases: Map<string, Case>): Comparison['strictness'] {
+  const moved = { stricter: 0, looser: 0 };
+  for (const pair of pairs) {
+    const testCase = cases.get(pair.id) as Case;
+    const task = taskOf(testCase);
+    const accepted = bySide((side) =>
+      pair[side].flatMap(({ decision }) =>
+        isUnusable(decision) ? [] : [task.accepts?.(testCase, decision) ?? []],
+      ),
+    );
+    for (const at of itemsOf(testCase).keys()) {
+      const share = bySide(
+        (side) => accepted[side].filter((each) => each[at]).length / accepted[side].length,
+      );
+      // A change in half of the repeats or fewer may be noise.
+      if (Math.abs(share.candidate - share.baseline) > 0.5)
+        moved[share.candidate < share.baseline ? 'stricter' : 'looser']++;
+    }
+  }
+  const way = moved.stricter > moved.looser ? 'stricter' : 'looser';
+  const share = moved[way] / (moved.stricter + moved.looser);
+  return share >= 0.9 ? { way, share } : undefined;
 }

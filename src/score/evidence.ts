@@ -3,8 +3,9 @@ import type { ReplyFacts } from '../engine/calls/reply-facts.ts';
 import { type Repeat, type RepeatPair, scorePairs } from '../engine/score.ts';
 import { hasAssertions, itemsOf, taskOf } from '../tasks/index.ts';
 import { digest } from '../text/digest.ts';
-import { SIDES, type Sides, type Stages } from '../verdict/pairs.ts';
+import { currentPairs, SIDES, type Sides, type Stages } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
+import { joinClusters } from './groups.ts';
 
 /**
  * - `general-rules`: the policies that both variants share were left out.
@@ -16,11 +17,13 @@ export type PolicyMode = 'general-rules' | 'as-written' | 'with-policies' | 'dif
 
 /** All that a verdict rests on except the labels. It is stored, so any verdict can be scored again. */
 export interface Evidence
-  extends Sides<{ name: string; source: string; fingerprint: string; facts: ReplyFacts }> {
+  extends Sides<{ name: string; source: string; fingerprint: string; gist?: string; facts: ReplyFacts }> {
   plan: Plan;
   measured: PolicyMode;
   cases: AskedCase[];
   stages: Stages<RepeatPair>;
+  /** Cases that differ only in fields that neither prompt shows, by id. Each list is one piece of evidence. */
+  samePrompts?: string[][];
   /** What was said of the variants before they ran. */
   warnings?: string[];
 }
@@ -54,10 +57,11 @@ export function withTodaysLabels(
   return casesById(cases.filter(hasAssertions));
 }
 
-/** The evidence's cases by id, as the replies saw them but with today's labels. */
-export function relabelled({ cases, stages }: Evidence, set: GoldenSet): Map<string, Case> {
-  const pairs = new Map(stages.main?.map((pair) => [pair.id, pair]));
-  return withTodaysLabels(cases, set, (id) => SIDES.flatMap((side) => pairs.get(id)?.[side] ?? []));
+/** The evidence's cases by id, as the replies saw them but with today's labels. Give it the set `withGroups`. */
+export function relabelled({ cases, stages, samePrompts }: Evidence, set: GoldenSet): Map<string, Case> {
+  const pairs = new Map(currentPairs(stages).map((pair) => [pair.id, pair]));
+  const today = withTodaysLabels(cases, set, (id) => SIDES.flatMap((side) => pairs.get(id)?.[side] ?? []));
+  return samePrompts ? casesById(joinClusters([...today.values()], samePrompts)) : today;
 }
 
 export function scoreStages(stages: Stages<RepeatPair>, cases: Map<string, Case>): Stages {

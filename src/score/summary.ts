@@ -60,6 +60,7 @@ const OTHER_KEYS = [
   'latency',
   'name',
   'fingerprint',
+  'gist',
 ];
 
 export function decidedOf(cases: Case[], rows: Repeat[][]): DecidedCase[] {

@@ -27,7 +27,8 @@ const sides = { baseline: z.string(), candidate: z.string() };
 const comparison = {
   ...sides,
   repeats: z.number().optional(),
-  require: z.literal('no-harm').optional(),
+  require: z.enum(['no-harm', 'not-worse']).optional(),
+  for: z.enum(['cost', 'latency']).optional(),
   maxCost: z.number().optional(),
 };
 

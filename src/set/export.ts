@@ -1,14 +1,18 @@
 import type { Case, Fields } from '../cases/case.ts';
 import { matchColumns } from '../tables/columns.ts';
 import { FIELD_PREFIX, fieldName, isTellingName } from '../tables/fields.ts';
-import { COLUMNS, type Key } from '../tables/set-columns.ts';
+import { COLUMNS, isSliceHeader, type Key } from '../tables/set-columns.ts';
 import type { Cell } from '../tables/write-table.ts';
 import { type AnswerCase, isAnswer } from '../tasks/answer/case.ts';
 import { checkHeader, checkKindOf } from '../tasks/answer/check-columns.ts';
 import { isSelect, type SelectCase } from '../tasks/select/case.ts';
 import { formatCaseRecord } from '../tasks/select/import/case-record.ts';
 
-type Cells = Partial<Record<Key, Cell>> & { checks?: Record<string, Cell>; fields?: Fields };
+type Cells = Partial<Record<Key, Cell>> & {
+  checks?: Record<string, Cell>;
+  fields?: Fields;
+  slices?: string[];
+};
 
 /** The cases as a table that `import` reads back: a row for each candidate and each answer case. */
 export function tableOf(cases: Case[]): { head: string[]; rows: Cell[][] } {
@@ -35,6 +39,10 @@ export function tableOf(cases: Case[]): { head: string[]; rows: Cell[][] } {
   const keys = (Object.keys(COLUMNS) as Key[]).filter(wanted);
   const columns: Column[] = [
     ...keys.filter((key) => key !== 'case record').map(column),
+    ...Array.from(
+      { length: cases.reduce((most, { slices = [] }) => Math.max(most, slices.length), 0) },
+      (_, at): Column => [at === 0 ? 'slice' : `slice ${at + 1}`, ({ slices }) => slices?.[at]],
+    ),
     ...checks.map((header): Column => [header, (record) => record.checks?.[header]]),
     ...fields.map(
       (name): Column => [
@@ -58,12 +66,14 @@ function column(key: Key): Column {
   return [key, (record) => record[key]];
 }
 
-function caseCells({ query, id, kind, standing, split }: Case): Cells {
+function caseCells({ query, id, kind, standing, split, slices, cluster }: Case): Cells {
   // A standing that nobody chose stays open, so that the file can come back after `split`.
   return {
     query,
     'case id': id,
     'case kind': kind,
+    slices,
+    cluster,
     split: split || standing !== 'train' ? standing : undefined,
   };
 }
@@ -98,6 +108,11 @@ function answerRow(testCase: AnswerCase): Cells {
 /** A field's name, marked as a field where `import` would take it for something else. */
 function fieldHeader(name: string): string {
   const reserved = [...matchColumns([name], COLUMNS).values()].some((places) => places.length > 0);
-  const mistaken = reserved || isTellingName(name) || checkKindOf(name) || name.startsWith(FIELD_PREFIX);
+  const mistaken =
+    reserved ||
+    isSliceHeader(name) ||
+    isTellingName(name) ||
+    checkKindOf(name) ||
+    name.startsWith(FIELD_PREFIX);
   return mistaken || fieldName(name) !== name ? FIELD_PREFIX + name : name;
 }

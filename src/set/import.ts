@@ -51,6 +51,13 @@ export function mergeCases(set: GoldenSet, incoming: Incoming, history: History,
       set.nextSerial++;
     }
     applyStanding(testCase, rows.standing, history, moves);
+    const { slices = testCase.slices, cluster = testCase.cluster } = rows;
+    if (
+      testCase !== fresh &&
+      (cluster !== testCase.cluster || slices?.join('\n') !== testCase.slices?.join('\n'))
+    )
+      tally.updated++;
+    Object.assign(testCase, { slices, cluster });
     return testCase as Found;
   };
   const inFileOrder = [...incoming.select, ...identifyAnswers(incoming.answer, set.cases)].sort(

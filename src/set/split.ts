@@ -1,5 +1,5 @@
 import type { Case } from '../cases/case.ts';
-import { nearDuplicates } from '../cases/near-duplicates.ts';
+import { linked, nearDuplicates } from '../cases/near-duplicates.ts';
 import { hasContent } from '../tasks/index.ts';
 import { digest } from '../text/digest.ts';
 import { termKey } from '../text/term.ts';
@@ -28,7 +28,10 @@ export function isUnsplit(testCase: Case): boolean {
 
 /** Places the cases that have no side yet. The draw depends on the seed and the terms, not on their order. */
 export function planSplit(cases: Case[], { size, seed, exposure }: SplitRules): Placement[] {
-  const clusters = nearDuplicates(cases, ({ query }) => query);
+  const similar = new Map(
+    nearDuplicates(cases, ({ query }) => query).flatMap((some) => some.map((testCase) => [testCase, some])),
+  );
+  const clusters = linked(cases, (testCase) => [testCase.cluster, similar.get(testCase)].filter(Boolean));
   const clustered = new Set(clusters.flat());
   const families = [
     ...clusters,

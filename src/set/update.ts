@@ -1,10 +1,7 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { lock } from 'proper-lockfile';
+import { existsSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import type { Case, GoldenSet } from '../cases/case.ts';
-import { InputError, messageOf } from '../errors.ts';
-import { shownPath } from '../files/read-text.ts';
+import { withLock } from '../files/lock.ts';
 import { emptySet, formatGolden, readGolden, rereadGolden } from './file.ts';
 
 const CARRIAGE_RETURN = 13;
@@ -43,20 +40,10 @@ export function updateCases<T>(
   });
 }
 
-async function rewrite<T>(path: string, make: () => [result: T, bytes: Buffer]): Promise<T> {
-  mkdirSync(dirname(path), { recursive: true });
-  const release = await lock(path, {
-    realpath: false,
-    stale: 20_000,
-    retries: { retries: 400, minTimeout: 10, maxTimeout: 100, randomize: true },
-  }).catch((error) => {
-    throw new InputError(`cannot be locked for writing: ${messageOf(error)}`, { file: shownPath(path) });
-  });
-  try {
+function rewrite<T>(path: string, make: () => [result: T, bytes: Buffer]): Promise<T> {
+  return withLock(path, async () => {
     const [result, bytes] = make();
     await writeFileAtomic(path, bytes);
     return result;
-  } finally {
-    await release();
-  }
+  });
 }

@@ -2,7 +2,7 @@ import tCdf from '@stdlib/stats-base-dists-t-cdf';
 import { sum } from './descriptive.ts';
 
 /** Past this many table cells the t tail takes over. It takes a great many differences to get there. */
-const EXACT_CELLS = 1e7;
+const EXACT_CELLS = 1e6;
 
 /** One-sided p-values: the chance of a total this low, or this high, if every sign were a coin toss. */
 export interface Tails {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { halfWidth, welchSum } from './welch.ts';
+import { halfWidth, sumAcross, welchSum } from './welch.ts';
 
 // From t.ppf in SciPy 1.17.
 test.each([
@@ -27,14 +27,11 @@ test("one pair of samples gives SciPy's Welch test, with the degrees rounded dow
   expect(halfWidth(estimate, 0.025)).toBeCloseTo(2.7764451051977934 * Math.sqrt(1.8025), 9);
 });
 
-test('with one draw a side, the differences themselves are the noise', () => {
-  const estimate = welchSum([
-    [[5], [2]],
-    [[1], [5]],
-    [[2], [2]],
-  ]);
-  expect(estimate).toMatchObject({ difference: 1, variance: 25 });
-  expect(halfWidth(estimate, 0.025)).toBeCloseTo(12.706204736174694 * 5, 8);
+test('across cases, the spread of the differences is the noise', () => {
+  // Their sample variance is 37/3, and there are three of them.
+  const estimate = sumAcross([4, -3, 0]);
+  expect([estimate.difference, estimate.degrees(0)]).toEqual([1, 2]);
+  expect(estimate.variance).toBeCloseTo(37, 12);
 });
 
 test('steady samples leave only the added variance', () => {

@@ -3,7 +3,7 @@ import { differenceOf, mean, sum } from './descriptive.ts';
 
 const MOST_DEGREES = 1000;
 
-/** Two independent samples of one thing. Neither is empty. */
+/** Two independent samples of one thing. Each has at least two values. */
 export type Samples = readonly [before: readonly number[], after: readonly number[]];
 
 /** A sum of differences between means, and how uncertain it is. */
@@ -18,12 +18,7 @@ export interface Estimate {
 export function welchSum(pairs: readonly Samples[]): Estimate {
   const differences = pairs.map(([before, after]) => differenceOf(mean(before), mean(after)));
   const difference = sum(differences);
-  if (pairs.some(([before, after]) => before.length < 2 || after.length < 2)) {
-    // One draw says nothing of the noise, so every difference has to be taken for noise.
-    const squares = differences.filter((each) => each !== 0).map((each) => each ** 2);
-    const degrees = squares.length === 0 ? MOST_DEGREES : squares.length - 1;
-    return { difference, variance: sum(squares), degrees: () => degrees };
-  }
+
   let variance = 0;
   let doubt = 0;
   for (const pair of pairs) {
@@ -36,17 +31,26 @@ export function welchSum(pairs: readonly Samples[]): Estimate {
   return { difference, variance, degrees: (total) => (doubt === 0 ? MOST_DEGREES : total ** 2 / doubt) };
 }
 
+/** A sum of independent differences, with the variance that their own spread shows. */
+export function sumAcross(differences: readonly number[]): Estimate {
+  const { length } = differences;
+  const difference = sum(differences);
+  // One difference has no spread, so all of it is taken for noise.
+  const variance = length > 1 ? length ** 2 * varianceOfMean(differences) : difference ** 2;
+  return { difference, variance, degrees: () => length - 1 };
+}
+
 /** How far the truth may lie to one side, leaving a chance of `tail`, with a known variance added. */
 export function halfWidth(estimate: Estimate, tail: number, addedVariance = 0): number {
   const total = estimate.variance + addedVariance;
   // Without the allowance, rounding can turn exactly 4 degrees into 3.
   const degrees = Math.floor(estimate.degrees(total) + 1e-9);
-  return tQuantile(1 - tail, Math.max(1, Math.min(MOST_DEGREES, degrees))) * Math.sqrt(total);
+  return critical(tail, Math.max(1, Math.min(MOST_DEGREES, degrees))) * Math.sqrt(total);
 }
 
 /** The half-width for each standard deviation when the variance is known. */
 export function leastHalfWidth(tail: number): number {
-  return tQuantile(1 - tail, MOST_DEGREES);
+  return critical(tail, MOST_DEGREES);
 }
 
 function varianceOfMean(sample: readonly number[]): number {
@@ -54,4 +58,13 @@ function varianceOfMean(sample: readonly number[]): number {
   let squares = 0;
   for (const value of sample) squares += (value - centre) ** 2;
   return squares / (sample.length - 1) / sample.length;
+}
+
+const criticals = new Map<string, number>();
+
+/** Student's t. It is found by iteration, and a comparison asks for the same few again and again. */
+function critical(tail: number, degrees: number): number {
+  const key = `${tail} ${degrees}`;
+  if (!criticals.has(key)) criticals.set(key, tQuantile(1 - tail, degrees));
+  return criticals.get(key) as number;
 }

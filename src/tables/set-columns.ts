@@ -1,4 +1,4 @@
-import type { Standing } from '../cases/case.ts';
+import type { Case, Standing } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { clip, examples } from '../text/phrases.ts';
 import { type Column, type Columns, headerKey, ID, LABEL, NAME, PRICE, QUERY } from './columns.ts';
@@ -18,6 +18,7 @@ export const COLUMNS = {
   group: { optional: true, names: ['grup'] },
   'group name': { optional: true },
   split: { optional: true, names: ['standing', 'data split'] },
+  cluster: { optional: true },
   'case id': { optional: true, names: ['test id'] },
   'case kind': { optional: true },
   'case record': { optional: true },
@@ -68,4 +69,37 @@ export function standingOf(table: SetTable, rows: Row[]): Standing | undefined {
     said = { value, line };
   }
   return said?.value;
+}
+
+/** What rows say about a case of any kind. */
+export type CaseCells = Pick<Case, 'slices' | 'cluster'> & { standing?: Standing };
+
+/** The places of the `slice` columns, of which there may be several: `slice`, `slice 2`. */
+export function sliceColumns({ head }: SetTable): number[] {
+  return head.flatMap((header, place) => (isSliceHeader(header) ? place : []));
+}
+
+export function isSliceHeader(header: string): boolean {
+  return /^slices?\d*$/.test(headerKey(header));
+}
+
+/** One row is enough to give a case a side, a slice or its cluster. */
+export function caseCellsOf(table: SetTable, rows: Row[]): CaseCells {
+  const tags = sliceColumns(table).flatMap((place) =>
+    rows.flatMap(({ cells, values }) =>
+      Array.isArray(values?.[place]) ? values[place].map(String) : (cells[place] ?? ''),
+    ),
+  );
+  const slices = [...new Set(tags.map((tag) => tag.trim()))].filter((tag) => !isBlank(tag));
+  const said = rows
+    .map((row) => ({ value: cellOf(table, row, 'cluster').trim(), line: row.line }))
+    .filter(({ value }) => !isBlank(value));
+  const other = said.find(({ value }) => value !== said[0]?.value);
+  if (rows[0] && said[0] && other)
+    throw clash(table, `the cluster of "${clip(cellOf(table, rows[0], 'query'), 60)}"`, said[0], other);
+  return {
+    standing: standingOf(table, rows),
+    slices: slices.length > 0 ? slices : undefined,
+    cluster: said[0]?.value,
+  };
 }

@@ -14,7 +14,7 @@ import { type Policies, parsePolicies } from '../tasks/select/policies.ts';
 import { digest } from '../text/digest.ts';
 import { ownSchema, type VariantFiles } from './files.ts';
 import type { Parser } from './read-reply.ts';
-import { listOf } from './settings.ts';
+import { changesUnseen, listOf } from './settings.ts';
 import { compileTemplate } from './template.ts';
 
 /** A variant that calls a model or the user's own system, before it has a store or a case. */
@@ -37,26 +37,26 @@ export interface LiveContext {
 export async function loadLiveVariant(files: VariantFiles, context: LiveContext): Promise<LiveVariant> {
   const { dir, settings } = files;
   const { model } = settings;
-  const changesUnseen = !(model ?? settings.dependsOn) && settings.version === undefined;
+
   return {
     modelRef:
       context.modelRef ??
       (model
         ? createModelRef({ ...settings, model }, { dir, env: context.env, builtins: builtinModels() })
-        : ownSystemRef(files, context.env, changesUnseen)),
-    changesUnseen,
+        : ownSystemRef(files, context.env)),
+    changesUnseen: changesUnseen(settings),
     policies: files.policies && parsePolicies(files.policies.text, files.policies.file),
     render: createRenderer(files, context.columns),
-    parser: settings.parser ? await importFunction<Parser>(resolve(dir, settings.parser)) : undefined,
+    parser: settings.parser ? await loadParser(files, resolve(dir, settings.parser)) : undefined,
   };
 }
 
-function ownSystemRef(files: VariantFiles, env: Environment, changesUnseen: boolean): ModelRef {
+function ownSystemRef(files: VariantFiles, env: Environment): ModelRef {
   const { name, dir, settings, dependsOn } = files;
   const { module, command, url, headers, version, price, timeout } = settings;
   const code = module && readText(resolve(dir, module));
   // Code that can change unseen is the same as no other variant, whatever its path.
-  const state = changesUnseen ? name : [version, dependsOn.map((file) => file.digest)];
+  const state = changesUnseen(settings) ? name : [version, dependsOn.map((file) => file.digest)];
   return {
     name: createRedactor({ env, url, command }).data(
       module ?? (url ? shownUrl(url) : listOf(command).join(' ')),
@@ -134,4 +134,10 @@ export function omissions(
     policies && !uses('policy') && 'never shows its policies: add {{ policy }}',
   ];
   return problems.flatMap((problem) => (problem ? `${prompt.file}: "${name}" ${problem}.` : []));
+}
+
+/** A revision's parser runs in that revision's folder, where any file that it opens is the revision's too. */
+async function loadParser({ dir, fromRevision }: VariantFiles, path: string): Promise<Parser> {
+  if (!fromRevision) return importFunction<Parser>(path);
+  return (await import('../files/hosted-function.ts')).hostedFunction(path, dir) as Promise<Parser>;
 }

@@ -1,5 +1,5 @@
 import { type Decision, invalid, isUnusable, type Unusable, type UnusableKind } from '../engine/score.ts';
-import { messageOf } from '../errors.ts';
+import { InputError, messageOf } from '../errors.ts';
 import type { Reply } from '../models/model.ts';
 import type { Part } from '../tasks/common/task.ts';
 import { taskOf } from '../tasks/index.ts';
@@ -52,6 +52,8 @@ export async function readReply(reply: Reply, part: TaskPart, parser?: Parser): 
     const input = structuredClone(part.input) as SelectInput;
     parsed = await parser(reply.text, { ...input, toolCall: reply.toolCall });
   } catch (error) {
+    // A parser that could not be run at all is no fault of the reply.
+    if (error instanceof InputError) throw error;
     return invalid(`the parser threw: ${clip(messageOf(error), 200)}`);
   }
   if (task.readIds) return task.readIds(parsed, part);

@@ -65,3 +65,8 @@ export const SOURCES = ['model', 'module', 'command', 'url', 'decisions'] as con
 export function listOf(value: string | string[] | undefined): string[] {
   return value === undefined ? [] : [value].flat();
 }
+
+/** The user's own code with no `dependsOn` or `version`. Nothing tells when it changes. */
+export function changesUnseen({ model, decisions, dependsOn, version }: VariantSettings): boolean {
+  return (model ?? decisions ?? dependsOn ?? version) === undefined;
+}

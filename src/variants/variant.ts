@@ -6,6 +6,8 @@ import type { ModelRef } from '../models/model-ref.ts';
 import { type Policies, policyFor } from '../tasks/select/policies.ts';
 import type { Recording } from '../tasks/select/recorded.ts';
 import { digest } from '../text/digest.ts';
+import { count } from '../text/phrases.ts';
+import { wordsOf } from '../text/term.ts';
 import { ownSchema, type VariantFiles } from './files.ts';
 import { type LiveContext, type LiveVariant, loadLiveVariant, type RenderedPart } from './live.ts';
 import { readReplies } from './read-reply.ts';
@@ -18,6 +20,8 @@ export interface Variant extends Source {
   source: string;
   /** Changes with anything that could change a decision, except the policies. */
   fingerprint: string;
+  /** Like `fingerprint`, but blind to spacing, punctuation and letter case in its texts. */
+  gist: string;
   policies?: Policies;
   /** What is allowed in it, but probably not meant. */
   warnings?: string[];
@@ -51,15 +55,20 @@ function liveVariant(files: VariantFiles, live: LiveVariant): Variant {
     return parts;
   };
 
+  const fingerprintOf = (texts: (string | undefined)[]) =>
+    digest([
+      modelRef.identity,
+      [...texts, ownSchema(files), !settings.schema],
+      files.dependsOn.map((file) => file.digest),
+      [tools, temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle],
+    ]);
+  const texts = [files.prompt?.text, files.system?.text, files.parser?.text];
+
   return {
     ...{ name, files, modelRef, policies },
     source: modelRef.name,
-    fingerprint: digest([
-      modelRef.identity,
-      [files.prompt?.text, files.system?.text, files.parser?.text, ownSchema(files), !settings.schema],
-      files.dependsOn.map((file) => file.digest),
-      [tools, temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle],
-    ]),
+    fingerprint: fingerprintOf(texts),
+    gist: fingerprintOf(texts.map((text) => text && wordsOf(text).join(' '))),
     pinned: settings.pinned ?? modelRef.builtin,
     changesUnseen: live.changesUnseen,
     signature: (testCase) => [files.parser?.text, shuffle, partsOf(testCase, 0).map(({ key }) => key)].join(),
@@ -95,12 +104,20 @@ async function recordedVariant(files: VariantFiles, queries: string[]): Promise<
   const { name, dir, settings } = files;
   const { readRecording } = await import('../tasks/select/recorded.ts');
   const paths = listOf(settings.decisions);
-  const recordings = await Promise.all(
+  const listed = await Promise.all(
     paths.map((path) => readRecording(resolve(dir, path), { ...settings, variant: name, queries })),
   );
-  const fingerprint = digest(recordings.map((recording) => recording.digest));
+  const fingerprint = digest(listed.map((recording) => recording.digest));
+  const recordings = [...new Map(listed.map((recording) => [recording.digest, recording])).values()];
+  const copies = listed.length - recordings.length;
   const variant: Variant = {
-    ...{ name, files, fingerprint },
+    ...{ name, files, fingerprint, gist: fingerprint },
+    warnings:
+      copies > 0
+        ? [
+            `"${name}" lists ${count(copies, 'copy', 'copies')} of a file that it already has. Copies count as one repeat.`,
+          ]
+        : [],
     source: paths.join(', '),
     recorded: recordings.length,
     pinned: true,

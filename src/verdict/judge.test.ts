@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { broken, fixed, like, padded, paired, plan } from '../../test/trials.ts';
+import { broken, fixed, like, padded, paired, plan, steady } from '../../test/trials.ts';
 import { judge } from './judge.ts';
 
+const T_99 = 1.9842169515864174;
 const T_1000 = 1.9623390808264083;
 
 const judged = (cases, settings = {}, repeats = 4) =>
@@ -14,7 +15,9 @@ describe('one look', () => {
     const { verdict, blindSpot, changes } = judged(padded(fixed(6)));
     expect(verdict).toBe('adopt');
     expect(blindSpot).toBeCloseTo(0.02951, 5);
-    expect(changes.falseAccepts).toMatchObject({ difference: -12, range: [-12, -12], p: 1 / 64, margin: 20 });
+    expect(changes.falseAccepts).toMatchObject({ difference: -12, p: 1 / 64, margin: 20 });
+    // Six differences of −2 among 100: the variance of their sum is 100 × 22.56 / 99.
+    expect(changes.falseAccepts.range[1]).toBeCloseTo(-12 + T_99 * Math.sqrt(2256 / 99), 9);
     expect(changes.misses.ceiling).toBeCloseTo(T_1000 * Math.sqrt(2 * (20 / 4) ** 2), 9);
   });
 
@@ -62,9 +65,9 @@ describe('one look', () => {
 
   test('a deterministic pair needs two repeats that agree', () => {
     const settings = { deterministic: true };
-    expect(judged(padded(fixed(10)), settings, 2).verdict).toBe('adopt');
-    expect(judged(padded(fixed(10)), settings, 1).reason).toBe('harm-not-ruled-out');
-    expect(judged(padded(fixed(10, 2, { steady: false })), settings, 2).reason).toBe('harm-not-ruled-out');
+    expect(judged(steady(padded(fixed(10))), settings, 2).verdict).toBe('adopt');
+    expect(judged(steady(padded(fixed(10))), settings, 1).reason).toBe('harm-not-ruled-out');
+    expect(judged(padded(fixed(10)), settings, 2).reason).toBe('harm-not-ruled-out');
   });
 
   test('identical cases widen the margin and add no noise', () => {
@@ -120,9 +123,9 @@ describe('a past trial under new labels', () => {
     });
   });
 
-  test('is not adopted if it stopped early', () => {
-    const main = paired(padded(fixed(30)), 3);
-    expect(judge(plan(), { main })).toMatchObject({ reason: 'stopped-early', stoppedEarly: true });
+  test('is not adopted if it stopped before harm was ruled out', () => {
+    const main = paired(padded(fixed(30)), 2);
+    expect(judge(plan(), { main })).toMatchObject({ reason: 'harm-not-ruled-out', stoppedEarly: true });
   });
 });
 

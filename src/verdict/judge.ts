@@ -1,159 +1,153 @@
-import { blindSpot, casesNeeded, repeatsNeeded } from './advice.ts';
-import { type Changes, confirmedBy, deciding, measureChanges, passesNoHarm, rulesOutHarm } from './change.ts';
-import { fixesTargets, showsGain, type TargetTotals, targetTotals } from './gain.ts';
-import { type Pair, rounds, type Stages, withFreshReplies } from './pairs.ts';
-import type { Plan } from './plan.ts';
-
-export type Reason =
-  | 'one-better-one-worse'
-  | 'worse'
-  | 'gain'
-  | 'fixed-on-targets'
-  | 'harm-not-ruled-out'
-  | 'harm-as-shipped'
-  | 'baseline-changed'
-  | 'gain-unchecked'
-  | 'not-fixed'
-  | 'may-not-carry-over'
-  | 'probe'
-  | 'stopped-early'
-  | 'identical'
-  | 'no-difference';
-
-type LastCheck = 'recheck' | 'shipped';
-
-export interface Verdict extends Changes {
-  verdict: 'adopt' | 'reject' | 'trade-off' | 'not-shown';
-  reason: Reason;
-
-  /** Fewer repeats were run than planned, so harm was not fully measured. */
-  stoppedEarly?: boolean;
-  /** The no-harm gate's answer, when that was the question. */
-  noHarm?: boolean;
-  /** The no-harm gate on the variants as they ship. */
-  shipped?: Changes & { noHarm: boolean };
-  /** For a trade-off: the measure that got worse, and its new errors for each one removed from the other. */
-  breakEven?: { worse: string; better: string; rate: number };
-  /** For `harm-not-ruled-out`: the repeats that would likely settle it; absent if more than 50. */
-  repeatsNeeded?: number;
-  /** For `may-not-carry-over`: about how many cases would settle it; absent with no sign of a gain. */
-  casesNeeded?: number;
-  /** For `adopt`: a problem in a smaller share of cases than this may be absent from the set. */
-  blindSpot?: number;
-  /** Each target's errors over its fresh pairs. */
-  targets?: TargetTotals[];
-  /** Checks that an `adopt` still awaits. The loop runs them, so only a verdict scored again can show any. */
-  unchecked?: LastCheck[];
-}
-
-type Answer = Omit<Verdict, 'changes'>;
-type Facts = Omit<Verdict, 'verdict' | 'reason'>;
+import { sum } from '../stats/descriptive.ts';
+import { blindSpot, breakEven, casesNeeded, repeatsNeeded } from './advice.ts';
+import { type Answer, answerOn, atWorst, isSample, isShortOfPlan, isYes } from './answer.ts';
+import { deciding } from './change.ts';
+import { showsGain, targetNeed, targetTotals } from './gain.ts';
+import {
+  clustersOn,
+  copiedSides,
+  currentPairs,
+  informative,
+  type Need,
+  type Pair,
+  repeatsDone,
+  type Stage,
+  type Stages,
+} from './pairs.ts';
+import { checkpointsReached, isGate, type Plan, secondStage } from './plan.ts';
+import { blockingSlices } from './slices.ts';
+import type { Verdict } from './verdict.ts';
 
 /** The verdict on whatever has been measured. docs/reference/verdict.md gives the rule in words. */
 export function judge(plan: Plan, stages: Stages): Verdict {
-  const facts = gatherFacts(plan, stages);
-  if (facts.noHarm && failsGateAfresh(plan, stages))
-    return { ...notShown('baseline-changed'), ...facts, noHarm: false };
-  return { ...(findHarm(facts) ?? findGain(plan, stages, facts)), ...facts };
-}
-
-/** The verdict if the re-check's fresh replies had been there all along. */
-export function judgeAfresh(plan: Plan, { target }: Stages, fresh: Pair[]): Verdict {
-  const main = fresh.map((each) => ({ ...each, aged: false, agedCandidate: false }));
-  return judge({ ...plan, policiesLeftOut: false }, { main, target });
-}
-
-function failsGateAfresh(plan: Plan, stages: Stages): boolean {
-  const fresh = stages.recheck && withFreshReplies(stages);
-  return fresh !== undefined && passesNoHarm(plan, fresh, measureChanges(plan, fresh)) !== true;
-}
-
-function gatherFacts(plan: Plan, stages: Stages): Facts {
-  const main = stages.main ?? [];
-  const measured = measureChanges(plan, main);
-  const fresh = plan.question === 'either' && stages.recheck && withFreshReplies(stages);
-  const done = rounds(main);
-  const stoppedEarly = !plan.fixed && done > 0 && done < plan.repeats;
-  const facts: Facts = fresh ? confirmedBy(measureChanges(plan, fresh), measured) : { ...measured };
-  if (stoppedEarly) facts.stoppedEarly = true;
-  if (stages.target) facts.targets = stages.target.map(targetTotals);
-  if (plan.question === 'no-harm')
-    facts.noHarm = !stoppedEarly && passesNoHarm(plan, main, measured) === true;
-  return facts;
-}
-
-function findHarm(measured: Changes): Answer | undefined {
-  if (!deciding(measured).some((change) => change.worse)) return undefined;
-  const { changes, cost } = measured;
-  const worse = Object.keys(changes).find((name) => changes[name]?.worse);
-  const better = Object.keys(changes).find((name) => changes[name]?.better && !changes[name].worse);
-  if (cost || !worse || !better) return { verdict: 'reject', reason: 'worse' };
-  const rate = (changes[worse]?.difference ?? 0) / -(changes[better]?.difference ?? 0);
-  const priced = rate > 0 && Number.isFinite(rate);
+  const pairs = currentPairs(stages);
+  const { open: _, ...answer } = review(plan, stages).answer;
+  const { verdict, reason } = answer;
+  const named = pairs.flatMap((pair) => (pair.named ? pair.id : []));
+  const copies = plan.deterministic ? [] : copiedSides(pairs);
+  const unlabelled = (some: Pair[] = []) => sum(some.map((pair) => pair.unlabelled?.count ?? 0));
+  const clusters = clustersOn(pairs, {}).length;
   return {
-    verdict: 'trade-off',
-    reason: 'one-better-one-worse',
-    ...(priced && { breakEven: { worse, better, rate } }),
+    ...answer,
+    clusters,
+    ...(plan.question === 'no-harm' && !plan.saving && { noHarm: answer.gate === 'passed' }),
+    ...(verdict !== 'adopt' && isShortOfPlan(plan, pairs) && { stoppedEarly: true }),
+    ...(verdict === 'adopt' && { blindSpot: blindSpot(clusters) }),
+    ...(reason === 'one-better-one-worse' && { breakEven: breakEven(answer) }),
+    ...(reason === 'may-not-carry-over' && { casesNeeded: casesNeeded(plan, pairs) }),
+    ...((reason === 'harm-not-ruled-out' ||
+      (answer.gate === 'could-not-tell' && reason !== 'unlabelled-differences')) && {
+      repeatsNeeded: repeatsNeeded(plan, pairs, answer),
+    }),
+    ...(named.length > 0 && { named }),
+    ...(copies.length > 0 && { copies }),
+    ...(stages.recheck && { rechecked: true }),
+    ...(stages.target && { targets: stages.target.map(targetTotals) }),
+    unlabelledDifferences:
+      Math.max(unlabelled(pairs), unlabelled(stages.shipped ?? stages.general), unlabelled(stages.target)) ||
+      undefined,
   };
 }
 
-function findGain(plan: Plan, stages: Stages, facts: Facts): Answer {
-  const main = stages.main ?? [];
-  if (main.length > 0 && main.every((each) => each.identical)) return notShown('identical');
-  if (plan.question === 'probe') return notShown('probe');
-  const aimed = Boolean(plan.targets?.length);
-  if (aimed ? fixesTargets(plan, stages.target ?? []) : showsGain(plan, main)) {
-    if (facts.stoppedEarly || rounds(main) === 0) return notShown('stopped-early');
-    if (rulesOutHarm(facts) && facts.noHarm !== false) return checkAdoption(plan, stages, aimed);
-    return { ...notShown('harm-not-ruled-out'), repeatsNeeded: repeatsNeeded(plan, main) };
-  }
-  if (aimed) return notShown('not-fixed');
-  if (deciding(facts).some((change) => change.better)) {
-    return { ...notShown('may-not-carry-over'), casesNeeded: casesNeeded(plan, main) };
-  }
-  return notShown(facts.stoppedEarly ? 'stopped-early' : 'no-difference');
+/** What to measure next, or undefined when there is enough to judge. */
+export function nextNeed(plan: Plan, stages: Stages): Need | undefined {
+  if (plan.targets?.length && !stages.target) return targetNeed(plan.targets);
+  if (!stages.main)
+    return { stage: 'main', repeats: checkpointsReached(plan, 0).now.repeats, size: plan.sizes?.[0] };
+  return plan.question === 'none' ? undefined : review(plan, stages).need;
 }
 
-/** The last two hurdles: the verdict holds against a fresh baseline, and nothing breaks as the variants ship. */
-function checkAdoption(plan: Plan, stages: Stages, aimed: boolean): Answer {
-  const main = stages.main ?? [];
-  const unchecked: LastCheck[] = [];
-  const fresh = withFreshReplies(stages);
-  if (!fresh) unchecked.push('recheck');
-  else if (fresh !== main && judgeAfresh(plan, stages, fresh).verdict !== 'adopt')
-    return notShown('baseline-changed');
-  const shipped = plan.policiesLeftOut ? judgeShipped(plan, stages) : undefined;
-  if (shipped?.noHarm === false) return { ...notShown('harm-as-shipped'), shipped };
-  if (plan.policiesLeftOut && !shipped) unchecked.push('shipped');
-  if (unchecked.length > 0 && plan.question !== 'gain') return notShown('gain-unchecked');
+/** What a comparison that runs to its planned repeats measures before its last checks. */
+export function plannedNeeds({ repeats, targets }: Plan): Need[] {
+  return [{ stage: 'main', repeats }, ...(targets ? [targetNeed(targets)] : [])];
+}
+
+/** The plan of the gate on the second stage. */
+export function secondGate(plan: Plan): Plan {
+  const question = plan.question === 'not-worse' ? plan.question : 'no-harm';
+  const repeats = plan.fixed ? plan.repeats : Math.max(2, plan.repeats);
+  return { ...plan, question, repeats, saving: undefined, sizes: undefined, targets: undefined };
+}
+
+interface Review {
+  answer: Answer & Pick<Verdict, 'shipped' | 'general' | 'unchecked'>;
+  need?: Need;
+}
+
+/** The answer, and what it still needs: a further checkpoint, fresh replies, or the second stage. */
+function review(plan: Plan, stages: Stages): Review {
+  const pairs = currentPairs(stages);
+  const answer: Review['answer'] = answerOn(plan, pairs, stages.target);
+  const needs = answer.open ? [nextCheckpoint(plan, pairs, stages.recheck ? 'recheck' : 'main')] : [];
+  const unchecked: NonNullable<Verdict['unchecked']> = [];
+
+  // Old replies may say that there is nothing here. Credit and blame both take fresh ones.
+  if (makesClaim(plan, answer) && informative(pairs).some((pair) => pair.aged || pair.agedCandidate)) {
+    unchecked.push('recheck');
+    needs.push({
+      stage: 'recheck',
+      repeats: repeatsDone(pairs),
+      size: isSample(plan, pairs) ? pairs.length : undefined,
+    });
+  }
+  const second = secondStage(plan);
+  if (!isYes(plan, answer)) {
+    const wasYes =
+      stages.recheck &&
+      stages.main &&
+      plan.question !== 'either' &&
+      isYes(plan, answerOn(plan, stages.main, stages.target));
+    if (wasYes) Object.assign(answer, { verdict: 'not-shown', reason: 'baseline-changed' });
+  } else if (second) {
+    const [gate, measured] = [secondGate(plan), stages[second]];
+    const other = measured && answerOn(gate, measured);
+    if (other && !other.open) Object.assign(answer, withSecond(gate, second, answer, other));
+    else {
+      unchecked.push(second);
+      needs.push(
+        measured ? nextCheckpoint(gate, measured, second) : { stage: second, repeats: gate.repeats },
+      );
+    }
+  }
+  return { answer: unchecked.length > 0 ? { ...answer, unchecked } : answer, need: needs[0] };
+}
+
+function nextCheckpoint(plan: Plan, pairs: Pair[], stage: Stage): Need {
+  if (isSample(plan, pairs))
+    return { stage, repeats: 1, size: plan.sizes?.find((size) => size > pairs.length) };
+  return { stage, repeats: checkpointsReached(plan, repeatsDone(pairs)).next?.repeats ?? 0 };
+}
+
+function makesClaim(plan: Plan, answer: Answer): boolean {
+  if (plan.question === 'either') return deciding(answer).some(({ better, worse }) => better || worse);
+  return isGate(plan) || answer.verdict !== 'not-shown';
+}
+
+function withSecond(gate: Plan, stage: Stage, answer: Answer, other: Answer): Partial<Review['answer']> {
+  const { changes, cost, slices } = other;
+  const noHarm = isYes(gate, other);
+  const harm = stage === 'shipped' ? 'harm-as-shipped' : 'harm-without-policies';
+  const reason = other.reason === 'unlabelled-differences' ? other.reason : harm;
   return {
-    verdict: 'adopt',
-    reason: aimed ? 'fixed-on-targets' : 'gain',
-    blindSpot: blindSpot(main.length),
-    ...(shipped && { shipped }),
-    ...(unchecked.length > 0 && { unchecked }),
+    [stage]: { noHarm, changes, ...(cost && { cost }), slices },
+    ...(!noHarm && { verdict: 'not-shown', reason }),
+    ...(answer.gate && other.gate !== 'passed' && { gate: other.gate }),
   };
 }
 
-function judgeShipped(plan: Plan, { shipped }: Stages): Verdict['shipped'] {
-  if (!shipped) return undefined;
-  const measured = measureChanges(plan, shipped);
-  const noHarm = passesNoHarm(plan, shipped, measured);
-  return noHarm === undefined ? undefined : { noHarm, ...measured };
-}
-
-function notShown(reason: Reason): Answer {
-  return { verdict: 'not-shown', reason };
-}
+export type HoldoutAnswer = 'confirmed' | 'contradicted' | 'inconclusive';
 
 /** Stricter than on train, because a holdout gets five looks. */
 const CONFIRMING_CHANCE = 0.005;
 
-export type HoldoutAnswer = 'confirmed' | 'contradicted' | 'inconclusive';
-
 /** The one word that a look at the holdout gives. Totals would let a user tune to it. */
-export function judgeHoldout(cases: Pair[], plan: Plan): HoldoutAnswer {
-  const checkpoint: Plan = { ...plan, question: 'gain', fixed: true, candidates: 1 };
-  if (deciding(measureChanges(checkpoint, cases)).some((change) => change.worse)) return 'contradicted';
-  return showsGain(checkpoint, cases, CONFIRMING_CHANCE) ? 'confirmed' : 'inconclusive';
+export function judgeHoldout(pairs: Pair[], plan: Plan): HoldoutAnswer {
+  const look: Plan = { ...plan, fixed: true, candidates: 1, sizes: undefined };
+  const answer = answerOn(look, pairs);
+  if (plan.saving)
+    return answer.gate === 'harm-found' ? 'contradicted' : isYes(look, answer) ? 'confirmed' : 'inconclusive';
+  if (deciding(answer).some(({ worse }) => worse) || blockingSlices(answer).length > 0) return 'contradicted';
+  return [pairs, atWorst(pairs)].every((some) => showsGain(look, some, CONFIRMING_CHANCE))
+    ? 'confirmed'
+    : 'inconclusive';
 }

@@ -15,7 +15,7 @@ export function byMeasure(measures: readonly Measure[], value: (name: string) =>
   return Object.fromEntries(measures.map(({ name }) => [name, value(name)]));
 }
 
-/** A way to count errors: a whole-number weight for each measure that counts, as the exact test needs. */
+/** A way to count errors: a weight for each measure that counts. */
 export type Scale = Values;
 
 export function weigh(errors: Values, scale: Scale): number {
@@ -38,19 +38,15 @@ export function assertedNames(cases: readonly Sized[]): string[] {
   return measureNames(cases).filter((name) => cases.some(({ maxima }) => maxima[name]));
 }
 
+/** The cost of two measures' errors, counted in the second. */
+export function costScale(exchangeRate: number, cases: readonly Sized[]): Scale {
+  const [first = '', second = ''] = measureNames(cases);
+  return { [first]: exchangeRate, [second]: 1 };
+}
+
 /** All measures alike. It only ever blocks a gain, and is never shown as a score. */
 export function sumScale(cases: readonly Sized[]): Scale {
   return Object.fromEntries(measureNames(cases).map((name) => [name, 1]));
-}
-
-/** The smallest whole weights for the two measures whose ratio is within 0.1% of the exchange rate. */
-export function costScale(exchangeRate: number, cases: readonly Sized[]): Scale {
-  const [first = '', second = ''] = measureNames(cases);
-  const ratio = Math.max(exchangeRate, 1 / exchangeRate);
-  let light = 1;
-  while (Math.abs(Math.round(ratio * light) / (ratio * light) - 1) > 0.001) light++;
-  const heavy = Math.round(ratio * light);
-  return exchangeRate >= 1 ? { [first]: heavy, [second]: light } : { [first]: light, [second]: heavy };
 }
 
 /** What a verdict rests on: each measure by itself, or the one cost at the user's exchange rate. */

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { broken, fixed, like, padded, runTrial } from '../../test/trials.ts';
 
-const ROUNDS = 'main 1, main 2, main 3, main 4';
+const ROUNDS = 'main 1, main 2, main 4';
 const aged = { aged: true };
 /** Both sides miss in every other repeat: no change, but a wide range. */
 const flaky = (count, size) => like(count, { misses: [size, 0] }, { misses: [0, size] });
@@ -14,8 +14,8 @@ describe('is it better?', () => {
 
   test('the bar rises with each round', () => {
     // Two better cases lead by √2, which clears 0.5 and 1 but not 1.5.
-    expect(runTrial({}, { main: padded(fixed(2)) })).toMatchObject({
-      needs: 'main 1, main 2, main 3',
+    expect(runTrial({ repeats: 8 }, { main: padded(fixed(2)) })).toMatchObject({
+      needs: 'main 1, main 2, main 4',
       reason: 'may-not-carry-over',
       stoppedEarly: true,
     });
@@ -52,7 +52,10 @@ describe('is it better?', () => {
 
   test('at an exchange rate, a better case outweighs a worse one', () => {
     const main = padded(fixed(20), broken(20));
-    expect(runTrial({ exchangeRate: 3 }, { main })).toMatchObject({ needs: ROUNDS, verdict: 'adopt' });
+    expect(runTrial({ exchangeRate: 3 }, { main })).toMatchObject({
+      needs: 'main 1, main 2',
+      verdict: 'adopt',
+    });
     expect(runTrial({ exchangeRate: 1 }, { main }).needs).toBe('main 1');
   });
 
@@ -62,7 +65,7 @@ describe('is it better?', () => {
   });
 
   test('a probe never adopts', () => {
-    const result = runTrial({ question: 'probe' }, { main: padded(fixed(30)) });
+    const result = runTrial({ question: 'probe', fixed: true }, { main: padded(fixed(30)) });
     expect(result).toMatchObject({ needs: 'main 4', verdict: 'not-shown', reason: 'probe' });
   });
 });
@@ -70,10 +73,10 @@ describe('is it better?', () => {
 describe('an aged baseline', () => {
   const main = [...fixed(10, 2, aged), ...like(90, {}, {}, aged)];
 
-  test('is asked again where the variants differ', () => {
+  test('is asked again before the candidate gets credit', () => {
     const { needs, verdict, unchecked, trial } = runTrial({}, { main });
     expect([needs, verdict, unchecked]).toEqual([`${ROUNDS}, recheck 4`, 'adopt', undefined]);
-    expect(trial.recheck).toHaveLength(10);
+    expect(trial.recheck).toHaveLength(100);
   });
 
   test("does not pass the provider's gain off as the candidate's", () => {
@@ -115,7 +118,7 @@ describe('the no-harm gate', () => {
     ['steady harm far below the margin', padded(broken(1)), true, 'main 4'],
     ['steady harm at the margin', padded(broken(10)), false, 'main 4'],
     ['noise that more repeats settle', padded(flaky(4, 8)), true, 'main 4, main 8'],
-    ['noise that never settles', flaky(100, 8), true, 'main 4, main 8, main 12, main 16'],
+    ['noise that never settles', flaky(100, 8), false, 'main 4, main 8, main 12, main 16'],
     ['harm hidden in such noise', [...flaky(95, 8), ...broken(5)], false, 'main 4, main 8, main 12, main 16'],
   ])('on %s', (_, main, noHarm, needs) => {
     expect(runTrial({ question: 'no-harm' }, { main })).toMatchObject({ noHarm, needs });
@@ -140,7 +143,7 @@ describe('targets', () => {
 
   test('a fix is shown by fresh pairs, and harm is checked on the whole set', () => {
     expect(runTrial({ targets }, { main: padded(fixed(1, [2, 0, 0, 2, 0], aged)) })).toMatchObject({
-      needs: 'target 15, main 4, recheck 4',
+      needs: `target 15, ${ROUNDS}, recheck 4`,
       verdict: 'adopt',
       reason: 'fixed-on-targets',
       targets: [{ pairs: 15, baseline: { falseAccepts: 12 } }, { baseline: { falseAccepts: 0 } }],

@@ -1,9 +1,13 @@
-import { differenceOf } from '../stats/descriptive.ts';
+import { differenceOf, mean, sum } from '../stats/descriptive.ts';
 import { type Scale, type Values, weigh } from './measure.ts';
 
 export type Sides<T> = { baseline: T; candidate: T };
 
 export const SIDES = ['baseline', 'candidate'] as const;
+
+export function bySide<T>(make: (side: keyof Sides<T>) => T): Sides<T> {
+  return { baseline: make('baseline'), candidate: make('candidate') };
+}
 
 /** One case's errors on both sides, one entry a repeat. Lower is better in every measure. */
 export interface Pair extends Sides<Values[]> {
@@ -12,100 +16,120 @@ export interface Pair extends Sides<Values[]> {
   maxima: Values;
   /** Both variants send the same request, so the case is evidence of nothing. */
   identical: boolean;
+  /** Whether each side's decision differs between its repeats. */
+  varies: Sides<boolean>;
   /** The baseline's replies were not fetched for this comparison, and its model may since have changed. */
   aged: boolean;
   /** The same of the candidate's replies. */
   agedCandidate?: boolean;
-  /** Each side decided the same in all of its repeats. */
-  steady: boolean;
+  /** Cases that share this are one piece of evidence. */
+  cluster?: string;
+  slices?: string[];
+  /** The candidate's new text names the case, so a gain here says nothing about new ones. */
+  named?: boolean;
+  /** Where the sides differ on unlabelled items: how many, and the errors were the candidate wrong on all. */
+  unlabelled?: { count: number } & Pick<Pair, 'maxima' | 'baseline' | 'candidate'>;
+  /** What each repeat took of what the plan wants to save; NaN where that is unknown. */
+  spent?: Sides<number[]>;
 }
 
 /**
  * - `main`: the comparison itself.
- * - `recheck`: the aged side asked afresh, against the other's `main` replies.
+ * - `recheck`: the same, with aged replies asked again. From then on it takes the place of `main`.
  * - `shipped`: both variants as they ship, when `main` measured them otherwise.
+ * - `general`: both without their policies, when `main` had them in.
  * - `target`: fresh pairs on the cases that a fix is aimed at.
  */
-export type Stage = 'main' | 'recheck' | 'shipped' | 'target';
+export type Stage = 'main' | 'recheck' | 'shipped' | 'general' | 'target';
+
+/** Everything measured so far. A verdict is a pure function of this and the plan. */
+export type Stages<P = Pair> = Partial<Record<Stage, P[]>>;
 
 /** What to measure next: this stage, with this many repeats in all. */
 export interface Need {
   stage: Stage;
   repeats: number;
-  /** Case ids; all compared cases when absent. */
+  /** Only the cases with these ids. */
   cases?: string[];
-  /** The sides whose stored replies will not do. */
-  fresh?: { baseline: boolean; candidate: boolean };
+  /** Only the first so many cases of the comparison's random order. */
+  size?: number;
 }
 
-/** Everything measured so far. A verdict is a pure function of this and the plan. */
-export type Stages<P = Pair> = Partial<Record<Stage, P[]>>;
+/** The pairs that the verdict is on: the fresh ones, where there are any. */
+export function currentPairs<P extends { id: string }>({ main = [], recheck = [] }: Stages<P>): P[] {
+  return [...new Map([...main, ...recheck].map((pair) => [pair.id, pair])).values()];
+}
 
 /** The cases that can tell the two variants apart. */
-export function informative(cases: readonly Pair[]): Pair[] {
-  return cases.filter((each) => !each.identical && pairCount(each) > 0);
-}
-
-/** The repeats that both sides of a case have. */
-export function pairCount({ baseline, candidate }: Pair): number {
-  return Math.min(baseline.length, candidate.length);
+export function informative(pairs: readonly Pair[]): Pair[] {
+  return pairs.filter((pair) => !pair.identical && pair.baseline.length > 0 && pair.candidate.length > 0);
 }
 
 /** The repeats that the candidate has in every informative case; 0 when there is none. */
-export function rounds(cases: readonly Pair[]): number {
-  const counts = informative(cases).map((each) => each.candidate.length);
+export function repeatsDone(pairs: readonly Pair[]): number {
+  const counts = informative(pairs).map(({ candidate }) => candidate.length);
   return counts.reduce((a, b) => Math.min(a, b), counts[0] ?? 0);
 }
 
-/**
- * Each informative case's candidate total minus its baseline total, over the first `repeats`.
- * Both sides count the same repeats: with unequal ones, a case's sign is no longer a coin toss.
- */
-export function caseDifferences(cases: readonly Pair[], scale: Scale, repeats?: number): number[] {
-  return informative(cases).map((each) => caseDifference(each, scale, repeats));
-}
-
-export function caseDifference(pair: Pair, scale: Scale, repeats = Number.POSITIVE_INFINITY): number {
-  const totals = { before: 0, after: 0 };
-  for (let repeat = 0; repeat < repeats; repeat++) {
-    const before = pair.baseline[repeat];
-    const after = pair.candidate[repeat];
-    if (!before || !after) break;
-    totals.before += weigh(before, scale);
-    totals.after += weigh(after, scale);
-  }
-  return differenceOf(totals.before, totals.after);
-}
-
-/** The fresh replies that `main` calls for. */
-export function recheckNeed({ main = [] }: Stages): Need {
-  const cases = casesToRecheck(main);
-  return {
-    stage: 'recheck',
-    repeats: cases.reduce((most, each) => Math.max(most, pairCount(each)), 0),
-    cases: cases.map(({ id }) => id),
-    fresh: { baseline: cases.some((each) => each.aged), candidate: cases.some((each) => each.agedCandidate) },
-  };
-}
-
-/** `main` with the re-check's replies in place of the aged ones; undefined while any are lacking. */
-export function withFreshReplies({ main = [], recheck = [] }: Stages): Pair[] | undefined {
-  const fresh = new Map(recheck.map((pair) => [pair.id, pair]));
-  const renewed = (pair: Pair) => {
-    const again = fresh.get(pair.id);
-    return again && pairCount(again) >= pairCount(pair) ? again : undefined;
-  };
-  if (!casesToRecheck(main).every(renewed)) return undefined;
-  return fresh.size === 0 ? main : main.map((pair) => renewed(pair) ?? pair);
-}
-
-/**
- * The cases in which old replies may flatter the candidate. An old baseline does so wherever it erred: had the
- * provider mended that since, a gain would be none, and a tie would be harm. An old candidate may do so anywhere.
- */
-function casesToRecheck(main: readonly Pair[]): Pair[] {
-  return informative(main).filter(
-    ({ aged, agedCandidate, baseline }) =>
-      agedCandidate || (aged && baseline.some((errors) => Object.values(errors).some(Boolean))),
+/** The sides whose repeats never differ. A cache would give the same, so they count as one repeat. */
+export function copiedSides(pairs: readonly Pair[]): (keyof Sides<unknown>)[] {
+  const some = informative(pairs);
+  return SIDES.filter(
+    (side) => some.some((pair) => pair[side].length > 1) && !some.some(({ varies }) => varies[side]),
   );
+}
+
+/** One piece of evidence: a cluster's errors on one scale, summed for each repeat. */
+export interface Cluster extends Sides<number[]> {
+  /** The most errors that one repeat can make. */
+  maximum: number;
+  named: boolean;
+}
+
+/** `count` gives a case's errors on a scale. A case with identical requests adds only to the maximum. */
+export function clustersOf(pairs: readonly Pair[], count: (errors: Values, pair: Pair) => number): Cluster[] {
+  const clusters = new Map<unknown, Cluster>();
+  for (const pair of pairs) {
+    const cluster = clusters.get(pair.cluster ?? pair) ?? {
+      maximum: 0,
+      named: false,
+      baseline: [],
+      candidate: [],
+    };
+    clusters.set(pair.cluster ?? pair, cluster);
+    cluster.maximum += count(pair.maxima, pair);
+    cluster.named ||= pair.named === true;
+    for (const side of pair.identical ? [] : SIDES) {
+      const totals = cluster[side];
+      // Only a repeat that all of a cluster's cases have is a repeat of the cluster.
+      const shared = totals.length > 0 ? pair[side].slice(0, totals.length) : pair[side];
+      cluster[side] = shared.map((errors, repeat) => (totals[repeat] ?? 0) + count(errors, pair));
+    }
+  }
+  return [...clusters.values()];
+}
+
+export function clustersOn(pairs: readonly Pair[], scale: Scale): Cluster[] {
+  return clustersOf(pairs, (errors) => weigh(errors, scale));
+}
+
+/**
+ * The candidate's total less the baseline's, over the first `repeats`. Both sides count the same
+ * repeats: with unequal ones, its sign would no longer be a coin toss.
+ */
+export function totalDifference(
+  { baseline, candidate }: Sides<number[]>,
+  repeats = Number.POSITIVE_INFINITY,
+): number {
+  const shared = Math.min(repeats, baseline.length, candidate.length);
+  return differenceOf(sum(baseline.slice(0, shared)), sum(candidate.slice(0, shared)));
+}
+
+export function meanDifference({ baseline, candidate }: Sides<number[]>): number {
+  return baseline.length > 0 && candidate.length > 0 ? differenceOf(mean(baseline), mean(candidate)) : 0;
+}
+
+/** The same with the two variants' places changed. */
+export function swapped<T extends Sides<unknown>>(sides: T): T {
+  return { ...sides, baseline: sides.candidate, candidate: sides.baseline };
 }

@@ -27,7 +27,10 @@ test('every sentence that the command prints is on the page, and in each report'
   });
 
   const { stdout } = await project.run('compare', 'long', 'short', '--repeats', '2');
-  const sentences = stdout.split('\n').filter((line) => /\.$/.test(line) && !line.includes('new calls'));
+  const sentences = stdout
+    .replace(/^REJECT +/, '')
+    .split('\n')
+    .filter((line) => /\.$/.test(line) && !line.includes('new calls'));
   for (const warning of [
     /the same answer/,
     /mostly measure that/,

@@ -47,7 +47,7 @@ test('a task from outside the source gets a verdict, and a report in every forma
     await report({ dir, file: `${dir}/${name}` });
   const decision = 'Adopt careful: it has higher points, in too many cases to be luck.';
   expect(read('report.md')).toContain(decision);
-  expect(read('report.md')).toContain('| points | 120 | 180 | \\+60 (+60 to +60) |');
+  expect(read('report.md')).toContain('| points | 120 (60.0%) | 180 (90.0%) | \\+60 (+60 to +60) |');
   expect(read('report.xml')).toContain('points 6 → 9');
   const page = await open(pathToFileURL(`${dir}/report.html`).href);
   expect(await page.getByRole('heading', { level: 1 }).textContent()).toBe(decision);

@@ -21,7 +21,10 @@ async function compared() {
   Object.assign(set.cases[3].candidates[0], { name: HOSTILE[0] });
   Object.assign(set.cases[3].candidates[2], { name: HOSTILE[1], price: 5 });
   const wrong = { a1: [1, 2, 4], b3: `{"accept": [2, 3]} ${HOSTILE[0]}`, b5: [1] };
-  const project = await labelledProject(({ side, serial }) => wrong[side + serial] ?? [1, 2], { set });
+  const project = await labelledProject(({ side, serial }) => wrong[side + serial] ?? [1, 2], {
+    set,
+    a: { deterministic: true },
+  });
   const { id } = await project.json('compare', 'a', 'b', '--repeats', '2');
   return { project, id };
 }
@@ -78,8 +81,8 @@ test.each(['workbench', 'report on disk'])('the %s shows which products changed'
 test('a report gives its verdict without scripts too', async () => {
   const { project, id } = await compared();
   const page = await open(await report(project, { type: 'verdict', id }), { javaScriptEnabled: false });
-  expect(await page.title()).toMatch(/^REJECT: b against a/);
-  expect(await page.locator('tr', { hasText: 'misses' }).locator('td').nth(2).innerText()).toBe('2');
+  expect(await page.title()).toMatch(/^REJECT: Keep a: b makes more misses/);
+  expect(await page.locator('tr', { hasText: 'misses' }).locator('td').nth(2).innerText()).toBe('2 (12.5%)');
 });
 
 test("a sweep's report draws its charts from disk", async () => {

@@ -142,14 +142,15 @@ test('draws sweeps, loading the plotting code only then, and shows an answer cas
   expect(await page.locator('.items').innerText()).toMatch(/must contain.*0\/1\s*miss\s*1\/1/s);
   await press(page, 'Escape');
 
-  const scripts = () =>
+  const scriptBytes = () =>
     page.evaluate(
-      "performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.js')).length",
+      "performance.getEntriesByType('resource').reduce((sum, { name, decodedBodySize }) => sum + (name.endsWith('.js') ? decodedBodySize : 0), 0)",
     );
-  expect(await scripts()).toBe(1);
+  const atStart = await scriptBytes();
   await page.getByRole('link', { name: 'Sweeps' }).click();
   const accuracy = page.getByRole('img', { name: 'Accuracy by output limit' });
   await soon(() => accuracy.locator('title').allTextContents()).toEqual(['4: 0.0%', '6: 54.5%', '8: 100.0%']);
+  expect((await scriptBytes()) - atStart).toBeGreaterThan(200_000);
   expect(await accessibilityProblems(page)).toEqual([]);
 });
 

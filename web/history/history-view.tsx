@@ -40,8 +40,8 @@ function History({ verdicts, measures }: { verdicts: PastVerdict[]; measures: Me
     <>
       <header className="headline">
         <h1>
-          {count(verdicts.length, 'verdict')}, {changed > 0 ? grouped(changed) : 'none'} changed by today's
-          labels
+          {count(verdicts.length, 'verdict')}, {changed > 0 ? grouped(changed) : 'none'} changed by today's{' '}
+          {verdicts.some((past) => past.changed && past.ruleChanged) ? 'rule and labels' : 'labels'}
         </h1>
         <p className="lead">Each is scored again from the very replies that it used. No model is called.</p>
       </header>
@@ -75,7 +75,7 @@ function Entry({ past, measures, number }: { past: PastVerdict; measures: Measur
         </span>
       ))}
       <div className="history-verdict">
-        <Badge {...badgeOf({ ...now, holdout: past.holdout })} />
+        <Badge {...badgeOf({ ...now, plan: past.plan, holdout: past.holdout })} />
         {past.changed && <p className="small">was {outcomeWords(past)}</p>}
       </div>
       {notes.length > 0 && (

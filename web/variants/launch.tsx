@@ -7,15 +7,23 @@ import { call, type Input, type Output } from '../shell/server.ts';
 import { Notice, Prose } from '../ui/notice.tsx';
 import { isBusy, RunningCard, useRunning } from './running.tsx';
 
+const QUESTIONS: [text: string, options: Pick<Input<'start'>, 'require' | 'for'>][] = [
+  ['Is it better?', {}],
+  ['Did it break anything?', { require: 'no-harm' }],
+  ['Is it shown to be worse?', { require: 'not-worse' }],
+  ['Is it as good, and cheaper?', { for: 'cost' }],
+  ['Is it as good, and faster?', { for: 'latency' }],
+];
+
 /** Starts a comparison in two steps: its price, and only then the calls. */
 export function Launch({ names, limit }: { names: Sides<string>; limit: number }) {
   const [running, setRunning] = useRunning();
-  const [form, setForm] = useState({ require: '', repeats: '', maxCost: '' });
+  const [form, setForm] = useState({ question: '0', repeats: '', maxCost: '' });
   const [quote, setQuote] = useState<{ key: string; estimate?: Output<'estimate'>; error?: string }>();
   const [waiting, setWaiting] = useState(false);
   const options: Input<'start'> = {
     ...names,
-    require: form.require ? 'no-harm' : undefined,
+    ...QUESTIONS[Number(form.question)]?.[1],
     repeats: form.repeats ? Number(form.repeats) : undefined,
     maxCost: form.maxCost ? Number(form.maxCost) : undefined,
   };
@@ -53,9 +61,12 @@ export function Launch({ names, limit }: { names: Sides<string>; limit: number }
           <h2>Compare them</h2>
           <label className="field">
             Question
-            <select {...bound('require')}>
-              <option value="">Is it better?</option>
-              <option value="no-harm">Did it break anything?</option>
+            <select {...bound('question')}>
+              {QUESTIONS.map(([text], index) => (
+                <option key={text} value={index}>
+                  {text}
+                </option>
+              ))}
             </select>
           </label>
           <div className="fields">

@@ -10,7 +10,7 @@ type Scale = (value: number) => number;
 
 /** Each measure's change as a range against zero and its margin, all on one scale. Harm lies to the right. */
 export function Intervals({ rows }: { rows: ChangeRow[] }) {
-  const at = scaleFor(rows.flatMap(({ change, better }) => (change ? asHarm(change, better) : [])));
+  const at = scaleFor(rows.map(({ change, better }) => asHarm(change, better)));
   const areErrors = rows.every(({ better }) => better === 'lower');
   return (
     <div className="intervals">
@@ -20,39 +20,39 @@ export function Intervals({ rows }: { rows: ChangeRow[] }) {
           <span>← {areErrors ? 'fewer' : 'better'}</span>
           <span>{areErrors ? 'more' : 'worse'} →</span>
         </span>
-        <span>Change (95% range)</span>
+        <span>Change (95% on new cases)</span>
       </div>
-      {rows.map(({ label, better, change, baseline, candidate, onNewCases }) => (
-        <div className={`interval ${change?.worse ? 'bad' : change?.better ? 'good' : 'level'}`} key={label}>
+      {rows.map(({ label, better, change, baseline, candidate, rates, onNewCases }) => (
+        <div className={`interval ${change.worse ? 'bad' : change.better ? 'good' : 'level'}`} key={label}>
           <div>
             <h2 className="sentence-case">{label}</h2>
-            {change && baseline && candidate && <FromTo from={baseline} to={candidate} />}
+            {baseline && candidate && <FromTo from={baseline} to={candidate} />}
+            {rates && (
+              <p className="quiet small">
+                {rates.baseline} → {rates.candidate}
+              </p>
+            )}
           </div>
-          {change ? (
-            <>
-              <Range change={asHarm(change, better)} at={at} />
-              <div>
-                <p className="finding">
-                  <Icon
-                    name={change.worse || change.better ? (change.difference > 0 ? 'up' : 'down') : 'level'}
-                  />
-                  {signed(change.difference)}
-                  <span>({change.range.map(signed).join(' to ')})</span>
-                </p>
-                <p className="quiet small sentence-case">{onNewCases}</p>
-              </div>
-            </>
-          ) : (
-            <p className="quiet small unmeasured sentence-case">{onNewCases}</p>
-          )}
+
+          <Range change={asHarm(change, better)} at={at} />
+          <div>
+            <p className="finding">
+              <Icon
+                name={change.worse || change.better ? (change.difference > 0 ? 'up' : 'down') : 'level'}
+              />
+              {signed(change.difference)}
+              <span>({change.range.map(signed).join(' to ')})</span>
+            </p>
+            <p className="quiet small sentence-case">{onNewCases}</p>
+          </div>
         </div>
       ))}
       <p className="legend" aria-hidden="true">
         <span>
-          <i className="key-range" /> 95% range
+          <i className="key-range" /> 95% range on new cases
         </span>
         <span>
-          <i className="key-ceiling" /> most harm possible
+          <i className="key-ceiling" /> most harm on these cases
         </span>
         <span>
           <i className="key-margin" /> tolerated harm

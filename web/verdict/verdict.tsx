@@ -8,6 +8,7 @@ import { when } from '../ui/when.ts';
 import { Cases } from './cases.tsx';
 import { FromTo } from './from-to.tsx';
 import { Intervals } from './intervals.tsx';
+import { Rates } from './rates.tsx';
 
 interface Props {
   view: PastVerdictView;
@@ -43,7 +44,7 @@ export function Verdict({ view, params, detail, toAudit }: Props) {
           {text}
         </Notice>
       ))}
-      {view.relabelled && <Notice>{view.relabelled}</Notice>}
+      {view.rescored && <Notice>{view.rescored}</Notice>}
       {doubt && (
         <Notice tone="warning" actions={toAudit}>
           <b>The labels may be to blame.</b> {doubt}
@@ -52,6 +53,7 @@ export function Verdict({ view, params, detail, toAudit }: Props) {
 
       <section className="card" aria-label="Results">
         <Intervals rows={view.changes} />
+        {view.rates && <Rates {...view.rates} />}
         <dl className="figures">
           {view.headlines.map((figure) => (
             <div key={figure.label}>
@@ -65,7 +67,7 @@ export function Verdict({ view, params, detail, toAudit }: Props) {
         </dl>
       </section>
 
-      <Blocks blocks={[...view.targets, ...view.unusable]} />
+      <Blocks blocks={[...view.tables, ...view.unusable, ...view.ranking]} />
       <div className="afterword">
         <details>
           <summary>All figures</summary>

@@ -1,5 +1,5 @@
 import type { Reply, Usage } from '../../models/model.ts';
-import { mean, quantile } from '../../stats/descriptive.ts';
+import { mean, quantile, sum } from '../../stats/descriptive.ts';
 
 /** Milliseconds, without queueing or retry waits. */
 export interface Timing {
@@ -76,4 +76,12 @@ function differingPairs(texts: string[]): number {
 function timing(times: number[]): Timing | null {
   const [median, p95] = [quantile(times, 0.5), quantile(times, 0.95)];
   return median === undefined || p95 === undefined ? null : { median, p95 };
+}
+
+/** The dollars or milliseconds that one repeat's replies took; null when unknown. A batch's discount is no saving. */
+export function spentOn(what: 'cost' | 'latency', replies: Reply[], price: Price | undefined): number | null {
+  const amounts = replies.map((reply) =>
+    what === 'cost' ? costOf({ ...reply, batched: false }, price) : reply.latency?.last,
+  );
+  return replies.length > 0 && amounts.every((amount) => amount !== undefined) ? sum(amounts) : null;
 }

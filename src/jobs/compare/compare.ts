@@ -1,14 +1,16 @@
-import { casesById, holdoutCases } from '../../cases/case.ts';
+import { caseId, casesById } from '../../cases/case.ts';
 import { plannedOrders, runComparisons } from '../../engine/compare.ts';
 import { factsOf } from '../../engine/repeats.ts';
 import type { Session } from '../../engine/session.ts';
 import { type Comparison, judgeEvidence } from '../../score/comparison.ts';
 import { askedCase, type Evidence } from '../../score/evidence.ts';
+import { type Ranking, rank } from '../../score/ranking.ts';
 import { sum } from '../../stats/descriptive.ts';
 import type { ErrorName } from '../../tasks/common/assertions.ts';
 import type { Change } from '../../verdict/change.ts';
-import { SIDES } from '../../verdict/pairs.ts';
-import { doubtOf, holdoutAnswer, verdictRecorder } from '../past-verdicts.ts';
+import { currentPairs, SIDES } from '../../verdict/pairs.ts';
+import type { Verdict } from '../../verdict/verdict.ts';
+import { contextOf, doubtOf, recordVerdicts, type VerdictEntry } from '../past-verdicts.ts';
 import { prepareOpenRun, type Spending, spendingOf } from '../session.ts';
 import type { VariantComparison } from './plan.ts';
 import { type CompareJob, type CompareManyOptions, type CompareOptions, withCompareJob } from './prepare.ts';
@@ -29,7 +31,7 @@ type CandidateResult = Omit<Comparison, 'changes'> & {
 
 export type CompareResult = CandidateResult & CompareSpending;
 
-export interface CompareManyResult extends CompareSpending {
+export interface CompareManyResult extends CompareSpending, Ranking {
   comparisons: CandidateResult[];
 }
 
@@ -40,8 +42,8 @@ export interface CompareManyResult extends CompareSpending {
  * const { verdict, changes } = await compare({ baseline: 'baseline', candidate: 'lookalikes' });
  */
 export async function compare({ candidate, ...options }: CompareOptions): Promise<CompareResult> {
-  const { comparisons, ...spending } = await compareMany({ ...options, candidates: [candidate] });
-  return { ...(comparisons[0] as Comparison), ...spending };
+  const { comparisons, calls, spent, saved } = await compareMany({ ...options, candidates: [candidate] });
+  return { ...(comparisons[0] as CandidateResult), calls, spent, saved };
 }
 
 /**
@@ -56,24 +58,28 @@ export function compareMany(options: CompareManyOptions): Promise<CompareManyRes
     await prepareOpenRun(project, session, plannedOrders(session, planned), cases);
     const gathered = await gatherEvidence(session, planned);
 
-    const record = verdictRecorder(project, session.store, cases, planned.length);
-    const comparisons = gathered.map((evidence) => {
-      const judged = judgeEvidence(evidence, casesById(cases));
-      const holdout = holdoutAnswer(project, evidence);
-      for (const side of SIDES) judged[side].calls = session.calls(judged[side].variant);
-      const passed = options.require === 'adopt' ? judged.verdict === 'adopt' : judged.noHarm;
-      return {
-        ...judged,
-        holdout,
-        id: record(evidence, judged),
-        doubt: doubtOf(judged, set, project),
-        met: passed && holdout !== 'contradicted',
-        skipped,
-        holdoutCases: holdoutCases(set).length,
-      };
+    const byId = casesById(cases);
+    const judged = gathered.map((evidence) => judgeEvidence(evidence, byId));
+    const entries = recordVerdicts(project, session.store, byId, gathered, judged);
+    const comparisons = judged.map((each, index) => {
+      const context = contextOf(project, set, entries[index] as VerdictEntry);
+      for (const side of SIDES) each[side].calls = session.calls(each[side].variant);
+      const met = options.require && meets(options.require, each) && context.holdout !== 'contradicted';
+      return { ...each, ...context, skipped, doubt: doubtOf(each, set, project), met };
     });
-    return { comparisons, ...spendingOf(session), saved: savings(job, comparisons) };
+    return {
+      comparisons,
+      ...rank(gathered, judged, byId),
+      ...spendingOf(session),
+      saved: savings(job, comparisons),
+    };
   });
+}
+
+function meets(requirement: NonNullable<CompareOptions['require']>, { verdict, gate }: Verdict): boolean {
+  return { adopt: verdict === 'adopt', 'no-harm': gate === 'passed', 'not-worse': gate !== 'harm-found' }[
+    requirement
+  ];
 }
 
 function savings(
@@ -86,7 +92,9 @@ function savings(
     sum(variants.flatMap((variant) => cases.map((testCase) => variant.calls(testCase, 0).length)));
   const costs = comparisons
     .flatMap(({ baseline, candidate }) => [baseline, candidate])
-    .map(({ cost, repeats }) => (cost === null ? Number.NaN : (cost / repeats) * USUAL_REPEATS));
+    .map(({ cost, repeats, cases: measured }) =>
+      cost === null ? Number.NaN : (cost / repeats / measured) * cases.length * USUAL_REPEATS,
+    );
   const cost = sum(costs) - (session.spent() ?? Number.NaN);
   return { calls: Math.max(0, usual - session.calls()), cost: Number.isNaN(cost) ? null : Math.max(0, cost) };
 }
@@ -98,16 +106,19 @@ export async function gatherEvidence(
 ): Promise<Evidence[]> {
   const results = await runComparisons(session, comparisons);
   return Promise.all(
-    comparisons.map(async ({ cases, plan, measured, main, shipped = main }, index) => {
+    comparisons.map(async ({ cases, plan, measured, main, warnings, samePrompts }, index) => {
       const stages = results[index] ?? {};
+      const pairs = currentPairs(stages);
       const side = async (which: keyof typeof main) => {
-        const { name, source, fingerprint } = main[which];
-        const rows = (stages.main ?? []).map((pair) => pair[which]);
-        return { name, source, fingerprint, facts: await factsOf(session, main[which], rows) };
+        const { name, source, fingerprint, gist } = main[which];
+        const rows = pairs.map((pair) => pair[which]);
+        return { name, source, fingerprint, gist, facts: await factsOf(session, main[which], rows) };
       };
       const [baseline, candidate] = [await side('baseline'), await side('candidate')];
-      const warnings = [...new Set(SIDES.flatMap((which) => shipped[which].warnings ?? []))];
-      const evidence = { baseline, candidate, plan, measured, cases: cases.map(askedCase), stages };
+
+      const ids = new Set(pairs.map(({ id }) => id));
+      const asked = cases.filter((testCase) => ids.has(caseId(testCase))).map(askedCase);
+      const evidence = { baseline, candidate, plan, measured, cases: asked, stages, samePrompts };
       return warnings.length > 0 ? { ...evidence, warnings } : evidence;
     }),
   );

@@ -1,10 +1,8 @@
 import { ordersFor, plannedOrders } from '../../engine/compare.ts';
 import { callsOf } from '../../engine/repeats.ts';
-import type { Session } from '../../engine/session.ts';
-import type { Variant } from '../../variants/variant.ts';
-import { plannedNeeds } from '../../verdict/next-need.ts';
+import { plannedNeeds, secondGate } from '../../verdict/judge.ts';
 import type { Need } from '../../verdict/pairs.ts';
-import { MOST_CHECKPOINTS, type Plan } from '../../verdict/plan.ts';
+import { checkpoints, type Plan, secondStage } from '../../verdict/plan.ts';
 import { type DryRun, estimateOrders } from '../session.ts';
 import { fetchShard, type ShardOptions, type ShardResult } from '../shard.ts';
 import type { VariantComparison } from './plan.ts';
@@ -21,9 +19,7 @@ export function estimateCompare(options: CompareOptions | CompareManyOptions): P
   return withCompareJob({ ...options, candidates }, async ({ session, planned }) => {
     const notes = NOTES.flatMap(([note, applies]) => (planned.some(applies) ? note : []));
     const estimate = await estimateOrders(session, plannedOrders(session, planned), notes);
-    const most = planned.flatMap((each) =>
-      mostNeeds(session, each).flatMap((need) => ordersFor(session, each, need)),
-    );
+    const most = planned.flatMap((each) => mostNeeds(each).flatMap((need) => ordersFor(session, each, need)));
     return {
       ...estimate,
       repeats: Math.max(...planned.map(({ plan }) => plan.repeats)),
@@ -33,35 +29,43 @@ export function estimateCompare(options: CompareOptions | CompareManyOptions): P
 }
 
 const NOTES: [note: string, applies: (planned: VariantComparison) => boolean][] = [
-  ['It stops early if no gain shows.', ({ plan }) => !plan.fixed && plan.question === 'gain'],
   [
-    `While it is undecided it runs on, to at most ${MOST_CHECKPOINTS} times these repeats.`,
+    'It stops early once a gain is clear, or clearly absent.',
+    ({ plan }) => !plan.fixed && plan.question === 'gain',
+  ],
+  [
+    'While it is undecided it runs on, to at most 4 times these repeats, or 8 repeats.',
     ({ plan }) => !plan.fixed,
   ],
-  ['Before "adopt", both variants also run with their policies in.', ({ plan }) => plan.policiesLeftOut],
   [
-    'Before it adopts or passes, replies stored by other commands are asked again where their age could matter.',
-    ({ plan, main }) => plan.question !== 'probe' && !(main.baseline.pinned && main.candidate.pinned),
+    'Before it adopts, both variants also run with their policies in.',
+    ({ plan }) => secondStage(plan) === 'shipped',
+  ],
+  [
+    'Before it passes, both variants also run without their policies.',
+    ({ plan }) => secondStage(plan) === 'general',
+  ],
+  [
+    'Before it gives credit or blame, replies that other commands stored are asked again.',
+    ({ main }) => !(main.baseline.pinned && main.candidate.pinned),
   ],
 ];
 
-/** The planned stages, and the check that only a gain leads to. */
+/** The planned stages, and the second one, which only a yes leads to. */
 function needsToAdopt(plan: Plan): Need[] {
-  const shipped: Need = { stage: 'shipped', repeats: plan.repeats };
-  return [...plannedNeeds(plan), ...(plan.policiesLeftOut && plan.question === 'gain' ? [shipped] : [])];
+  const stage = secondStage(plan);
+  return [...plannedNeeds(plan), ...(stage ? [{ stage, repeats: secondGate(plan).repeats }] : [])];
 }
 
-/** Every stage at its last look, with all replies of a model that can drift asked again. */
-function mostNeeds(session: Session, { plan, main, cases }: VariantComparison): Need[] {
-  const isOld = (source: Variant) =>
-    !source.pinned &&
-    callsOf(session, [{ source, cases, repeats: 1 }]).some(
-      (call) => (session.replies.get(call)?.origin ?? session.origin) !== session.origin,
-    );
-  const repeats = plan.repeats * (plan.fixed ? 1 : MOST_CHECKPOINTS);
-  const needs = needsToAdopt({ ...plan, repeats });
-  const fresh = { baseline: isOld(main.baseline), candidate: isOld(main.candidate) };
-  return plan.question === 'probe' ? needs : [...needs, { stage: 'recheck', repeats, fresh }];
+/** Every stage at its last checkpoint, with all old replies of a model that can drift asked again. */
+function mostNeeds({ plan }: VariantComparison): Need[] {
+  const last = (some: Plan) => checkpoints(some).at(-1)?.repeats ?? 0;
+  const needs = [
+    ...plannedNeeds({ ...plan, repeats: last(plan) }),
+    { stage: 'recheck' as const, repeats: last(plan) },
+  ];
+  const stage = secondStage(plan);
+  return stage ? [...needs, { stage, repeats: last(secondGate(plan)) }] : needs;
 }
 
 /**

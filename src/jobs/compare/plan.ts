@@ -1,22 +1,28 @@
 import { type Case, caseId } from '../../cases/case.ts';
+import { linked } from '../../cases/near-duplicates.ts';
 import { isSameRequest, type PlannedComparison } from '../../engine/compare.ts';
 import type { Project } from '../../project/project.ts';
 import type { PolicyMode } from '../../score/evidence.ts';
+import { shuffledClusters } from '../../score/groups.ts';
 import { measuresOf } from '../../tasks/index.ts';
 import { policyFor } from '../../tasks/select/policies.ts';
 import { digest } from '../../text/digest.ts';
 import type { Variant } from '../../variants/variant.ts';
 import type { Sides } from '../../verdict/pairs.ts';
-import { type Plan, plannedRepeats } from '../../verdict/plan.ts';
+import { isGate, type Plan, plannedRepeats, sampleSizes } from '../../verdict/plan.ts';
 import { chosenRepeats } from '../load-variant.ts';
 
 const PROBE_REPEATS = 5;
+const DEFAULT_MARGIN = 0.01;
 
 export interface VariantComparison extends PlannedComparison<Variant> {
   measured: PolicyMode;
+  warnings: string[];
+  /** Cases that differ only in fields that neither prompt shows, by id. */
+  samePrompts?: string[][];
 }
 
-interface Terms extends Pick<Plan, 'question' | 'targets'> {
+interface Terms extends Pick<Plan, 'question' | 'targets' | 'saving' | 'exchangeRate' | 'waived'> {
   /** Fixes the repeats. */
   repeats?: number;
 }
@@ -27,43 +33,68 @@ export function planComparisons(
   baseline: Variant,
   candidates: Variant[],
   cases: Case[],
-  { question, targets, ...terms }: Terms,
+  { question, targets, saving, ...terms }: Terms,
 ): VariantComparison[] {
   const bareBaseline = baseline.withPolicies(undefined);
   const baselinePolicies = policiesOn(baseline, cases);
   const alike = (sides: Sides<Variant>) => cases.every((testCase) => isSameRequest(testCase, sides));
-  const { margin, exchangeRate } = settings.verdict;
+  const { margin, waive = [] } = settings.verdict;
+  const exchangeRate = terms.exchangeRate ?? settings.verdict.exchangeRate;
+  const waived = [...waive, ...(terms.waived ?? [])];
+  const clusters = shuffledClusters(cases);
 
   return candidates.map((candidate) => {
     const samePolicies = policiesOn(candidate, cases) === baselinePolicies;
     const shipped = { baseline, candidate };
     const bare = { baseline: bareBaseline, candidate: candidate.withPolicies(undefined) };
-    // Policies hold the answers to their cases, so a gain is sought without them. But the gate asks whether
-    // what ships broke, and a change to how policies are worded shows only with them in.
-    const policiesLeftOut =
-      samePolicies && baselinePolicies !== undefined && question !== 'no-harm' && !alike(bare);
-    const main = policiesLeftOut ? bare : shipped;
+    // Policies hold the answers to their cases, so a gain is sought without them, while a gate starts with what
+    // ships. A change to how policies are worded shows only with them in.
+    const bothWays = samePolicies && baselinePolicies !== undefined && !alike(bare);
+    const policiesLeftOut = bothWays && !isGate({ question });
+    const [main, second] = policiesLeftOut ? [bare, shipped] : [shipped, bare];
 
     const deterministic = [baseline, candidate].every(({ files }) => files.settings.deterministic);
     const recorded = { baseline: baseline.recorded, candidate: candidate.recorded };
     const isRecorded = (recorded.baseline ?? recorded.candidate) !== undefined;
     const chosen = chosenRepeats([baseline, candidate], terms.repeats);
-    const usual = question === 'probe' ? PROBE_REPEATS : plannedRepeats(cases.length, deterministic);
+    const usual =
+      question === 'probe'
+        ? PROBE_REPEATS
+        : plannedRepeats(cases.length, isRecorded ? 'no-harm' : question, deterministic);
     const unchanged = alike(main) && baseline.files.parser?.file === candidate.files.parser?.file;
+    const fixed =
+      chosen !== undefined || isRecorded || unchanged || question === 'probe' || question === 'not-worse';
     const plan: Plan = {
       question,
+      saving,
       repeats: chosen ?? (unchanged ? 1 : usual),
-      fixed: chosen !== undefined || isRecorded || unchanged || question === 'probe',
+      fixed,
+      sizes:
+        question === 'gain' && !fixed && !targets
+          ? sampleSizes(clusters.map(({ length }) => length))
+          : undefined,
       ...(isRecorded && { recorded }),
-      margin,
+      margin: margin ?? DEFAULT_MARGIN,
+      mayWiden: margin === undefined,
       exchangeRate: measuresOf(cases).length === 2 ? exchangeRate : undefined,
       deterministic,
       candidates: candidates.length,
       policiesLeftOut,
+      alsoWithout: (bothWays && !policiesLeftOut) || undefined,
       targets,
+      waived: waived.length > 0 ? waived : undefined,
     };
+    const warnings = [...new Set([baseline, candidate].flatMap((variant) => variant.warnings ?? []))];
     const shared = policiesLeftOut ? 'general-rules' : baselinePolicies ? 'with-policies' : 'as-written';
-    return { cases, plan, measured: samePolicies ? shared : 'different-policies', main, shipped };
+    return {
+      cases,
+      plan,
+      measured: samePolicies ? shared : 'different-policies',
+      main,
+      second,
+      warnings,
+      order: clusters.flat(),
+    };
   });
 }
 
@@ -84,4 +115,18 @@ export function originOf(comparisons: VariantComparison[]): string {
       requests(main.candidate, cases),
     ]),
   );
+}
+
+/** Cases with one query that these variants are sent alike, though their fields differ, as a row number would. */
+export function casesWithSamePrompts(cases: Case[], variants: Variant[]): string[][] {
+  const sent = (testCase: Case) =>
+    digest(
+      variants.map((variant) =>
+        variant.calls(testCase, 0).map(({ body }) => (body.prompt ? [body.system, body.prompt] : body.input)),
+      ),
+    );
+  return linked(cases, ({ query }) => [query])
+    .filter((some) => some.some(({ cluster }) => cluster === undefined || cluster !== some[0]?.cluster))
+    .flatMap((some) => linked(some, (testCase) => [sent(testCase)]))
+    .map((some) => some.map(caseId));
 }

@@ -1,15 +1,33 @@
+import { z } from 'zod';
 import { type Case, caseId, findOpenCases, type GoldenSet } from '../../cases/case.ts';
 import { isSameRequest } from '../../engine/compare.ts';
 import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
-import { openProject, type Project, readSet } from '../../project/project.ts';
+import { groupedSet, openProject, type Project, readSet } from '../../project/project.ts';
+import { casesNamedByChange } from '../../project/variants.ts';
+import { joinClusters } from '../../score/groups.ts';
 import { hasAssertions, taskOf } from '../../tasks/index.ts';
+import { examples } from '../../text/phrases.ts';
 import { termKey } from '../../text/term.ts';
 import type { Variant } from '../../variants/variant.ts';
 import { leastRepeatsToAdopt } from '../../verdict/advice.ts';
+import type { Plan } from '../../verdict/plan.ts';
+import { checkOptions } from '../check-options.ts';
 import { loadVariant, measurableCases, suggestSplit } from '../load-variant.ts';
 import { type CallOptions, withSession } from '../session.ts';
-import { originOf, planComparisons, type VariantComparison } from './plan.ts';
+import { casesWithSamePrompts, originOf, planComparisons, type VariantComparison } from './plan.ts';
+
+const REQUIREMENTS = ['adopt', 'no-harm', 'not-worse'] as const;
+
+const CHECKED = z.object({
+  require: z.enum(REQUIREMENTS, 'it takes adopt, no-harm or not-worse.').optional(),
+  for: z.enum(['cost', 'latency'], 'it takes cost or latency.').optional(),
+  exchangeRate: z
+    .number()
+    .min(0.01, 'it must be from 0.01 to 100.')
+    .max(100, 'it must be from 0.01 to 100.')
+    .optional(),
+});
 
 export interface CompareManyOptions extends CallOptions {
   baseline: string;
@@ -20,8 +38,14 @@ export interface CompareManyOptions extends CallOptions {
   targets?: string[];
   /** Probes only these cases. A probe never says `adopt`. */
   cases?: string[];
-  /** `no-harm` asks whether the change broke anything, in place of whether it is better. */
-  require?: 'adopt' | 'no-harm';
+  /** `no-harm` asks whether harm is ruled out, and `not-worse` whether it is shown, in place of whether it is better. */
+  require?: (typeof REQUIREMENTS)[number];
+  /** Asks whether it is as good, and cheaper or faster. */
+  for?: 'cost' | 'latency';
+  /** How many misses one false accept costs. Default: the setting, if there is one. */
+  exchangeRate?: number;
+  /** Slices that may get worse, besides those in the settings. */
+  waive?: string[];
 }
 
 export interface CompareOptions extends Omit<CompareManyOptions, 'candidates'> {
@@ -45,11 +69,14 @@ export async function withCompareJob<Result>(
   work: (job: CompareJob) => Promise<Result>,
 ): Promise<Result> {
   if (options.candidates.length === 0) throw new InputError('Name at least one candidate to compare.');
-  if (options.require && !['adopt', 'no-harm'].includes(options.require)) {
-    throw new InputError(`--require takes adopt or no-harm, not "${options.require}".`);
+  checkOptions(CHECKED, options);
+  if (options.for && (options.require === 'not-worse' || options.targets?.length || options.cases?.length)) {
+    throw new InputError(
+      '--for asks its own question, so it cannot go with --target, --cases or --require not-worse.',
+    );
   }
   const project = openProject(options);
-  const set = readSet(project);
+  const set = groupedSet(project, readSet(project));
   const probed = namedCases(set, options.cases);
   const targets = namedCases(set, options.targets)?.map(caseId);
   if (probed && (targets || options.require)) {
@@ -57,20 +84,31 @@ export async function withCompareJob<Result>(
       '--cases is a probe that decides nothing, so it cannot go with --target or --require.',
     );
   }
-  const baseline = await loadVariant(project, set, options.baseline, options);
+  const load = async (name: string) => {
+    const variant = await loadVariant(project, set, name, options);
+    // A pinned model's answers keep, but its speed does not.
+    return options.for === 'latency' && !variant.recorded ? withAgeing(variant) : variant;
+  };
+  const baseline = await load(options.baseline);
   const candidates: Variant[] = [];
-  for (const name of new Set(options.candidates))
-    candidates.push(await loadVariant(project, set, name, options));
+  for (const name of new Set(options.candidates)) candidates.push(await load(name));
   const recorded = [baseline, ...candidates].find((variant) => variant.recorded);
-  if (targets && recorded) {
-    throw new InputError(`--target needs fresh replies, and "${recorded.name}" holds recorded decisions.`);
+  if ((targets || options.for) && recorded) {
+    throw new InputError(
+      `${targets ? '--target' : '--for'} needs fresh replies, and "${recorded.name}" holds recorded decisions.`,
+    );
   }
 
   suggestSplit(project, set, options);
-  const { cases, skipped } = probed ? { cases: probed, skipped: [] } : measurableCases(set);
+  const { cases: listed, skipped } = probed ? { cases: probed, skipped: [] } : measurableCases(set);
+  const samePrompts = casesWithSamePrompts(listed, [baseline, ...candidates]);
+  const cases = samePrompts.length > 0 ? joinClusters(listed, samePrompts) : listed;
   const plan = (repeats?: number) =>
     planComparisons(project, baseline, candidates, cases, {
-      question: probed ? 'probe' : options.require === 'no-harm' ? 'no-harm' : 'gain',
+      question: probed ? 'probe' : questionOf(options),
+      saving: options.for,
+      exchangeRate: options.exchangeRate,
+      waived: sliceNames(cases, options.waive),
 
       repeats,
       targets,
@@ -79,6 +117,11 @@ export async function withCompareJob<Result>(
   // A batch cannot go round by round, and shards cannot see each other's replies.
   if ((options.batch || options.shard !== undefined) && planned.some(({ plan }) => !plan.fixed)) {
     planned = plan(Math.max(...planned.map(({ plan }) => plan.repeats)));
+  }
+
+  for (const each of planned) {
+    each.named = await casesNamedByChange(set, cases, each.main);
+    if (samePrompts.length > 0) each.samePrompts = samePrompts;
   }
 
   return withSession(project, options, originOf(planned), (session) => {
@@ -113,6 +156,31 @@ function warnOfTooFewRepeats(session: Session, { plan, cases, main }: VariantCom
   );
   if (least === undefined || least <= plan.repeats) return;
   session.warn(
-    `--repeats ${plan.repeats} is too low for "adopt": ruling out harm on these cases takes at least ${least}.`,
+    `--repeats ${plan.repeats} is too low for "adopt", unless every measure improves: ruling out harm in one that does not takes at least ${least}.`,
   );
+}
+
+function questionOf({ require, for: saving }: CompareManyOptions): Plan['question'] {
+  if (saving) return 'no-harm';
+  return require === undefined || require === 'adopt' ? 'gain' : require;
+}
+
+function withAgeing(variant: Variant): Variant {
+  return {
+    ...variant,
+    pinned: false,
+    withPolicies: (policies) => withAgeing(variant.withPolicies(policies)),
+  };
+}
+
+/** The typed slices, as the set spells them. A misspelt one would silently waive nothing. */
+function sliceNames(cases: Case[], typed: string[] = []): string[] {
+  const known = [...new Set(cases.flatMap(({ slices = [] }) => slices))];
+  return typed.flatMap((name) => {
+    const matches = known.filter((each) => termKey(each) === termKey(name));
+    if (matches.length > 0) return matches;
+    throw new InputError(
+      `There is no slice "${name}" to waive.${known.length > 0 ? ` The set has ${examples(known, 8)}.` : ''}`,
+    );
+  });
 }

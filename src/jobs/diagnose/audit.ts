@@ -2,13 +2,13 @@ import { caseId, type GoldenSet, openCases } from '../../cases/case.ts';
 import { contradictedFindings } from '../../diagnose/contradicted.ts';
 import { type Dependence, type Outcome, type Stakes, weighFindings } from '../../diagnose/stakes.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
-import { type Evidence, relabelled } from '../../score/evidence.ts';
+import type { Evidence } from '../../score/evidence.ts';
 import { sum } from '../../stats/descriptive.ts';
 import type { Choice, Suspicion } from '../../tasks/common/finding.ts';
 import { countLabels, hasAssertions, subjectsOf } from '../../tasks/index.ts';
 import { dissenters, type FacetTally } from '../../tasks/select/audit/facet-tally.ts';
 import { labelFindings } from '../../tasks/select/audit/label-findings.ts';
-import { fromStore, holdoutAnswer, pastVerdicts } from '../past-verdicts.ts';
+import { casesToday, fromStore, holdoutAnswer, pastVerdicts } from '../past-verdicts.ts';
 import { gatherVoters } from './voters.ts';
 
 /** How the cases have treated one facet. The lists hold queries. */
@@ -85,7 +85,7 @@ export async function audit(options: ProjectOptions = {}): Promise<Audit> {
 
   const latest = verdicts.at(-1);
   const evidence = latest?.evidence();
-  const stakes = evidence && weighFindings(unsettled, evidence, relabelled(evidence, set));
+  const stakes = evidence && weighFindings(unsettled, evidence, casesToday(project, set, evidence));
   return {
     cases: set.cases.length,
     facets: tallies.map((tally) => facetAudit(tally, facets[tally.name] as string, proposed)),

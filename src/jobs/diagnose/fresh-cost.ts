@@ -7,7 +7,7 @@ import { variantFiles } from '../../project/variants.ts';
 import { type Evidence, scoreStages } from '../../score/evidence.ts';
 import { makePolicies, type Policies, stalePolicies } from '../../tasks/select/policies.ts';
 import type { Variant } from '../../variants/variant.ts';
-import { nextNeed } from '../../verdict/next-need.ts';
+import { nextNeed } from '../../verdict/judge.ts';
 import { type Need, SIDES, type Sides } from '../../verdict/pairs.ts';
 import { variantFrom } from '../load-variant.ts';
 import { fromStore } from '../past-verdicts.ts';
@@ -110,15 +110,21 @@ function outdatedCalls({ plan, stages }: Evidence, sides: Sides<TodaysVariant>, 
 }
 
 function neededCalls(
-  { plan, cases }: Evidence,
+  { plan, cases, stages }: Evidence,
   need: Need,
   sides: Sides<TodaysVariant>,
   open: Map<string, Case>,
 ): Call[] {
-  const which = plan.policiesLeftOut && need.stage !== 'shipped' ? 'general' : 'shipped';
+  const which =
+    need.stage === 'general' || (plan.policiesLeftOut && need.stage !== 'shipped') ? 'general' : 'shipped';
   const asked = (need.cases ?? cases.map(({ id }) => id)).flatMap((id) => open.get(id) ?? []);
-  // A re-check asks the aged side alone, in a series of its own.
-  const [names, series] = need.fresh ? [SIDES.filter((side) => need.fresh?.[side]), 'recheck'] : [SIDES, ''];
+  // A re-check asks the aged sides alone, in a series of its own.
+  const aged = {
+    baseline: stages.main?.some((pair) => pair.aged),
+    candidate: stages.main?.some((pair) => pair.agedCandidate),
+  };
+  const [names, series] =
+    need.stage === 'recheck' ? [SIDES.filter((side) => aged[side]), 'recheck'] : [SIDES, ''];
   const repeats = Array.from({ length: need.repeats }, (_, repeat) => repeat);
   return names.flatMap((side) =>
     asked.flatMap((testCase) =>

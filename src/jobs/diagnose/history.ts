@@ -1,15 +1,17 @@
 import { type GoldenSet, openCases } from '../../cases/case.ts';
 import { type Outcome, outcomeOf, sameOutcome } from '../../diagnose/stakes.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
-import type { Comparison } from '../../score/comparison.ts';
-import { type Evidence, labelsDigest, relabelled } from '../../score/evidence.ts';
+import { type Comparison, judgeEvidence } from '../../score/comparison.ts';
+import { type Evidence, labelsDigest } from '../../score/evidence.ts';
 import { hasAssertions, measuresOf } from '../../tasks/index.ts';
 import type { HoldoutAnswer } from '../../verdict/judge.ts';
 import { type Measure, type Values, valuesOf } from '../../verdict/measure.ts';
+import { RULE } from '../../verdict/plan.ts';
 import {
+  casesToday,
+  contextOf,
   fromStore,
   holdoutAnswer,
-  judgeAgain,
   pastVerdict,
   pastVerdicts,
   type VerdictEntry,
@@ -29,6 +31,8 @@ export interface PastVerdict extends Omit<VerdictEntry, 'format' | 'type' | 'rep
   labelsChanged: boolean | null;
   /** From the same replies under today's labels. Error counts are means per repeat. */
   today?: Outcome & { cases: number; baseline: Values; candidate: Values };
+  /** It was decided by an earlier rule than today's. */
+  ruleChanged: boolean;
   /** Today's verdict is another. */
   changed: boolean;
   /** When its labels have changed: what `compare` would have to ask anew. */
@@ -59,11 +63,12 @@ export async function history(options: HistoryOptions = {}): Promise<History> {
   const freshCosts = createFreshCosts(project, set);
   const verdicts: PastVerdict[] = [];
   for (const entry of entries) {
-    const { assessment, ...past } = await rescore(project, set, entry, freshCosts);
+    const [past, judged] = await rescore(project, set, entry, freshCosts);
+    const assessment = options.id !== undefined && judged && { ...judged, ...contextOf(project, set, entry) };
     verdicts.push({
       ...past,
       holdout: holdoutAnswer(project, entry),
-      ...(options.id !== undefined && { assessment }),
+      ...(assessment && { assessment }),
     });
   }
   return { measures: measuresOf(set.cases), verdicts };
@@ -74,19 +79,20 @@ async function rescore(
   set: GoldenSet,
   line: VerdictEntry,
   freshCosts: FreshCosts,
-): Promise<PastVerdict> {
-  const { format: _, type: __, replies, ...entry } = line;
+): Promise<[PastVerdict, ReturnType<typeof judgeEvidence>?]> {
+  const { format: _, type: __, replies, ...recorded } = line;
+  const entry = { ...recorded, ruleChanged: line.rule !== RULE };
   const evidence = fromStore(project, (store) => store.records.get<Evidence>(replies));
   if (!evidence) {
     const open = openCases(set).filter(hasAssertions);
     const labelsChanged = open.length === entry.cases ? labelsDigest(open) !== entry.labels : null;
-    return { ...entry, stored: false, labelsChanged, changed: false };
+    return [{ ...entry, stored: false, labelsChanged, changed: false }];
   }
-  const cases = relabelled(evidence, set);
+  const cases = casesToday(project, set, evidence);
   const labelsChanged = labelsDigest(cases.values()) !== entry.labels;
-  if (cases.size === 0) return { ...entry, stored: true, labelsChanged, changed: false };
-  const assessment = judgeAgain(project, set, { entry: line, evidence }, cases);
-  return {
+  if (cases.size === 0) return [{ ...entry, stored: true, labelsChanged, changed: false }];
+  const assessment = judgeEvidence(evidence, cases);
+  const past = {
     ...entry,
     stored: true,
     labelsChanged,
@@ -98,6 +104,6 @@ async function rescore(
     },
     changed: !sameOutcome(entry as Outcome, assessment),
     fresh: labelsChanged ? await freshCosts(evidence, cases) : undefined,
-    assessment,
   };
+  return [past, assessment];
 }

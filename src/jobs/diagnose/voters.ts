@@ -9,6 +9,7 @@ import { variantFiles } from '../../project/variants.ts';
 import type { Evidence } from '../../score/evidence.ts';
 import { isSelect } from '../../tasks/select/case.ts';
 import type { Variant } from '../../variants/variant.ts';
+import { currentPairs } from '../../verdict/pairs.ts';
 import { variantFrom } from '../load-variant.ts';
 import { fromStore, type VerdictEntry } from '../past-verdicts.ts';
 import { storedReplies, storedShare } from './stored.ts';
@@ -90,7 +91,7 @@ function addEvidence(byKey: VoterIndex, evidence: Evidence, cases: Map<string, C
         evidence[side],
         stage === 'shipped' || evidence.measured.endsWith('-policies'),
       );
-      for (const pair of evidence.stages[stage] ?? []) {
+      for (const pair of stage === 'main' ? currentPairs(evidence.stages) : (evidence.stages[stage] ?? [])) {
         const testCase = cases.get(pair.id);
         const counted = stage === 'shipped' && requestOf(pair[side]) === requestOf(main.get(pair.id)?.[side]);
         const decisions = pair[side].map(({ decision }) => decision);

@@ -4,16 +4,19 @@ import { callsOf } from '../../engine/repeats.ts';
 import { scorePairs } from '../../engine/score.ts';
 import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
-import { appendLedger, readLedger } from '../../project/ledger.ts';
-import { openProject, type Project, readSet } from '../../project/project.ts';
+import { readLedger } from '../../project/ledger.ts';
+import { groupedSet, openProject, type Project, readSet } from '../../project/project.ts';
+import { joinClusters } from '../../score/groups.ts';
 import { taskOf } from '../../tasks/index.ts';
 import { shellWord } from '../../text/phrases.ts';
 import type { Variant } from '../../variants/variant.ts';
 import { type HoldoutAnswer, judgeHoldout } from '../../verdict/judge.ts';
-import { planComparisons, type VariantComparison } from '../compare/plan.ts';
+import type { Plan } from '../../verdict/plan.ts';
+import { casesWithSamePrompts, planComparisons, type VariantComparison } from '../compare/plan.ts';
 import { loadVariant } from '../load-variant.ts';
+import type { VerdictEntry } from '../past-verdicts.ts';
 import { type CallOptions, type DryRun, estimateOrders, withSession } from '../session.ts';
-import { type Look, lookId, readHoldout, replayable, requireLook } from './looks.ts';
+import { type Look, lookId, readHoldout, replayable, requireLook, spendLook } from './looks.ts';
 
 export interface ConfirmOptions extends CallOptions {
   baseline: string;
@@ -28,6 +31,8 @@ export interface Confirmation {
   cases: number;
   /** The same look was taken before, so its answer came from the ledger for free. */
   replayed: boolean;
+  /** What the candidate was adopted for, if not for a gain. */
+  saving?: Plan['saving'];
   looksLeft: number;
   calls: number;
 }
@@ -47,15 +52,14 @@ export function confirmHoldout(options: ConfirmOptions): Promise<Confirmation> {
       const [stages] = await runComparisons(session, [planned]);
       const pairs = scorePairs(taskOf, stages?.main ?? [], casesById(planned.cases));
       look = { cases: planned.cases.map(caseId), result: judgeHoldout(pairs, planned.plan) };
-      const variants = [baseline, candidate].map(({ name, fingerprint }) => ({ name, fingerprint }));
-      appendLedger(project.ledgerPath, {
-        type: 'look',
+      const { result } = look;
+      await spendLook(project, set, planned.cases, () => ({
         command: 'confirm',
         id: session.origin,
-        variants,
+        variants: [baseline, candidate].map(({ name, fingerprint, gist }) => ({ name, fingerprint, gist })),
         ...([baseline, candidate].some((variant) => variant.changesUnseen) && { changeable: true }),
-        ...look,
-      });
+        result,
+      }));
     }
     return {
       result: look.result as Confirmation['result'],
@@ -63,6 +67,7 @@ export function confirmHoldout(options: ConfirmOptions): Promise<Confirmation> {
       candidate: candidate.name,
       cases: look.cases.length,
       replayed: earlier !== undefined,
+      saving: planned.plan.saving,
       looksLeft: readHoldout(project, set).looksLeft,
       calls: session.calls(),
     };
@@ -95,13 +100,21 @@ async function withLook<Result>(
   work: (session: Session, look: PlannedLook) => Promise<Result>,
 ): Promise<Result> {
   const project = openProject(options);
-  const set = readSet(project);
+  const set = groupedSet(project, readSet(project));
   const baseline = await loadVariant(project, set, options.baseline, options);
   const candidate = await loadVariant(project, set, options.candidate, options);
   const holdout = readHoldout(project, set);
-  const earlier = replayable(holdout, 'confirm', [baseline, candidate]);
+  const latest = latestVerdict(project, baseline, candidate);
+  // The holdout is asked what the train cases were asked.
+  const { saving, exchangeRate, waived } = latest?.plan ?? {};
+  const terms = [
+    saving,
+    exchangeRate === project.settings.verdict.exchangeRate ? undefined : exchangeRate,
+    waived,
+  ].filter((term) => term !== undefined);
+  const earlier = replayable(holdout, 'confirm', [baseline, candidate], terms);
   if (!earlier) requireLook(holdout);
-  requireAdopted(project, baseline, candidate);
+  requireAdopted(latest, baseline, candidate);
   if (
     !earlier &&
     baseline.files.parser?.file === candidate.files.parser?.file &&
@@ -111,25 +124,45 @@ async function withLook<Result>(
       'Holdout cases have no policies, so both variants would send them the same requests. No look was spent.',
     );
   }
-  const [usual] = planComparisons(project, baseline, [candidate], holdout.usable, { question: 'gain' }) as [
-    VariantComparison,
-  ];
-  const origin = lookId('confirm', [baseline, candidate], usual.cases);
+  const [usual] = planComparisons(
+    project,
+    baseline,
+    [candidate],
+    joinClusters(holdout.usable, casesWithSamePrompts(holdout.usable, [baseline, candidate])),
+    {
+      question: saving ? 'no-harm' : 'gain',
+      saving,
+      exchangeRate,
+      waived,
+    },
+  ) as [VariantComparison];
+  const origin = lookId('confirm', [baseline, candidate], usual.cases, terms);
   // A look is one round with no re-check, so a model that can drift answers both sides afresh.
-  const series = baseline.pinned && candidate.pinned ? undefined : `look:${origin}`;
-  const planned = { ...usual, plan: { ...usual.plan, fixed: true }, series };
+  const series = baseline.pinned && candidate.pinned && saving !== 'latency' ? undefined : `look:${origin}`;
+  const planned = {
+    ...usual,
+    plan: { ...usual.plan, fixed: true, sizes: undefined, policiesLeftOut: false, alsoWithout: false },
+    series,
+  };
   return withSession(project, options, origin, (session) =>
     work(session, { project, set, earlier, planned }),
   );
 }
 
-function requireAdopted({ ledgerPath }: Project, baseline: Variant, candidate: Variant): void {
-  const latest = readLedger(ledgerPath, 'verdict').findLast(
+function latestVerdict(
+  { ledgerPath }: Project,
+  baseline: Variant,
+  candidate: Variant,
+): VerdictEntry | undefined {
+  return readLedger(ledgerPath, 'verdict').findLast(
     (entry) =>
-      entry.plan.question === 'gain' &&
+      (entry.plan.question === 'gain' || entry.plan.saving) &&
       entry.baseline.fingerprint === baseline.fingerprint &&
       entry.candidate.fingerprint === candidate.fingerprint,
   );
+}
+
+function requireAdopted(latest: VerdictEntry | undefined, baseline: Variant, candidate: Variant): void {
   if (latest?.verdict === 'adopt') return;
   const state = latest
     ? `its latest verdict is "${latest.verdict}"`

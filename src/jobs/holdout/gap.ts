@@ -1,9 +1,8 @@
-import { caseId, type GoldenSet } from '../../cases/case.ts';
+import { type Case, caseId, type GoldenSet } from '../../cases/case.ts';
 import { getRepeats, type Order } from '../../engine/repeats.ts';
 import type { Repeat } from '../../engine/score.ts';
 import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
-import { appendLedger } from '../../project/ledger.ts';
 import { openProject, type Project, readSet } from '../../project/project.ts';
 import { decidedOf, scoreAll } from '../../score/summary.ts';
 import { fisherExact } from '../../stats/fisher.ts';
@@ -13,7 +12,7 @@ import type { Variant } from '../../variants/variant.ts';
 import { chosenRepeats, loadVariant, measurableCases } from '../load-variant.ts';
 import { DEFAULT_REPEATS } from '../run.ts';
 import { type CallOptions, type DryRun, estimateOrders, prepareOpenRun, withSession } from '../session.ts';
-import { type Look, lookId, readHoldout, replayable, requireLook } from './looks.ts';
+import { type Holdout, type Look, lookId, readHoldout, replayable, requireLook, spendLook } from './looks.ts';
 
 export interface GapOptions extends CallOptions {
   variant: string;
@@ -55,12 +54,8 @@ export interface Gap {
 export function holdoutGap(options: GapOptions): Promise<Gap> {
   return withLook(options, async (session, { project, set, variant, earlier, spends, orders }) => {
     const { spend } = options;
-    if (spends && !(typeof spend === 'function' ? await spend() : spend)) {
-      throw new InputError(
-        'The holdout has already given totals for another variant. Totals for two are a comparison, and use the ' +
-          'holdout up. No look was spent. To go ahead, add --spend; to keep it, use `mihenk holdout confirm`.',
-      );
-    }
+    const allowed = spends ? (typeof spend === 'function' ? await spend() : spend) : spend === true;
+    if (spends && !allowed) throw secondTotals();
 
     const { name, fingerprint } = variant;
     await prepareOpenRun(project, session, orders, orders[0].cases);
@@ -68,14 +63,16 @@ export function holdoutGap(options: GapOptions): Promise<Gap> {
     const train = sideOf(orders[0], shipped);
     const holdout = earlier ? (earlier.result as unknown as GapSide) : sideOf(orders[2], unseen);
     if (!earlier) {
-      appendLedger(project.ledgerPath, {
-        type: 'look',
-        command: 'gap',
-        id: session.origin,
-        variants: [{ name, fingerprint }],
-        cases: orders[2].cases.map(caseId),
-        result: { ...holdout },
-        ...(spends && { spends }),
+      await spendLook(project, set, orders[2].cases, (now) => {
+        const isSecond = hasOtherTotals(now, variant, orders[2].cases);
+        if (isSecond && !allowed) throw secondTotals();
+        return {
+          command: 'gap',
+          id: session.origin,
+          variants: [{ name, fingerprint }],
+          result: { ...holdout },
+          ...(isSecond && { spends: true }),
+        };
       });
     }
     return {
@@ -126,13 +123,7 @@ async function withLook<Result>(
   if (!earlier) requireLook(holdout);
 
   const held = earlier ? [] : holdout.usable;
-  const ids = new Set(held.map(caseId));
-  const spends = holdout.looks.some(
-    ({ command, variants, cases }) =>
-      command === 'gap' &&
-      variants[0]?.fingerprint !== variant.fingerprint &&
-      cases.some((id) => ids.has(id)),
-  );
+  const spends = hasOtherTotals(holdout, variant, held);
   const { cases } = measurableCases(set);
   const repeats = chosenRepeats([variant], undefined) ?? DEFAULT_REPEATS;
   const orders: PlannedLook['orders'] = [
@@ -160,4 +151,22 @@ function sideOf(order: Order, rows: Repeat[][]): GapSide {
     falseAcceptRate: assertions.reject > 0 ? falseAccepts / assertions.reject : null,
     missRate: assertions.accept > 0 ? misses / assertions.accept : null,
   };
+}
+
+/** Whether these cases have given totals for another variant. Code that can change unseen is another each time. */
+function hasOtherTotals({ looks }: Holdout, { fingerprint, changesUnseen }: Variant, held: Case[]): boolean {
+  const ids = new Set(held.map(caseId));
+  return looks.some(
+    ({ command, variants, cases }) =>
+      command === 'gap' &&
+      (changesUnseen || variants[0]?.fingerprint !== fingerprint) &&
+      cases.some((id) => ids.has(id)),
+  );
+}
+
+function secondTotals(): InputError {
+  return new InputError(
+    'The holdout has already given totals for another variant, or for code that may have changed since. Totals for two are a comparison, ' +
+      'and use the holdout up. No look was spent. To go ahead, add --spend; to keep it, use `mihenk holdout confirm`.',
+  );
 }

@@ -1,6 +1,7 @@
 import { type Case, caseId, type GoldenSet, holdoutCases, openCases } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
-import { queriesRun, readLedger } from '../../project/ledger.ts';
+import { withLock } from '../../files/lock.ts';
+import { appendLedger, queriesRun, readLedger } from '../../project/ledger.ts';
 import type { EntryOf } from '../../project/ledger-entries.ts';
 import type { Project } from '../../project/project.ts';
 import { labelsDigest } from '../../score/evidence.ts';
@@ -47,13 +48,18 @@ export function readHoldout(project: Project, set: GoldenSet): Holdout {
   return { cases, usable, looksLeft, looks };
 }
 
-/** The same for the same requests and labels. */
-export function lookId(command: Look['command'], variants: Variant[], cases: Case[]): string {
+/** The same for the same requests, labels and terms. */
+export function lookId(
+  command: Look['command'],
+  variants: Variant[],
+  cases: Case[],
+  terms: unknown[] = [],
+): string {
   const requests = variants.map((variant) => [
     variant.fingerprint,
     cases.map((testCase) => variant.calls(testCase, 0).map(({ request }) => request)),
   ]);
-  return digest([command, requests, labelsDigest(cases)]);
+  return digest([command, requests, labelsDigest(cases), ...terms]);
 }
 
 /** An earlier look that would give the same answer, having seen every case that a new one could. */
@@ -61,6 +67,7 @@ export function replayable(
   holdout: Holdout,
   command: Look['command'],
   variants: Variant[],
+  terms?: unknown[],
 ): Look | undefined {
   // Code that can change unseen may no longer be what an earlier look saw.
   if (variants.some(({ changesUnseen }) => changesUnseen)) return undefined;
@@ -70,7 +77,7 @@ export function replayable(
     return (
       look.command === command &&
       holdout.usable.every((testCase) => seen.has(caseId(testCase))) &&
-      look.id === lookId(command, variants, cases)
+      look.id === lookId(command, variants, cases, terms)
     );
   });
 }
@@ -92,4 +99,26 @@ export function requireLook({ cases, usable }: Holdout): void {
         'Only new cases restore it: add terms, label them and run `mihenk split`.',
     );
   }
+}
+
+/**
+ * Records a look, if its cases still have one to give. Other commands may have looked since this one began,
+ * so the budget is read again under a lock, and a result that is over it is never shown.
+ */
+export function spendLook(
+  project: Project,
+  set: GoldenSet,
+  cases: Case[],
+  entry: (holdout: Holdout) => Omit<Look, 'format' | 'at' | 'type' | 'cases'>,
+): Promise<void> {
+  return withLock(project.ledgerPath, () => {
+    const holdout = readHoldout(project, set);
+    const usable = new Set(holdout.usable.map(caseId));
+    if (!cases.every((testCase) => usable.has(caseId(testCase)))) {
+      throw new InputError(
+        'Another command has just used up these holdout cases, so this look shows nothing.',
+      );
+    }
+    appendLedger(project.ledgerPath, { type: 'look', ...entry(holdout), cases: cases.map(caseId) });
+  });
 }

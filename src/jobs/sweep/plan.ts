@@ -27,11 +27,17 @@ interface SweepPlan {
   grid: SweepSettings[];
   cases: Case[];
   skipped: string[];
-  /** Each row against the first. A probe runs at fixed repeats and adopts nothing. */
+  /** Each row against the first. The advice comes later, so the loop judges nothing. */
   planned: PlannedComparison[];
 }
 
-const PROBE = { question: 'probe', fixed: true, deterministic: false, policiesLeftOut: false } as const;
+const NO_QUESTION = {
+  question: 'none',
+  margin: 0,
+  fixed: true,
+  deterministic: false,
+  policiesLeftOut: false,
+} as const;
 
 /** Checks the options, loads the variant and makes one of it for each row. */
 export async function withSweep<Result>(
@@ -54,7 +60,7 @@ export async function withSweep<Result>(
     // One modelRef for all rows, so that the model is loaded once.
     rows.push(await variantFrom(project, set, { ...files, name }, base.modelRef));
   }
-  const plan: Plan = { ...PROBE, repeats, margin: project.settings.verdict.margin, candidates: rows.length };
+  const plan: Plan = { ...NO_QUESTION, repeats, candidates: rows.length };
   const planned = rows.map((candidate) => ({
     cases,
     plan,

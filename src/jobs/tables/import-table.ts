@@ -11,7 +11,7 @@ import { type SetTotals, totalsOf } from '../../set/totals.ts';
 import { updateGolden } from '../../set/update.ts';
 import { fieldName } from '../../tables/fields.ts';
 import { readTable } from '../../tables/read-table.ts';
-import { type SetTable, wantedColumns } from '../../tables/set-columns.ts';
+import { isSliceHeader, type SetTable, wantedColumns } from '../../tables/set-columns.ts';
 import { readAnswerRows } from '../../tasks/answer/import-rows.ts';
 import { readCatalog } from '../../tasks/select/catalog.ts';
 import { countNotInCatalog, readSelectRows, withCatalog } from '../../tasks/select/import/rows.ts';
@@ -155,6 +155,7 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
 
 function columnsOf({ at, head }: SetTable, others: string[]): Record<string, string> {
   const pairs = Object.entries(at).map(([key, place]) => [key, head[place] ?? ''] as const);
+  if (head.some(isSliceHeader)) pairs.push(['slice', head.filter(isSliceHeader).join(', ')]);
   return Object.fromEntries(
     pairs.filter(([, header]) => !others.includes(header) && !others.includes(fieldName(header))),
   );

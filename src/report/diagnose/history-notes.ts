@@ -2,16 +2,19 @@ import type { PastVerdict } from '../../jobs/diagnose/history.ts';
 import { count, examples } from '../../text/phrases.ts';
 import type { Stage } from '../../verdict/pairs.ts';
 import { price } from '../numbers.ts';
+import { whatChanged } from '../verdict/badge.ts';
 
 const NEEDS: Record<Stage, string> = {
   main: 'more repeats',
   recheck: 'a re-check with fresh replies',
   shipped: 'a check with the policies in',
+  general: 'a check without the policies',
   target: 'fresh pairs on its targets',
 };
 
 /** What a reader should know about a past verdict beyond its figures. */
-export function historyNotes({ stored, labelsChanged, today, fresh }: PastVerdict): string[] {
+export function historyNotes(past: PastVerdict): string[] {
+  const { stored, labelsChanged, today, fresh, changed, ruleChanged } = past;
   if (!stored) {
     if (labelsChanged === false) return [];
     return [
@@ -19,7 +22,11 @@ export function historyNotes({ stored, labelsChanged, today, fresh }: PastVerdic
     ];
   }
   if (!today) return ['None of its cases is still labelled and open, so it cannot be scored again.'];
-  if (!fresh) return [];
+  const why =
+    changed && (ruleChanged || !labelsChanged)
+      ? [`${whatChanged(past, changed)} since it was recorded.`]
+      : [];
+  if (!fresh) return why;
   const { changedPolicies, need, calls, cost } = fresh;
   const notes = [
     changedPolicies.length > 0 &&
@@ -29,5 +36,5 @@ export function historyNotes({ stored, labelsChanged, today, fresh }: PastVerdic
     calls === 0 && 'The stored replies serve for a fresh answer.',
     !!calls && `A fresh answer would take about ${count(calls, 'call')} (price: ${price(cost)}).`,
   ];
-  return notes.filter((note) => note !== false);
+  return [...why, ...notes.filter((note) => note !== false)];
 }

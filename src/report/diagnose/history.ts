@@ -37,13 +37,13 @@ export function describeHistory({ verdicts, measures }: History): Document {
       `${outcomeWords(past)}${past.holdout ? `, holdout: ${past.holdout}` : ''}`,
     ];
     if (!today || !(labelsChanged || past.changed)) return [then];
-    const verdict = `${outcomeWords(today)}${past.changed ? '  CHANGED' : ''}`;
+    const verdict = `${outcomeWords(today)}${past.changed ? (labelsChanged ? '  CHANGED' : '  CHANGED, not by labels') : ''}`;
     return [then, ['', '', '  the same replies', grouped(today.cases), "today's", ...errors(today), verdict]];
   });
   return [
     {
       type: 'heading',
-      text: `History · ${count(verdicts.length, 'verdict')}, ${grouped(changed.length)} changed under today's labels`,
+      text: `History · ${count(verdicts.length, 'verdict')}, ${grouped(changed.length)} changed under today's ${changed.some(({ ruleChanged }) => ruleChanged) ? 'rule and labels' : 'labels'}`,
     },
     {
       type: 'table',

@@ -1,5 +1,6 @@
 import type { Outcome } from '../../diagnose/stakes.ts';
 import type { Comparison } from '../../score/comparison.ts';
+import type { Plan } from '../../verdict/plan.ts';
 import type { Tone } from '../document.ts';
 
 export const VERDICT_BADGES: Record<Comparison['verdict'], { badge: string; tone: Tone }> = {
@@ -9,23 +10,29 @@ export const VERDICT_BADGES: Record<Comparison['verdict'], { badge: string; tone
   'not-shown': { badge: 'NOT SHOWN', tone: 'warning' },
 };
 
-/** It passed on train, and the holdout says otherwise. */
-export function isBlocked({
-  verdict,
-  noHarm,
-  holdout,
-}: Pick<Comparison, 'verdict' | 'noHarm' | 'holdout'>): boolean {
-  return holdout === 'contradicted' && (noHarm ?? verdict === 'adopt');
+type Decided = Pick<Comparison, 'verdict' | 'noHarm' | 'gate' | 'holdout'> & { plan: Pick<Plan, 'question'> };
+
+/** Whether the answer is a no that should turn a build red. */
+export function isFailure({ verdict, noHarm, gate, plan }: Decided): boolean {
+  if (plan.question === 'not-worse') return gate === 'harm-found';
+  return noHarm === undefined ? verdict === 'reject' || verdict === 'trade-off' : !noHarm;
 }
 
-/** The headline word. Under the no-harm gate it is the gate's answer. */
-export function badgeOf({ verdict, noHarm, holdout }: Pick<Comparison, 'verdict' | 'noHarm' | 'holdout'>): {
-  badge: string;
-  tone: Tone;
-} {
-  if (isBlocked({ verdict, noHarm, holdout })) return { badge: 'CONTRADICTED', tone: 'bad' };
-  if (noHarm === undefined) return VERDICT_BADGES[verdict];
-  return noHarm ? { badge: 'NO HARM', tone: 'good' } : { badge: 'HARM NOT RULED OUT', tone: 'bad' };
+/** It passed on train, and the holdout says otherwise. */
+export function isBlocked(result: Decided): boolean {
+  const passed =
+    result.plan.question === 'not-worse' ? !isFailure(result) : (result.noHarm ?? result.verdict === 'adopt');
+  return passed && result.holdout === 'contradicted';
+}
+
+/** The headline word. Under a gate it is the gate's answer. */
+export function badgeOf(result: Decided): { badge: string; tone: Tone } {
+  const { verdict, noHarm, gate, plan } = result;
+  if (isBlocked(result)) return { badge: 'CONTRADICTED', tone: 'bad' };
+  if (noHarm === undefined && plan.question !== 'not-worse') return VERDICT_BADGES[verdict];
+  if (gate === 'harm-found') return { badge: 'HARM FOUND', tone: 'bad' };
+  if (noHarm === false) return { badge: 'HARM NOT RULED OUT', tone: 'bad' };
+  return { badge: noHarm || gate === 'passed' ? 'NO HARM' : 'NOT SHOWN WORSE', tone: 'good' };
 }
 
 /** A verdict in a word or a few, for running text and tables. */
@@ -36,4 +43,19 @@ export function outcomeWords({
 }: Pick<Outcome, 'verdict' | 'noHarm' | 'unchecked'>): string {
   if (noHarm !== undefined) return noHarm ? 'no harm' : 'harm not ruled out';
   return unchecked ? 'adopt, pending its last checks' : verdict.replace('not-shown', 'not shown');
+}
+
+/** What has changed since a verdict was recorded. If it has another outcome now, something has. */
+export function whatChanged(
+  past: { labelsChanged: boolean | null; ruleChanged: boolean },
+  outcomeChanged: boolean,
+): string | undefined {
+  if (past.labelsChanged)
+    return past.ruleChanged && outcomeChanged
+      ? 'The labels and the rule have both changed'
+      : 'The labels have changed';
+  if (!outcomeChanged) return undefined;
+  return past.ruleChanged
+    ? 'The rule has changed, and the labels have not,'
+    : "The cases' slices or clusters have changed";
 }

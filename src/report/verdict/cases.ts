@@ -1,14 +1,26 @@
 import type { Case, GoldenSet } from '../../cases/case.ts';
 import type { RepeatPair, Score } from '../../engine/score.ts';
 import { InputError } from '../../errors.ts';
-import { doubtOf, judgeAgain, type pastVerdict } from '../../jobs/past-verdicts.ts';
+import {
+  casesToday,
+  doubtOf,
+  fromStore,
+  judgeAgain,
+  type pastVerdict,
+  pastVerdicts,
+  type VerdictEntry,
+} from '../../jobs/past-verdicts.ts';
 import type { Project } from '../../project/project.ts';
 import type { Comparison } from '../../score/comparison.ts';
-import { labelsDigest, relabelled } from '../../score/evidence.ts';
+import { type Evidence, labelsDigest } from '../../score/evidence.ts';
+import { rank } from '../../score/ranking.ts';
 import { mean, sum } from '../../stats/descriptive.ts';
 import { scoreCase, subjectsOf, timesWrong } from '../../tasks/index.ts';
 import { byMeasure, harmOf, type Values } from '../../verdict/measure.ts';
-import { SIDES, type Sides } from '../../verdict/pairs.ts';
+import { currentPairs, SIDES, type Sides } from '../../verdict/pairs.ts';
+import { RULE } from '../../verdict/plan.ts';
+import type { Block } from '../document.ts';
+import { describeRanking } from './ranking.ts';
 import { type VerdictView, verdictView } from './view.ts';
 
 const SHIFTS = ['worse', 'better', 'same'] as const;
@@ -30,6 +42,8 @@ export interface PastVerdictView extends VerdictView {
   at: string;
   /** The worst regression first, then the largest gain, then the rest by their errors. */
   cases: CaseRow[];
+  /** All the variants of its command in order, when there were several candidates. */
+  ranking: Block[];
 }
 
 /** That view, with what it takes to show any of its cases in full. */
@@ -48,16 +62,20 @@ export function openVerdict(
   past: ReturnType<typeof pastVerdict>,
 ): OpenedVerdict {
   const { entry, evidence } = past;
-  const cases = relabelled(evidence, set);
+  const cases = casesToday(project, set, evidence);
   if (cases.size === 0) {
     throw new InputError(
       'None of the cases of this verdict is still labelled and open, so it cannot be scored again.',
     );
   }
   const comparison = judgeAgain(project, set, past, cases);
-  const recordedAs = labelsDigest(cases.values()) === entry.labels ? undefined : entry.verdict;
+  const recorded = {
+    ...entry,
+    labelsChanged: labelsDigest(cases.values()) !== entry.labels,
+    ruleChanged: entry.rule !== RULE,
+  };
 
-  const pairs = (evidence.stages.main ?? []).filter(({ id }) => cases.has(id));
+  const pairs = currentPairs(evidence.stages).filter(({ id }) => cases.has(id));
   const errors = (row: CaseRow) =>
     sum(comparison.measures.map((measure) => harmOf(measure, { baseline: {}, candidate: row.candidate })));
   const rows = pairs
@@ -69,8 +87,13 @@ export function openVerdict(
         errors(b) - errors(a),
     );
   return {
-    view: { ...verdictView(comparison, recordedAs), at: entry.at, cases: rows },
-    withDoubt: () => verdictView({ ...comparison, doubt: doubtOf(comparison, set, project) }, recordedAs),
+    view: {
+      ...verdictView(comparison, recorded),
+      at: entry.at,
+      cases: rows,
+      ranking: rankingOf(project, set, entry),
+    },
+    withDoubt: () => verdictView({ ...comparison, doubt: doubtOf(comparison, set, project) }, recorded),
     cases,
     pairs: new Map(pairs.map((pair) => [pair.id, pair])),
   };
@@ -99,4 +122,26 @@ function caseRow(testCase: Case, pair: RepeatPair, { measures, plan }: Compariso
     moved: moved.length,
     example: most && (most.name ?? most.id),
   };
+}
+
+function rankingOf(project: Project, set: GoldenSet, { among = [] }: VerdictEntry): Block[] {
+  const entries = pastVerdicts(project).filter(({ id }) => among.includes(id));
+  const stored = entries.flatMap((entry) => {
+    const evidence = fromStore(project, (store) => store.records.get<Evidence>(entry.replies));
+    const cases = evidence && casesToday(project, set, evidence);
+    return evidence && cases?.size
+      ? { evidence, cases, judged: judgeAgain(project, set, { entry, evidence }, cases) }
+      : [];
+  });
+  if (stored.length < 2) return [];
+  const judged = stored.map((each) => each.judged);
+  const ranking = rank(
+    stored.map(({ evidence }) => evidence),
+    judged,
+    new Map(stored.flatMap(({ cases }) => [...cases])),
+  );
+  return [
+    { type: 'heading', text: `All ${judged.length} candidates of that command` },
+    ...describeRanking(ranking, judged),
+  ];
 }

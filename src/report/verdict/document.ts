@@ -2,35 +2,41 @@ import type { CompareManyResult, CompareResult, CompareSpending } from '../../jo
 import type { Comparison } from '../../score/comparison.ts';
 import { clip, count, dollars, grouped } from '../../text/phrases.ts';
 import { harmOf } from '../../verdict/measure.ts';
+import { SIDES } from '../../verdict/pairs.ts';
 import { describeCalls, describeFootnotes } from '../calls.ts';
 import { type Block, type Document, proseOf, sentences } from '../document.ts';
 import type { TestSuite } from '../junit.ts';
 import { changeWithRange, fromTo } from '../numbers.ts';
-import { badgeOf } from './badge.ts';
+import { VERDICT_BADGES } from './badge.ts';
 import type { PastVerdictView } from './cases.ts';
+import { ratesPicture } from './pictures.ts';
+import { describeRanking, winnerOf } from './ranking.ts';
 import { type VerdictView, verdictView } from './view.ts';
 
 const CASES_SHOWN = { worse: 10, better: 5 };
 
-/** A verdict with its table and reasons. */
+/** The decision, then the figures and reasons that bear on it. */
 export function describeVerdict(view: VerdictView): Document {
   const { badge, tone, baseline, candidate } = view;
   const changes = view.changes.map((row) => [
-    ...[row.label, row.baseline ?? '', row.candidate ?? ''],
-    row.change ? changeWithRange(row.change) : '',
+    row.label,
+    ...SIDES.map((side) => (row.rates ? `${row[side]} (${row.rates[side]})` : '')),
+    changeWithRange(row.change),
     row.onNewCases,
   ]);
   return [
-    { type: 'heading', badge, tone, text: `${candidate} against ${baseline} · ${view.scope}` },
+    { type: 'heading', badge, tone, text: view.decision },
+    { type: 'text', tone: 'quiet', text: titleOf(view) },
     ...sentences(view.warnings, 'warning'),
     {
       type: 'table',
       align: 'lrrll',
-      head: ['', baseline, candidate, 'change (95% range)', 'on new cases'],
-      rows: [...changes, ...view.figures],
+      head: ['', baseline, candidate, 'change (95% on new cases)', ''],
+      rows: [...changes, ...view.keyFigures],
     },
-    ...view.targets,
-    ...sentences([view.decision, ...view.reasons, view.relabelled]),
+    ...view.tables,
+    ...(view.rates ? [ratesPicture(view.rates)] : []),
+    ...sentences([...view.reasons, view.rescored]),
     ...sentences([view.doubt], 'warning'),
     ...view.unusable,
   ];
@@ -42,23 +48,51 @@ export function describeComparison(result: CompareResult): Document {
   return [...describeVerdict(view), describeSpending(result, result), ...view.footnotes, ...view.next];
 }
 
+/** What `compare` prints for several candidates: what to ship, the ranking, and a line on each. */
 export function describeComparisons(result: CompareManyResult): Document {
   const comparisons: Comparison[] = result.comparisons;
-  const best = comparisons.find(({ verdict }) => verdict === 'adopt') ?? (comparisons[0] as Comparison);
-  const rows = comparisons.map((each) => [
-    each.candidate.variant,
-    badgeOf(each).badge,
-    grouped(each.candidate.repeats),
-    ...best.measures.map(({ name }) => (each.changes[name] ? changeWithRange(each.changes[name]) : '–')),
-  ]);
-  const head = ['', 'verdict', 'repeats', ...best.measures.map(({ label }) => label)];
+  const winner = winnerOf(result, comparisons);
+  const first = (name: string) => comparisons.find(({ candidate }) => candidate.variant === name) ?? [];
+  const ordered = result.ranking.flatMap(first);
+  const lead = winner ?? (ordered[0] as Comparison);
+  const views = ordered.map((each) => verdictView(each));
+  const leadView = views[ordered.indexOf(lead)] as VerdictView;
+  const [baseline, candidates] = [lead.baseline.variant, count(comparisons.length, 'candidate')];
+  const failing = views.filter(({ failed }) => failed).length;
+  const heading: Block = winner
+    ? {
+        type: 'heading',
+        ...VERDICT_BADGES.adopt,
+        text: `Ship ${winner.candidate.variant}, the first in the ranking that is adopted.`,
+      }
+    : lead.gate && !lead.saving
+      ? { type: 'heading', text: `${grouped(comparisons.length - failing)} of ${candidates} pass the gate.` }
+      : {
+          type: 'heading',
+          ...VERDICT_BADGES['not-shown'],
+          text: `Keep ${baseline}: no candidate is adopted.`,
+        };
+  const once = (texts: string[]) => [...new Set(texts)];
   return [
-    ...comparisons.flatMap((each) => describeVerdict(verdictView(each))),
-    { type: 'heading', text: `${count(comparisons.length, 'candidate')} against ${best.baseline.variant}` },
-    { type: 'table', align: 'llrll', head, rows },
-    describeSpending(result, best),
-    ...describeFootnotes([best.baseline, ...comparisons.map(({ candidate }) => candidate)], best.skipped),
-    ...verdictView(best).next,
+    heading,
+    {
+      type: 'text',
+      tone: 'quiet',
+      text: `${candidates} against ${baseline}, with the bar raised for that many`,
+    },
+    ...sentences(once(views.flatMap(({ warnings }) => warnings)), 'warning'),
+    ...describeRanking(result, comparisons),
+    {
+      type: 'list',
+      items: views.map(({ candidate, decision }) =>
+        decision.includes(candidate) ? decision : `${candidate}: ${decision}`,
+      ),
+    },
+    ...sentences(once(views.flatMap(({ doubt }) => doubt ?? [])), 'warning'),
+    ...sentences(once(proseOf(views.flatMap(({ unusable }) => unusable))), 'warning'),
+    describeSpending(result, lead),
+    ...describeFootnotes([lead.baseline, ...comparisons.map(({ candidate }) => candidate)], lead.skipped),
+    ...leadView.next,
   ];
 }
 
@@ -95,10 +129,14 @@ export function describeForReview(view: PastVerdictView): Document {
       ? [{ type: 'table', align: `l${'r'.repeat(view.measures.length)}l`, head, rows }]
       : [];
   };
-  const blocks = describeVerdict(view);
+  const blocks = describeVerdict(view).slice(2);
   return [
+    // A comment's heading is its title among others, so it names the variants.
+    { type: 'heading', badge: view.badge, tone: view.tone, text: titleOf(view) },
+    { type: 'text', text: view.decision },
     ...blocks.filter(({ type }) => type !== 'table'),
     ...blocks.filter(({ type }) => type === 'table'),
+    ...view.ranking,
     ...listed('worse'),
     ...listed('better'),
     { type: 'text', tone: 'quiet', text: 'Counts are means per repeat. A single case may move by chance.' },
@@ -109,15 +147,21 @@ export function describeForReview(view: PastVerdictView): Document {
 /** A case fails only where it adds to harm that the verdict has shown, so that noise never turns a build red. */
 export function verdictSuite(view: PastVerdictView): TestSuite {
   const { measures, failed } = view;
-  const harmed = measures.filter((_, index) => failed && view.changes[index]?.change?.worse);
+  const harmed = measures.filter((_, index) => failed && view.changes[index]?.change.worse);
   const tests = view.cases.map((row) => {
     const output = measures.map((measure) => `${measure.label} ${fromTo(row, measure)}`).join(', ');
     const worse = harmed.some((measure) => harmOf(measure, row) > 0);
     return { name: row.id, output, failure: worse ? output : undefined };
   });
-  const output = [view.badge, ...proseOf([...describeVerdict(view), ...view.footnotes])].join('\n');
+  const output = [view.badge, view.decision, ...proseOf([...describeVerdict(view), ...view.footnotes])].join(
+    '\n',
+  );
   return {
     name: `${view.candidate} against ${view.baseline}`,
     tests: [{ name: 'verdict', output, failure: failed ? view.decision : undefined }, ...tests],
   };
+}
+
+function titleOf({ baseline, candidate, scope }: VerdictView): string {
+  return `${candidate} against ${baseline} · ${scope}`;
 }

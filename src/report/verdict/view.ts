@@ -1,18 +1,21 @@
+import type { VerdictEntry } from '../../jobs/past-verdicts.ts';
 import type { Comparison } from '../../score/comparison.ts';
 import { countUnusable, type Summary } from '../../score/summary.ts';
 import type { Figure } from '../../tasks/common/task.ts';
 import { TASKS } from '../../tasks/index.ts';
-import { grouped, shellWord } from '../../text/phrases.ts';
+import { clip, grouped, percent, shellWord } from '../../text/phrases.ts';
 import type { Change } from '../../verdict/change.ts';
-import type { Verdict } from '../../verdict/judge.ts';
+import type { RateRange } from '../../verdict/exchange-rates.ts';
 import type { Measure } from '../../verdict/measure.ts';
-import { SIDES, type Sides } from '../../verdict/pairs.ts';
+import { bySide, SIDES, type Sides } from '../../verdict/pairs.ts';
+import { isGate } from '../../verdict/plan.ts';
 import { describeFootnotes } from '../calls.ts';
-import type { Block, Tone } from '../document.ts';
-import { amount, fromTo } from '../numbers.ts';
+import { type Block, sentences, type Tone } from '../document.ts';
+import { amount, fromTo, signed } from '../numbers.ts';
 import { describeUnusable, summaryRows, warningsAbout } from '../summary.ts';
-import { badgeOf, isBlocked, VERDICT_BADGES } from './badge.ts';
-import { onNewCases, scopeOf, verdictSentences } from './words.ts';
+import { badgeOf, isBlocked, isFailure, whatChanged } from './badge.ts';
+import { onNewCases, rateWords, scopeOf, turnsOnRate } from './phrases.ts';
+import { evidenceNotes, savingOf, verdictSentences } from './words.ts';
 
 /**
  * All that is said of a verdict, in words and figures that are ready to show. The terminal, Markdown,
@@ -31,19 +34,24 @@ export interface VerdictView extends Sides<string> {
   warnings: string[];
   /** Why the labels may be to blame. */
   doubt?: string;
-  /** Set when the labels have changed since the verdict was recorded. */
-  relabelled?: string;
+  /** Set when the labels or the rule have changed since the verdict was recorded. */
+  rescored?: string;
   /** Whether a build should turn red. */
   failed: boolean;
   measures: Measure[];
-  /** One a measure, and one for their cost at an exchange rate. */
+  /** One for each measure that has assertions, and one for their cost at an exchange rate. */
   changes: ChangeRow[];
+  /** For a trade-off: the exchange rates at which each side is shown better. */
+  rates?: { title: string; sides: { variant: string; range: RateRange | null; text: string }[] };
+  /** The other figures that bear on the decision, as rows of a label and both sides' values. */
+  keyFigures: string[][];
   /** A few of the figures, for the top of a page. */
   headlines: ({ label: string; of?: string } & Sides<string>)[];
-  /** Rows of a label and both sides' values. */
+  /** All the figures, in the same form. */
   figures: string[][];
   sources: Sides<string>;
-  targets: Block[];
+  /** The targets, and the slices that got worse. */
+  tables: Block[];
   unusable: Block[];
   footnotes: Block[];
   next: Block[];
@@ -52,49 +60,115 @@ export interface VerdictView extends Sides<string> {
 export interface ChangeRow extends Partial<Sides<string>> {
   label: string;
   better: Measure['better'];
-  /** Absent for a measure that has no assertions. */
-  change?: Change;
+  /** Each side's total as a share of the measure's maximum. */
+  rates?: Sides<string>;
+  change: Change;
   onNewCases: string;
 }
 
-/** `recordedAs` is what the ledger says, when the labels have changed since. */
-export function verdictView(result: Comparison, recordedAs?: Verdict['verdict']): VerdictView {
-  const { id, baseline, candidate, measures, verdict, noHarm, doubt } = result;
+/** How a past verdict stands in the ledger, and what has changed since. */
+export interface Recorded extends Pick<VerdictEntry, 'verdict' | 'noHarm' | 'gate' | 'plan'> {
+  labelsChanged: boolean;
+  ruleChanged: boolean;
+}
+
+export function verdictView(result: Comparison, recorded?: Recorded): VerdictView {
+  const { id, baseline, candidate, doubt } = result;
+  const measures = result.measures.filter(({ name }) => result.changes[name]);
   const [decision, ...reasons] = verdictSentences(result);
   const both = [baseline, candidate];
+  const figures = summaryRows(both);
   return {
     ...{ id, baseline: baseline.variant, candidate: candidate.variant, ...badgeOf(result) },
-    ...{ scope: scopeOf(result), decision, reasons, doubt, measures },
+    ...{ scope: scopeOf(result), decision, reasons, doubt, measures, figures },
     warnings: [...result.warnings, ...both.flatMap(warningsAbout)],
-    relabelled:
-      recordedAs &&
-      'The labels have changed since this comparison, so its stored replies were scored again. ' +
-        (recordedAs === verdict
-          ? 'The verdict stands.'
-          : `It was recorded as ${VERDICT_BADGES[recordedAs].badge}.`),
-    failed:
-      isBlocked(result) || (noHarm === undefined ? verdict === 'reject' || verdict === 'trade-off' : !noHarm),
-    changes: changeRows(result),
+    rescored: recorded && rescored(result, recorded),
+    failed: isBlocked(result) || isFailure(result),
+    changes: changeRows(result, measures),
+    rates: ratesOf(result),
+    keyFigures: figures.filter((row) => bearsOn(result, row)),
     headlines: headlines(result),
-    figures: summaryRows(both),
     sources: { baseline: baseline.source, candidate: candidate.source },
-    targets: describeTargets(result),
+    tables: [...describeTargets(result, measures), ...describeSlices(result)],
     unusable: both.flatMap((summary) => describeUnusable(summary, measures)),
-    footnotes: describeFootnotes(both, result.skipped),
+    footnotes: [...sentences(evidenceNotes(result), 'quiet'), ...describeFootnotes(both, result.skipped)],
     next: nextStep(result),
   };
 }
 
-function changeRows(result: Comparison): ChangeRow[] {
-  const { measures, changes, cost, plan } = result;
+function rescored(result: Comparison, recorded: Recorded): string | undefined {
+  const [then, now] = [recorded, { ...result, holdout: undefined }].map((each) => badgeOf(each).badge);
+  const changed = whatChanged(recorded, then !== now);
+  if (!changed) return undefined;
+  const outcome = then === now ? 'The verdict stands.' : `It was recorded as ${then}.`;
+  return `${changed} since this comparison, so its stored replies were scored again. ${outcome}`;
+}
+
+/** A figure bears on a decision if the sides differ in it, and it is about results or what the user wants to save. */
+function bearsOn({ plan }: Comparison, [label = '', before, after]: string[]): boolean {
+  const own = TASKS.flatMap(({ figures = [] }) => figures).some(
+    (figure) => figure.headline && figure.label === label,
+  );
+  const wanted =
+    own ||
+    /^(cases passed|unusable|price)/.test(label) ||
+    (plan.saving === 'latency' && label.startsWith('last token'));
+  // A mean that moves by under half a case is noise, or too small to bear on anything.
+  return wanted && before !== after && !(own && Math.abs(Number(after) - Number(before)) < 0.5);
+}
+
+function ratesOf(result: Comparison): VerdictView['rates'] {
+  const {
+    exchangeRates,
+    measures: [first, second],
+  } = result;
+  if (!turnsOnRate(result) || !(exchangeRates.baseline ?? exchangeRates.candidate)) return undefined;
+  return {
+    title: `one ${first?.singular ?? first?.label}, in ${second?.label}`,
+    sides: SIDES.map((side) => {
+      const range = exchangeRates[side];
+      return {
+        variant: result[side].variant,
+        range,
+        text: range ? rateWords(range).replace(/ +/g, ' ').trim() : 'never',
+      };
+    }),
+  };
+}
+
+const SLICES_SHOWN = 8;
+
+function describeSlices({ slices }: Comparison): Block[] {
+  const rows = slices
+    .filter(({ worse }) => worse)
+    .slice(0, SLICES_SHOWN)
+    .map(({ name, cases, worseIn, betterIn, difference }) => [
+      clip(name, 50),
+      ...[cases, worseIn, betterIn].map((n) => grouped(n)),
+      signed(difference),
+    ]);
+  return rows.length > 0
+    ? [{ type: 'table', head: ['worse slice', 'cases', 'worse in', 'better in', 'change'], rows }]
+    : [];
+}
+
+function changeRows(result: Comparison, measures: Measure[]): ChangeRow[] {
+  const { changes, cost, plan } = result;
   const rows = measures.map(({ name, label, better }): ChangeRow => {
-    const change = changes[name];
-    const [baseline, candidate] = SIDES.map((side) => amount(result[side][name] ?? 0));
-    const claim = change ? onNewCases(change, result) : 'no assertions of this kind';
-    return { label, better, baseline, candidate, change, onNewCases: claim };
+    const change = changes[name] as Change;
+    const totals = bySide((side) => result[side][name] ?? 0);
+    const rates = bySide((side) => percent(totals[side] / change.assertions, 1));
+    return {
+      label,
+      better,
+      ...bySide((side) => amount(totals[side])),
+      rates,
+      change,
+      onNewCases: onNewCases(change, result),
+    };
   });
   if (!cost) return rows;
-  const label = `in ${measures[1]?.label}, at ${plan.exchangeRate} to 1`;
+  const label = `in ${result.measures[1]?.label}, at ${plan.exchangeRate} to 1`;
   return [...rows, { label, better: 'lower', change: cost, onNewCases: onNewCases(cost, result) }];
 }
 
@@ -106,11 +180,13 @@ function headlines({ baseline, candidate }: Comparison): VerdictView['headlines'
   ];
   return figures.flatMap(({ label, value, of }) => {
     const [from, to] = [value(baseline), value(candidate)];
-    return from === null || to === null ? [] : { label, of, baseline: amount(from), candidate: amount(to) };
+    return from === null || to === null || (!of && from + to === 0)
+      ? []
+      : { label, of, baseline: amount(from), candidate: amount(to) };
   });
 }
 
-function describeTargets({ targets, baseline, candidate, measures }: Comparison): Block[] {
+function describeTargets({ targets, baseline, candidate }: Comparison, measures: Measure[]): Block[] {
   if (!targets) return [];
   const errors = measures.map(({ label, better }) => (better === 'lower' ? label : `${label} lost`));
   const head = [`target (${baseline.variant} → ${candidate.variant})`, 'fresh pairs', ...errors];
@@ -123,23 +199,39 @@ function describeTargets({ targets, baseline, candidate, measures }: Comparison)
 }
 
 function nextStep(result: Comparison): Block[] {
+  const { reason, verdict, plan, exchangeRates } = result;
   const [a, b] = [result.baseline.variant, result.candidate.variant].map(shellWord);
   const next = (command: string, why: string): Block[] => [
     { type: 'next', command: `mihenk ${command}`, why },
   ];
-  if (result.reason === 'identical') return [];
-  if (result.noHarm) return next(`compare ${a} ${b}`, 'ask whether it is better');
-  if (result.reason === 'probe') return next(`compare ${a} ${b}`, 'decide on the whole set');
-  if (result.unchecked) return next(`compare ${a} ${b}`, 'run the last checks');
-  if (result.verdict === 'adopt') {
+  const again = [
+    `compare ${a} ${b}`,
+    plan.saving ? `--for ${plan.saving}` : isGate(plan) ? `--require ${plan.question}` : [],
+    plan.exchangeRate === undefined ? [] : `--exchange-rate ${plan.exchangeRate}`,
+    (plan.waived ?? []).map((name) => `--waive ${shellWord(name)}`),
+    (plan.targets ?? []).map((id) => `--target ${shellWord(id)}`),
+  ]
+    .flat()
+    .join(' ');
+
+  if (reason === 'identical') return [];
+  if (reason === 'probe') return next(`compare ${a} ${b}`, 'decide on the whole set');
+  if (result.unchecked) return next(again, 'run the last checks');
+  if (reason === 'unlabelled-differences')
+    return next('label', 'or first `mihenk group`, for products in no group');
+  if (isGate(plan) && !plan.saving && !isFailure(result))
+    return next(`compare ${a} ${b}`, 'ask whether it is better');
+  if (verdict === 'adopt' && !isBlocked(result)) {
     return result.holdoutCases > 0 && !result.holdout && result.measured !== 'different-policies'
       ? next(`holdout confirm ${a} ${b}`, 'spends one look')
       : next(`explain ${b}`, 'see what is still wrong');
   }
-  if ((result.verdict === 'trade-off' && !result.cause) || result.doubt)
-    return next('audit', 'see whether the labels are to blame');
-  if (result.repeatsNeeded && !result.plan.recorded) {
-    return next(`compare ${a} ${b} --repeats ${result.repeatsNeeded}`, 'stored replies are reused');
+  if (result.doubt) return next('audit', 'see whether the labels are to blame');
+  if (turnsOnRate(result) && exchangeRates.candidate && !result.cause) {
+    return next(`${again} --exchange-rate N`, 'decide at what one error costs you');
   }
+  if (result.repeatsNeeded)
+    return next(`${again} --repeats ${result.repeatsNeeded}`, 'stored replies are reused');
+  if (savingOf(result) > 0) return next(`${again} --for cost`, 'ask whether it is as good');
   return next(`explain ${b} --against ${a}`, 'see what changed');
 }

@@ -1,110 +1,137 @@
 import type { Comparison } from '../../score/comparison.ts';
-import { count, examples, grouped, percent } from '../../text/phrases.ts';
-import { type Change, type Changes, deciding } from '../../verdict/change.ts';
-import type { Reason, Verdict } from '../../verdict/judge.ts';
-import type { Measure } from '../../verdict/measure.ts';
-import { amount, signed } from '../numbers.ts';
-import { isBlocked } from './badge.ts';
+import { count, examples, grouped, percent, shellWord } from '../../text/phrases.ts';
+import { isYes } from '../../verdict/answer.ts';
+import { type Change, deciding } from '../../verdict/change.ts';
+import type { RateRange } from '../../verdict/exchange-rates.ts';
+import { blockingSlices } from '../../verdict/slices.ts';
+import type { Reason } from '../../verdict/verdict.ts';
+import { amount } from '../numbers.ts';
+import { isBlocked, VERDICT_BADGES } from './badge.ts';
+import {
+  breakEvenWords,
+  type Changed,
+  ceilings,
+  culprits,
+  decidingChanges,
+  inPoints,
+  isSwap,
+  looksBetter,
+  moved,
+  rateWords,
+} from './phrases.ts';
 
-/** "60 cases × 7 repeats, general rules only". */
-export function scopeOf({ baseline, candidate, measured }: Comparison): string {
-  const repeats =
-    baseline.repeats === candidate.repeats
-      ? count(candidate.repeats, 'repeat')
-      : `${baseline.repeats} and ${candidate.repeats} repeats`;
-  const what = {
-    'general-rules': 'general rules only',
-    'as-written': 'as written',
-    'with-policies': 'as they ship, with policies',
-    'different-policies': 'as written, with different policies',
-  };
-  return `${count(baseline.cases, 'case')} × ${repeats}, ${what[measured]}`;
-}
+type Sentences = (string | false | undefined)[];
 
-/** What one kind's change says about cases that are not in the set. */
-export function onNewCases(change: Change, { measured, plan }: Comparison): string {
-  const { betterCases, worseCases, carriesOver, better, worse } = change;
-  const tally = `better in ${grouped(betterCases.length)}, worse in ${grouped(worseCases.length)}`;
-  if (betterCases.length + worseCases.length === 0) return 'no case changed';
-  if (worse) return `worse in ${grouped(worseCases.length)}, most in ${examples(worseCases.slice(0, 1))}`;
-  if (measured.endsWith('-policies') || plan.question === 'probe') return `no claim: ${tally}`;
-  if (carriesOver) return `likely to carry over: ${tally}`;
-  return `${better ? 'may not carry over' : 'no clear change'}: ${tally}`;
-}
-
-/** Changes with the measures that they are in. */
-type Changed = Changes & Pick<Comparison, 'measures'>;
-
-type Test = (change: Change) => boolean;
-
-/** The changes that the verdict rests on and that pass the test. */
-function decidingChanges(
-  { changes, cost, measures }: Changed,
-  test: Test,
-): (Omit<Measure, 'name'> & { change: Change })[] {
-  const all = cost
-    ? [{ label: 'errors at your exchange rate', better: 'lower' as const, change: cost }]
-    : measures.flatMap(({ name, ...measure }) =>
-        changes[name] ? { ...measure, change: changes[name] } : [],
-      );
-  return all.filter(({ change }) => test(change));
-}
-
-const MOVES = {
-  better: { lower: 'makes fewer', higher: 'has higher' },
-  worse: { lower: 'makes more', higher: 'has lower' },
-  extra: { lower: 'extra', higher: 'losses in' },
-};
-
-/** "makes fewer false accepts and misses". */
-function moved(result: Changed, way: keyof typeof MOVES, test: Test): string {
-  const phrases = (['lower', 'higher'] as const).flatMap((direction) => {
-    const labels = decidingChanges(result, test).flatMap(({ label, better }) =>
-      better === direction ? label : [],
-    );
-    return labels.length > 0 ? `${MOVES[way][direction]} ${labels.join(' and ')}` : [];
-  });
-  return phrases.join(' and ') || `${MOVES[way].lower} errors`;
-}
-
-/** The most harm that is still possible, beside what is tolerated. */
-function ceilings(result: Changed, test: Test = () => true): string {
-  return decidingChanges(result, test)
-    .map(({ label, better, change: { ceiling, margin } }) => {
-      const close = ceiling > 0 && amount(ceiling) === amount(margin);
-      const [most, tolerated] = close
-        ? [`${better === 'lower' ? '+' : '−'}${grouped(ceiling, 3)}`, grouped(margin, 3)]
-        : [signed(better === 'lower' ? ceiling : -ceiling), amount(margin)];
-      return `${most} ${label} (${tolerated} tolerated)`;
-    })
-    .join(' and ');
-}
+/** `a` is the baseline's name and `b` the candidate's. */
+type Words = (result: Comparison, a: string, b: string) => [decision: string, ...more: Sentences];
 
 const overMargin = (change: Change) => change.ceiling > change.margin;
-const culprits = (result: Changes) =>
-  examples([...new Set(deciding(result).flatMap((change) => (change.worse ? change.worseCases : [])))]);
 
-function breakEven(
-  { measures }: Changed,
-  { worse, better, rate }: NonNullable<Verdict['breakEven']>,
-): string {
-  const [rose, fell] = [worse, better].map((wanted) => measures.find(({ name }) => name === wanted));
-  return `one ${fell?.singular ?? fell?.label} costs more than ${Number(rate.toPrecision(2))} ${rose?.label}`;
+const adopted = (r: Comparison): Sentences => [
+  `Harm is ruled out on these cases: at worst ${ceilings(r)}.`,
+  r.shipped && 'It also does no harm with the policies in, as it ships.',
+  r.measured === 'different-policies' && 'Policies are answers, so this says nothing about new cases.',
+  r.blindSpot !== undefined &&
+    `A problem in under ${percent(r.blindSpot, r.blindSpot < 0.01 ? 2 : 0)} of cases may be absent from the set.`,
+];
+
+const saves = ({ saving }: Comparison) =>
+  `${percent(saving?.share ?? 0)} ${saving?.of === 'cost' ? 'cheaper' : 'faster'}`;
+
+const asGood: Words = (r, _, b) => [
+  `Adopt ${b}: it is ${saves(r)}, with no loss over ${inPoints(r, ({ margin }) => margin, 'or')} on these cases.`,
+  `On new cases it may lose up to ${inPoints(r, (change) => harmEnd(r, change), 'and')}, since two variants differ from case to case.`,
+  ...adopted(r).slice(1),
+];
+
+/** The harmful end of a change's range. */
+function harmEnd({ measures, changes }: Comparison, change: Change): number {
+  const isHigher = measures.some(({ name, better }) => changes[name] === change && better === 'higher');
+  return isHigher ? -change.range[0] : change.range[1];
 }
 
-type Words = (result: Comparison, a: string, b: string) => [decision: string, ...more: (string | false)[]];
+const oneCosts = ({ measures: [first] }: Comparison) => `one ${first?.singular ?? first?.label} costs`;
 
-const adopted = (result: Comparison): (string | false)[] => [
-  `Harm is ruled out: at worst ${ceilings(result)}.`,
-  result.shipped !== undefined && 'It also does no harm with the policies in, as it ships.',
-  result.measured === 'different-policies' && 'Policies are answers, so this says nothing about new cases.',
-  result.blindSpot !== undefined &&
-    `A problem in under ${percent(result.blindSpot, result.blindSpot < 0.01 ? 2 : 0)} of cases may be absent from the set.`,
+const tradeOff: Words = (r, a, b) => {
+  const { baseline, candidate } = r.exchangeRates;
+  const costs = (range: RateRange) => rateWords(range, r.measures[1]?.label);
+  const one = oneCosts(r);
+  const even = r.breakEven && breakEvenWords(r, r.breakEven);
+  const decision = candidate
+    ? `Ship ${b} if ${one} ${costs(candidate)}${baseline ? `, and keep ${a} if it costs ${costs(baseline)}` : `; otherwise keep ${a}`}.`
+    : baseline
+      ? `Keep ${a}: it is better if ${one} ${costs(baseline)}, and ${b} is not shown better at any rate.`
+      : `Keep ${a}: one kind of error fell and the other rose${r.measured.endsWith('-policies') ? '' : ', and no exchange rate shows either better'}.`;
+  return [
+    decision,
+    candidate !== null && baseline !== null && 'Between those, neither is shown better.',
+    !candidate && even && `On these cases alone, ${b} comes out ahead if ${even}.`,
+    r.strictness &&
+      `It is only ${r.strictness.way}: ${percent(r.strictness.share)} of the decisions that changed went from ` +
+        `${r.strictness.way === 'stricter' ? 'accept to reject' : 'reject to accept'}.`,
+    `The ${moved(r, 'extra', (change) => change.worse)} are in ${culprits(r)}.`,
+  ];
+};
+
+const tooFewCases: Words = (r, a, b) => [
+  `Keep ${a} for now: ${b} ${moved(r, 'better', (change) => looksBetter(change, r))} here, but that may not carry over.`,
+  r.casesNeeded
+    ? `The gain lies in too few cases to tell from luck. About ${count(r.casesNeeded, 'case')} would settle it.`
+    : 'Across cases there is no sign of a general gain.',
+  !r.plan.recorded && 'If the change is meant to fix particular cases, name them with --target.',
 ];
 
-const blocked: Words = (_, a, b) => [
-  `Keep ${a}: ${b} passes on the train cases, but is worse on the holdout.`,
+const swap: Words = (r, a, b) => [
+  `Keep ${a} for now: ${b} ${moved(r, 'better', (change) => change.carriesOver)}, but not fewer errors in all by more than luck.`,
+  r.exchangeRates.candidate
+    ? `It is better if ${oneCosts(r)} ${rateWords(r.exchangeRates.candidate, r.measures[1]?.label)}.`
+    : undefined,
 ];
+
+const sliceWorse: Words = (r, a, b) => {
+  const slices = blockingSlices(r.shipped ?? r.general ?? r);
+  const names = examples(slices.map(({ name }) => name));
+  return [
+    r.verdict === 'trade-off'
+      ? `Keep ${a}: ${b} is better overall, but worse on ${names}.`
+      : `Keep ${a}: ${b} is worse on ${names}.`,
+    `To accept that, add ${slices
+      .slice(0, 3)
+      .map(({ name }) => `--waive ${shellWord(name)}`)
+      .join(' ')}.`,
+  ];
+};
+
+/** Why harm is still possible, and what would settle it. */
+function unsettled(r: Comparison, changed: Changed = r): Sentences {
+  const lost = decidingChanges(changed, ({ casesLost, casesTolerated }) => casesLost > casesTolerated);
+  const open = decidingChanges(changed, overMargin);
+  const margin = Math.max(
+    ...open.map(({ change }) => change.ceiling / change.assertions),
+    ...lost.map(({ change }) => change.casesLost / r.candidate.cases),
+  );
+  const wider = `a margin of ${Math.ceil(1000 * margin) / 1000} under "verdict" in mihenk.yaml`;
+  return [
+    open.length > 0 && `It could still mean ${ceilings(changed, overMargin)}.`,
+    ...lost.map(
+      ({ label, change }) =>
+        `With cases weighed alike, its ${label} amount to ${amount(change.casesLost)} whole cases lost ` +
+        `(${amount(change.casesTolerated)} tolerated), most in ${examples(change.worseCases)}.`,
+    ),
+    r.repeatsNeeded && changed === r
+      ? `About ${count(r.repeatsNeeded, 'repeat')} of each variant would settle it.`
+      : lost.length > 0
+        ? 'Mend those cases, or check their labels.'
+        : `It would take more cases to settle, or ${wider}.`,
+  ];
+}
+
+function secondStageHarm(r: Comparison, a: string, b: string): Sentences {
+  const second = { ...(r.shipped ?? r.general ?? r), measures: r.measures };
+  if (blockingSlices(second).length > 0) return sliceWorse(r, a, b);
+  if (!deciding(second).some(({ worse }) => worse)) return unsettled(r, second);
+  return [`There it ${moved(second, 'worse', ({ worse }) => worse)}, most in ${culprits(second)}.`];
+}
 
 const WORDS: Record<Reason, Words> = {
   gain: (r, _, b) => [
@@ -112,50 +139,51 @@ const WORDS: Record<Reason, Words> = {
     ...adopted(r),
   ],
   'fixed-on-targets': (r, _, b) => [
-    `Adopt ${b}: fixed on these cases (${examples(r.plan.targets ?? [])}). No gain on other cases is claimed.`,
+    `Adopt ${b}: fixed on these cases (${examples(r.plan.targets ?? [])}).`,
+    'No gain on other cases is claimed.',
     ...adopted(r),
   ],
-  'one-better-one-worse': (r, a) => [
-    r.breakEven
-      ? `Keep ${a}, unless ${breakEven(r, r.breakEven)}.`
-      : `Keep ${a}: one kind of error fell and the other rose.`,
-    `The ${moved(r, 'extra', (change) => change.worse)} are in ${culprits(r)}.`,
-  ],
+  cheaper: asGood,
+  faster: asGood,
+  'one-better-one-worse': tradeOff,
+  'slice-worse': sliceWorse,
   worse: (r, a, b) => [
     `Keep ${a}: ${b} ${moved(r, 'worse', (change) => change.worse)}, by more than noise explains.`,
     `The cases that caused it: ${culprits(r)}.`,
   ],
   'harm-not-ruled-out': (r, a, b) => [
-    `Keep ${a} for now: ${b} shows a gain, but harm is not ruled out.`,
-    ceilings(r, overMargin) !== '' &&
-      `Allowing for a rare failure of a whole case, it could still mean ${ceilings(r, overMargin)}.`,
-    r.repeatsNeeded
-      ? `About ${count(r.repeatsNeeded, 'repeat')} of each variant would settle it.`
-      : 'More repeats are unlikely to settle it: that takes more cases, or a wider margin.',
+    `Keep ${a} for now: ${b} ${r.saving ? `is ${saves(r)}` : 'shows a gain'}, but harm is not ruled out.`,
+    ...unsettled(r),
   ],
   'harm-as-shipped': (r, a, b) => [
     `Keep ${a}: ${b} gains on general rules, but with the policies in, as it ships, harm is not ruled out.`,
-    r.shipped !== undefined &&
-      `As it ships it could mean ${ceilings({ ...r.shipped, measures: r.measures }, overMargin)}.`,
+    ...secondStageHarm(r, a, b),
+  ],
+  'harm-without-policies': (r, a, b) => [
+    `${b} fails the gate: it passes with the policies in, but not without them, and new queries have none.`,
+    ...secondStageHarm(r, a, b),
+  ],
+  'unlabelled-differences': (r, a, b) => [
+    `Keep ${a} for now: ${count(r.unlabelledDifferences ?? 0, 'difference needs', 'differences need')} a label.`,
+    `${b} would pass on what is labelled, but not if it is wrong on the unlabelled products that it decides differently.`,
   ],
   'baseline-changed': (_, a) => [
     `Keep ${a}: the result did not hold when older stored replies were asked again.`,
-    'The model has changed since they were stored, or the result was borderline. The table shows the older ones.',
+    'The model has changed since they were stored, or the result was borderline.',
   ],
-  'gain-unchecked': (_, __, b) => [
-    `${b} also shows a gain, but the last checks for adopting it were not run.`,
+  'no-saving': (r, a, b) => [
+    r.saving?.share === null
+      ? `Keep ${a}: the ${r.saving.of === 'cost' ? 'price' : 'time'} of some replies is unknown, so no saving can be shown.`
+      : `Keep ${a}: ${b} is not shown to be ${r.saving?.of === 'cost' ? 'cheaper' : 'faster'}.`,
+    r.saving?.share === null &&
+      r.saving.of === 'cost' &&
+      'Give each variant a "price", or have your own system return its "cost".',
   ],
   'not-fixed': (r, a, b) => [`Keep ${a}: ${b} was not shown to fix ${examples(r.plan.targets ?? [])}.`],
-  'may-not-carry-over': (r, a, b) => [
-    `Keep ${a} for now: ${b} ${moved(r, 'better', (change) => change.better)} here, but that may not carry over.`,
-    r.casesNeeded
-      ? `The gain lies in too few cases to tell from luck. About ${count(r.casesNeeded, 'case')} would settle it.`
-      : 'Across cases there is no sign of a general gain.',
-    'If the change is meant to fix particular cases, name them with --target.',
-  ],
-  probe: () => ['This was a probe of part of the set. It found no harm there, and cannot show a gain.'],
+  'may-not-carry-over': (r, a, b) => (isSwap(r) ? swap : tooFewCases)(r, a, b),
+  probe: () => ['This was a probe of part of the set.', 'It found no harm there, and cannot show a gain.'],
   'stopped-early': (_, a, b) => [
-    `Keep ${a}: ${b} showed no sign of a gain.`,
+    `Keep ${a}: ${b} showed too little sign of a gain to go on.`,
     'This does not say that the change is bad.',
   ],
   identical: (_, a, b) => [`${a} and ${b} send the same requests here, so there is nothing to compare.`],
@@ -165,39 +193,141 @@ const WORDS: Record<Reason, Words> = {
   ],
 };
 
-function gateWords(result: Comparison, a: string, b: string): ReturnType<Words> {
-  if (result.noHarm && result.reason === 'identical') return WORDS.identical(result, a, b);
-  if (result.noHarm) return [`${b} passes the gate: no harm beyond the margin shows.`];
-  if (result.reason === 'baseline-changed') return WORDS[result.reason](result, a, b);
-  const worse = culprits(result);
-  return [
-    `${b} fails the gate: it could mean ${ceilings(result, overMargin) || ceilings(result)}.`,
-    worse !== '' && `It is worse in ${worse}.`,
-  ];
-}
+/** Reasons that say more than the gate's own answer would. */
+const BEFORE_GATE: Reason[] = [
+  'identical',
+  'baseline-changed',
+  'harm-without-policies',
+  'unlabelled-differences',
+];
 
-const UNCHECKED = { recheck: 'fresh replies', shipped: 'the policies in' };
+const gateWords: Words = (r, a, b) => {
+  if (BEFORE_GATE.includes(r.reason)) return WORDS[r.reason](r, a, b);
+  const margins = inPoints(r, ({ margin }) => margin, 'or');
+  if (r.gate === 'passed')
+    return [
+      `${b} passes the gate: no loss over ${margins}.`,
+      r.general && 'That holds with the policies in and without.',
+    ];
+  if (r.gate === 'harm-found') {
+    if (!deciding(r).some(({ worse }) => worse)) {
+      return [
+        `${b} fails the gate: it is worse on ${examples(blockingSlices(r).map(({ name }) => name))}.`,
+        sliceWorse(r, a, b)[1],
+      ];
+    }
+    return [
+      `${b} fails the gate: it ${moved(r, 'worse', ({ worse }) => worse)}.`,
+      `It is worse in ${culprits(r)}.`,
+    ];
+  }
+  if (r.plan.question === 'not-worse') {
+    return [
+      `${b} is not shown to be worse.`,
+      `A loss of up to ${inPoints(r, ({ ceiling }) => ceiling, 'or')} is not ruled out.`,
+    ];
+  }
+  return [
+    `${b} fails the gate, which could not tell whether it loses over ${margins}.`,
+    ...unsettled(r),
+    'To fail only where harm is shown, use --require not-worse.',
+  ];
+};
+
+const blocked: Words = (_, a, b) => [
+  `Keep ${a}: ${b} passes on the train cases, but the holdout found it, or an earlier version of it, worse.`,
+  'That stands until `mihenk holdout confirm` says otherwise of a mended version.',
+];
 
 /** The decision in one sentence, then what else its reader should know. */
 export function verdictSentences(result: Comparison): [decision: string, ...more: string[]] {
-  const { baseline, candidate, cause, targets = [], unchecked, plan, holdout } = result;
-  const [a, b] = [baseline.variant, candidate.variant];
-  const usual = result.noHarm === undefined ? WORDS[result.reason] : gateWords;
+  const [a, b] = [result.baseline.variant, result.candidate.variant];
+  const usual = result.gate && !result.saving ? gateWords : WORDS[result.reason];
   const [decision, ...more] = (isBlocked(result) ? blocked : usual)(result, a, b);
+  return [
+    decision,
+    ...[causeOf(result, a, b), ...more, ...alsoKnown(result, a, b)].filter(
+      (each) => typeof each === 'string',
+    ),
+  ];
+}
+
+function causeOf({ cause, baseline, candidate }: Comparison, a: string, b: string): string | undefined {
+  return (
+    cause &&
+    `The main cause is ${cause === 'truncated' ? 'truncation' : `${cause} replies`}: ` +
+      `${count(baseline.unusable[cause], 'reply', 'replies')} of ${a} and ${grouped(candidate.unusable[cause])} of ${b} ` +
+      `were ${cause === 'overflow' ? 'lost to a prompt too long' : cause}.`
+  );
+}
+
+const UNCHECKED = { recheck: 'fresh replies', shipped: 'the policies in', general: 'the policies left out' };
+const SAVING_WORTH_ASKING = 0.2;
+
+/** What bears on the decision whatever its reason. */
+function alsoKnown(r: Comparison, a: string, b: string): Sentences {
+  const { targets = [], plan, holdout, earlierVerdict } = r;
   const faultless = targets.filter(({ baseline }) => !Object.values(baseline).some(Boolean));
-  const rest = [
-    cause !== undefined &&
-      `The main cause is ${cause === 'truncated' ? 'truncation' : `${cause} replies`}: ` +
-        `${count(baseline.unusable[cause], 'reply', 'replies')} of ${a} and ${grouped(candidate.unusable[cause])} of ${b} were ${cause === 'overflow' ? 'lost to a prompt too long' : cause}.`,
-    ...more,
+  const waived = r.slices.filter((slice) => slice.worse && slice.waived);
+  const wipedOut = r.slices.filter(({ worse, cases, worseIn }) => !worse && cases > 1 && worseIn === cases);
+  const saving = savingOf(r);
+  return [
+    earlierVerdict &&
+      `Before the labels were changed, these two variants got ${VERDICT_BADGES[earlierVerdict].badge}.`,
+    waived.length > 0 && `It is worse on ${examples(waived.map(({ name }) => name))}, which you waived.`,
+    wipedOut.length > 0 &&
+      `Every case of ${examples(wipedOut.map(({ name }) => name))} got worse, but they are too few to tell from luck.`,
     faultless.length > 0 &&
       `${a} made no error on ${examples(faultless.map(({ id }) => id))}, so the experiment could not have shown a gain there.`,
-    result.stoppedEarly === true &&
-      `It stopped early, after ${candidate.repeats} of ${plan.repeats} repeats, so harm was not fully measured.`,
-    unchecked !== undefined &&
-      `Still to check with ${unchecked.map((stage) => UNCHECKED[stage]).join(' and ')}.`,
-    holdout !== undefined && `The holdout's answer on this pair: ${holdout}.`,
-    plan.candidates > 1 && `The bar is raised for ${plan.candidates} candidates tried at once.`,
+    r.unchecked && `Still to check with ${r.unchecked.map((stage) => UNCHECKED[stage]).join(' and ')}.`,
+    holdout && `The holdout's answer on this pair: ${holdout}.`,
+    saving > 0 && `${b} is ${percent(saving)} cheaper. To ask whether it is as good, add --for cost.`,
+    r.named &&
+      !plan.targets &&
+      r.verdict !== 'adopt' &&
+      `Its new text names ${examples(r.named)}. A gain there makes no claim about new cases, so it does not count.`,
+  ].concat(plan.candidates > 1 ? `The bar is raised for ${plan.candidates} candidates tried at once.` : []);
+}
+
+/** The share of the price that an undecided candidate would save; 0 where that is not the next question. */
+export function savingOf({ verdict, reason, gate, baseline, candidate }: Comparison): number {
+  if (verdict !== 'not-shown' || gate || reason === 'probe' || !baseline.cost || candidate.cost === null)
+    return 0;
+  const share = 1 - candidate.cost / candidate.repeats / (baseline.cost / baseline.repeats);
+  return share >= SAVING_WORTH_ASKING ? share : 0;
+}
+
+/** The small print: what counted as evidence, and what could not be seen. */
+export function evidenceNotes(r: Comparison): string[] {
+  const { plan, candidate, copies } = r;
+  const all = plan.sizes?.at(-1) ?? 0;
+  const reach =
+    candidate.cases < all
+      ? `${grouped(candidate.cases)} of ${count(all, 'case')}, drawn at random`
+      : `${candidate.repeats} of ${plan.repeats} repeats`;
+  const notes: Sentences = [
+    r.stoppedEarly && `It stopped early, after ${reach}, so harm was not fully measured.`,
+    r.clusters < candidate.cases &&
+      `Cases that share a cluster or an input count as one piece of evidence, so these ${grouped(candidate.cases)} are ${grouped(r.clusters)}.`,
+    r.named &&
+      r.verdict === 'adopt' &&
+      !plan.targets &&
+      !r.measured.endsWith('-policies') &&
+      `The gain is shown without ${examples(r.named)}, which its new text names.`,
+    copies &&
+      !plan.recorded &&
+      `The repeats of ${copies.map((side) => r[side].variant).join(' and ')} are all alike, as a cache would make them, so they count as one repeat. ` +
+        'If the model is really that steady, give the variants "deterministic: true".',
+    plan.recorded &&
+      'A recording cannot be asked again, so harm is judged from the spread across cases. A failure too rare to be in it goes unseen.',
+    r.unlabelledDifferences !== undefined &&
+      r.reason !== 'unlabelled-differences' &&
+      `The two also differ on ${count(r.unlabelledDifferences, 'unlabelled product')}` +
+        (isYes(plan, r) && plan.question !== 'not-worse'
+          ? `. The result stands even if ${candidate.variant} is wrong there.`
+          : '.'),
+    r.rechecked &&
+      'Replies that other commands had stored were asked again, and the figures are from the new ones.',
   ];
-  return [decision, ...rest.filter((sentence) => sentence !== false)];
+  return notes.filter((each) => typeof each === 'string');
 }

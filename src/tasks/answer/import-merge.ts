@@ -14,6 +14,8 @@ export function newAnswerCase({ query, id }: AnswerRows, serial: number): Answer
     query,
     standing: 'train',
     split: undefined,
+    slices: undefined,
+    cluster: undefined,
     fields: undefined,
     checks: [],
   };

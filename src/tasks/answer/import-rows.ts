@@ -1,18 +1,18 @@
-import type { Fields, Standing } from '../../cases/case.ts';
+import type { Fields } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
 import { type FieldColumns, fieldColumns } from '../../tables/fields.ts';
 import { cellOf, type Row } from '../../tables/read-table.ts';
-import { type SetTable, standingOf } from '../../tables/set-columns.ts';
+import { type CaseCells, caseCellsOf, type SetTable, sliceColumns } from '../../tables/set-columns.ts';
 import { clash, inRow, requiredCell } from '../../tables/values.ts';
 import { compilePattern } from '../../text/pattern.ts';
 import { clip } from '../../text/phrases.ts';
 import type { Check } from './case.ts';
 import { type CheckKind, checkHeader, checkKindOf } from './check-columns.ts';
 
-export interface AnswerRows {
+export interface AnswerRows extends CaseCells {
   query: string;
   id?: string;
-  standing?: Standing;
+
   fields?: Fields;
   checks: Check[];
   line: number;
@@ -31,7 +31,16 @@ export function readAnswerRows(table: SetTable): {
   const expected = columns.find((column) => column.kind.type === 'equals')?.place ?? -1;
   const fields = fieldColumns(
     table,
-    [query, caseId ?? id, split, kind, record, ...columns.map(({ place }) => place)],
+    [
+      query,
+      caseId ?? id,
+      split,
+      kind,
+      record,
+      table.at.cluster,
+      ...sliceColumns(table),
+      ...columns.map(({ place }) => place),
+    ],
     (cells) => new Set(cells).size > 1 && table.rows.every((row, at) => cells[at] === row.cells[expected]),
   );
   const idOf = (row: Row) => row.cells[caseId ?? id ?? -1] || undefined;
@@ -56,7 +65,7 @@ export function readAnswerRows(table: SetTable): {
   const cases = [...gathered.values()].map((rows) => ({
     query: cellOf(table, rows[0], 'query'),
     id: idOf(rows[0]),
-    standing: standingOf(table, rows),
+    ...caseCellsOf(table, rows),
     fields: fields.read(rows[0]),
     checks: checksOf(table, rows, columns),
     line: rows[0].line,

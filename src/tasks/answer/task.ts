@@ -1,4 +1,5 @@
 import { type Decision, invalid, isUnusable } from '../../engine/score.ts';
+import { termKey } from '../../text/term.ts';
 import { assertionScorer, type Subject } from '../common/assertions.ts';
 import { contradicted, inCase } from '../common/finding.ts';
 import type { AddTrait, Task } from '../common/task.ts';
@@ -22,6 +23,7 @@ export const answerTask: Task<AnswerCase, Answer> = {
   labels: ({ checks }) => checks,
   subjects: ({ checks }) => checks.map(subjectOf),
   asAsked,
+  slices: classesOf,
   traits: () => ({ of: () => sameCheck }),
   suspicions: (testCase, doubted) =>
     testCase.checks.flatMap((check, position) => {
@@ -52,4 +54,18 @@ function asAsked(testCase: AnswerCase, _: string[], decisions: () => Decision[])
 /** All that errors in answers can share is the check that they fail. */
 function sameCheck({ id }: Subject, add: AddTrait): void {
   add('check', id, id);
+}
+
+/** A text that several cases expect is a class, under its first spelling. */
+function classesOf(cases: AnswerCase[]) {
+  const expected = ({ checks }: AnswerCase) =>
+    checks.flatMap(({ type, label, value }) => (type === 'equals' && label === 'accept' ? value : []));
+  const classes = new Map<string, string[]>();
+  for (const value of cases.flatMap(expected))
+    if (!classes.get(termKey(value))?.push(value)) classes.set(termKey(value), [value]);
+  const nameOf = (value: string) => {
+    const [first, second] = classes.get(termKey(value)) ?? [];
+    return first !== undefined && second !== undefined ? first : [];
+  };
+  return { of: (testCase: AnswerCase) => expected(testCase).flatMap(nameOf) };
 }

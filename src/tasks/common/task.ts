@@ -28,6 +28,8 @@ export interface Task<
   /** All that `score` reads of the case's labels. Its digest tells when a past verdict's labels have changed. */
   labels(testCase: C): unknown;
 
+  /** For these cases: the slices that one is in beyond its tags, such as its class. */
+  slices?(cases: C[], facets: Record<string, string>): { of(testCase: C): string[] };
   /** The `builtin:` models that it brings, by name. */
   builtins?: Record<string, () => Promise<Model>>;
 }

@@ -1,5 +1,5 @@
 import { type Case, caseId, type Label } from '../../../cases/case.ts';
-import { nearDuplicates } from '../../../cases/near-duplicates.ts';
+import { duplicateCases } from '../../../cases/near-duplicates.ts';
 import { count, examples } from '../../../text/phrases.ts';
 import { withoutAccents } from '../../../text/stem.ts';
 import { termKey } from '../../../text/term.ts';
@@ -60,11 +60,9 @@ function twinFinding(testCase: SelectCase, twins: Item[]): Suspicion {
   };
 }
 
-/** Cases with nearly the same query. They count twice in a verdict, and may disagree. */
+/** Cases with nearly the same query. A verdict counts them as one, but their labels may disagree. */
 export function duplicateFindings(cases: readonly Case[]): Suspicion[] {
-  // An answer case with an id shares its query on purpose: its other fields differ.
-  const comparable = cases.filter((testCase) => isSelect(testCase) || testCase.id === undefined);
-  return nearDuplicates(comparable, ({ query }) => query).map((cluster): Suspicion => {
+  return duplicateCases(cases).map((cluster): Suspicion => {
     const disputed = disputedIn(cluster.filter(isSelect));
     const products = disputed.flatMap(({ testCase, members }) => members.map((one) => inCase(testCase, one)));
     const ids = cluster.map(caseId);

@@ -12,7 +12,7 @@ import type { ItemRow, SelectRows } from './rows.ts';
 export function newSelectCase({ query, id, record = {} }: SelectRows, serial: number): SelectCase {
   const { frozen, skipped, groups, gone, seconds } = record;
   // Keys are in the schema's order, so that the next write of the set changes no line.
-  const standing = { standing: 'train', split: undefined } as const;
+  const standing = { standing: 'train', split: undefined, slices: undefined, cluster: undefined } as const;
   return {
     kind: 'select',
     serial,

@@ -1,9 +1,9 @@
-import type { Label, Standing } from '../../../cases/case.ts';
+import type { Label } from '../../../cases/case.ts';
 import { InputError } from '../../../errors.ts';
 import { type FieldColumns, fieldColumns, mergeFields } from '../../../tables/fields.ts';
 import type { DecimalMark } from '../../../tables/numbers.ts';
 import { cellOf, type Row } from '../../../tables/read-table.ts';
-import { type SetTable, standingOf } from '../../../tables/set-columns.ts';
+import { type CaseCells, caseCellsOf, type SetTable, sliceColumns } from '../../../tables/set-columns.ts';
 import { firstSpellings } from '../../../tables/spellings.ts';
 import { amountReader, clash, idOf, inRow, labelReader, requiredCell } from '../../../tables/values.ts';
 import { examples } from '../../../text/phrases.ts';
@@ -18,10 +18,10 @@ export interface ItemRow extends Product {
   line: number;
 }
 
-export interface SelectRows {
+export interface SelectRows extends CaseCells {
   query: string;
   id?: string;
-  standing?: Standing;
+
   record?: CaseRecord;
   /** Read when the case is merged, so that a large file is not held twice. */
   candidates: () => ItemRow[];
@@ -44,7 +44,9 @@ export function readSelectRows(
   const labelOf = labelReader(table, { acceptFrom, acceptFromSetting: '--accept-from' });
   const priceOf = amountReader(table, 'price', decimal);
   const labels = table.rows.map(labelOf);
-  const fields = fieldColumns(table, Object.values(table.at), (cells) => predictsLabels(cells, labels));
+  const fields = fieldColumns(table, [...Object.values(table.at), ...sliceColumns(table)], (cells) =>
+    predictsLabels(cells, labels),
+  );
 
   const itemOf = (row: Row): ItemRow => ({
     id: idOf(table, row),
@@ -62,7 +64,7 @@ export function readSelectRows(
     return {
       query,
       id,
-      standing: standingOf(table, rows),
+      ...caseCellsOf(table, rows),
       record:
         recorded && inRow(table, recorded, () => parseCaseRecord(cellOf(table, recorded, 'case record'))),
       candidates: () => withoutRepeats(table, query, listed.map(itemOf)),

@@ -1,0 +1,171 @@
+import { type Change, type Changes, deciding, isWithinMargin, measureChanges } from './change.ts';
+import { fixesTargets, leads, measureSaving, showsGain } from './gain.ts';
+import { estimateHarm } from './harm.ts';
+import { decidingScales } from './measure.ts';
+import { clustersOn, copiedSides, informative, type Pair, repeatsDone } from './pairs.ts';
+import { checkpointsReached, isGate, type Plan, strictness } from './plan.ts';
+import { blockingSlices } from './slices.ts';
+import type { GateAnswer, Reason, Verdict } from './verdict.ts';
+
+/** What one stage's pairs say to the plan's question. */
+export interface Answer extends Changes, Pick<Verdict, 'verdict' | 'reason' | 'gate' | 'saving'> {
+  /** The next checkpoint could change it. */
+  open: boolean;
+}
+
+/** Harm that is surely over this share of the margin will not be ruled out by any checkpoint. */
+const HOPELESS = 0.4;
+
+/** Whether the answer lets the candidate through. */
+export function isYes(
+  { question, saving }: Plan,
+  { verdict, gate }: Pick<Verdict, 'verdict' | 'gate'>,
+): boolean {
+  if (question === 'not-worse') return gate !== 'harm-found';
+  return question === 'no-harm' && !saving ? gate === 'passed' : verdict === 'adopt';
+}
+
+/** The answer, which is a yes only if it would stand were the candidate wrong on every unlabelled difference. */
+export function answerOn(plan: Plan, pairs: readonly Pair[], targets?: Pair[]): Answer {
+  const answer = answerOnLabels(plan, pairs, targets);
+  const isUnsure = (some: readonly Pair[] = []) => some.some(({ unlabelled }) => unlabelled);
+  // Harm is shown by labels alone, so `not-worse` has nothing to doubt.
+  if (plan.question === 'not-worse' || !isYes(plan, answer) || !(isUnsure(pairs) || isUnsure(targets)))
+    return answer;
+  const worst = answerOnLabels(plan, atWorst(pairs), targets && atWorst(targets));
+  if (isYes(plan, worst)) return answer;
+  const gate = answer.gate && 'could-not-tell';
+  return { ...answer, verdict: 'not-shown', reason: 'unlabelled-differences', gate, open: worst.open };
+}
+
+export function atWorst(pairs: readonly Pair[]): Pair[] {
+  return pairs.map((pair) => ({ ...pair, ...pair.unlabelled }));
+}
+
+function answerOnLabels(plan: Plan, pairs: readonly Pair[], targets?: Pair[]): Answer {
+  const changes = measureChanges(plan, pairs);
+  const gained = targets ? fixesTargets(plan, targets) : !isSample(plan, pairs) && showsGain(plan, pairs);
+  const [verdict, reason] = decide(plan, pairs, changes, gained);
+  const canGoOn =
+    informative(pairs).length > 0 && checkpointsReached(plan, repeatsDone(pairs)).next !== undefined;
+  const answer: Answer = { ...changes, verdict, reason, open: false };
+  if (isGate(plan)) return gateAnswer(plan, pairs, answer, canGoOn);
+  if (verdict === 'adopt' || reason === 'slice-worse' || reason === 'not-fixed') return answer;
+  // A sample in which every request is the same says nothing about the cases still to come.
+  if (reason === 'identical') return { ...answer, open: isSample(plan, pairs) };
+  return { ...answer, open: canGoOn && isWorthMore(plan, pairs, answer, gained) };
+}
+
+/** The first line that applies decides. */
+function decide(
+  plan: Plan,
+  pairs: readonly Pair[],
+  changes: Changes,
+  gained: boolean,
+): [Verdict['verdict'], Reason] {
+  const measures = deciding(changes);
+  if (measures.some(({ worse }) => worse)) {
+    const isTrade = measures.some(({ better, worse }) => better && !worse);
+    return isTrade ? ['trade-off', 'one-better-one-worse'] : ['reject', 'worse'];
+  }
+  if (pairs.length > 0 && pairs.every(({ identical }) => identical)) return ['not-shown', 'identical'];
+  if (plan.question === 'probe') return ['not-shown', 'probe'];
+  if (gained && !isSample(plan, pairs)) {
+    if (blockingSlices(changes).length > 0) return ['trade-off', 'slice-worse'];
+    if (measures.every(isWithinMargin)) return ['adopt', plan.targets?.length ? 'fixed-on-targets' : 'gain'];
+  }
+  if (gained) return ['not-shown', 'harm-not-ruled-out'];
+  if (plan.targets?.length) return ['not-shown', 'not-fixed'];
+  // Copies cannot show a gain to be more than noise, but one with no loss anywhere is worth naming.
+  const isOneWay = ({ betterCases, worseCases }: Change) => betterCases.length > 0 && worseCases.length === 0;
+  const looksBetter = copiedSides(pairs).length > 0 && measures.some(isOneWay);
+  if (looksBetter || measures.some(({ better }) => better)) return ['not-shown', 'may-not-carry-over'];
+  return ['not-shown', isShortOfPlan(plan, pairs) ? 'stopped-early' : 'no-difference'];
+}
+
+function gateAnswer(plan: Plan, pairs: readonly Pair[], answer: Answer, canGoOn: boolean): Answer {
+  const within = deciding(answer).every(isWithinMargin);
+  const worse = deciding(answer).some(
+    (change) => change.worse && (plan.question === 'not-worse' || !isWithinMargin(change)),
+  );
+  const sliceWorse = blockingSlices(answer).length > 0;
+  const gate: GateAnswer = worse || sliceWorse ? 'harm-found' : within ? 'passed' : 'could-not-tell';
+  const open = canGoOn && !within && mayRuleOutHarm(plan, pairs, answer);
+
+  const gated = { ...answer, gate, open };
+  if (sliceWorse && answer.verdict === 'not-shown')
+    Object.assign(gated, { verdict: 'reject', reason: 'slice-worse' });
+  if (!plan.saving || answer.reason === 'identical') return gated;
+
+  const saving = measureSaving(plan, pairs, plan.saving);
+  if (gate === 'harm-found') return { ...gated, saving };
+  const reason = !saving.shown
+    ? 'no-saving'
+    : gate !== 'passed'
+      ? 'harm-not-ruled-out'
+      : plan.saving === 'cost'
+        ? 'cheaper'
+        : 'faster';
+  return {
+    ...gated,
+    saving,
+    reason,
+    verdict: saving.shown && gate === 'passed' ? 'adopt' : 'not-shown',
+    open: open && saving.shown,
+  };
+}
+
+/** More repeats cannot help where harm is sure, nor where the repeats are copies and the cases disagree. */
+function mayRuleOutHarm(plan: Plan, pairs: readonly Pair[], changes: Changes): boolean {
+  const areCopies = copiedSides(pairs).length === 2 && repeatsDone(pairs) >= plan.repeats;
+  return decidingScales(plan, pairs).every((scale, index) => {
+    const change = deciding(changes)[index] as Change;
+    const harm = estimateHarm(plan, pairs, clustersOn(pairs, scale));
+    if (areCopies)
+      return isWithinMargin({
+        ...change,
+        ceiling: Math.min(change.ceiling, harm.ceilingAt(Number.POSITIVE_INFINITY)),
+      });
+    // The range across cases is the surer sign while there are too few repeats to know the noise.
+    return Math.max(harm.floor, change.range[0]) <= HOPELESS * change.margin;
+  });
+}
+
+/** Whether a comparison that has adopted nothing yet earns its next checkpoint. */
+function isWorthMore(plan: Plan, pairs: readonly Pair[], answer: Answer, gained: boolean): boolean {
+  const done = repeatsDone(pairs);
+  const leaning = leads(plan, pairs);
+  const reaches = (bar: number) => leaning.some(({ lead }) => lead >= bar + strictness(plan));
+  const earlyBar = Math.min(1.5, 0.5 * done);
+  if (plan.question === 'either') {
+    // Two or three repeats often agree by luck, so a claim has to last until the planned ones.
+    return (
+      deciding(answer).some(({ better, worse }) => better || worse) ||
+      leaning.some(({ lead }) => Math.abs(lead) >= earlyBar)
+    );
+  }
+  // The least gain that all the cases could show would lead by about 2.8 √share here, give or take 1.
+  if (isSample(plan, pairs))
+    return gained || reaches(2.8 * Math.sqrt(pairs.length / (plan.sizes?.at(-1) ?? 1)) - 1.8);
+  if (done < plan.repeats) return gained || reaches(earlyBar);
+
+  if (answer.verdict !== 'not-shown') return false;
+  if (gained) return copiedSides(pairs).length < 2 || mayRuleOutHarm(plan, pairs, answer);
+  // A few noisy replies may be hiding a gain, if enough cases are better for a stricter test to pass.
+  const allowed = checkpointsReached(plan, done).next?.gain ?? 0;
+  const bar = (done === 1 ? 1.5 : 2) + strictness(plan);
+  return (
+    copiedSides(pairs).length < 2 &&
+    leaning.some(({ lead, better }) => lead >= bar && 0.5 ** better <= allowed)
+  );
+}
+
+/** Whether these are only the first cases of a large set. */
+export function isSample({ sizes }: Plan, pairs: readonly unknown[]): boolean {
+  return pairs.length <= (sizes?.at(-2) ?? -1);
+}
+
+export function isShortOfPlan(plan: Plan, pairs: readonly Pair[]): boolean {
+  const done = repeatsDone(pairs);
+  return !plan.fixed && done > 0 && (done < plan.repeats || isSample(plan, pairs));
+}
