@@ -2,10 +2,9 @@
 // Usage: npx jiti bench/verdict.ts TABLE [SETS]
 import { ablation } from './verdict/ablation.ts';
 import { agedBaseline } from './verdict/aged.ts';
-import { calls, tenCandidates, tenFlawed } from './verdict/calls.ts';
+import { tenFlawed } from './verdict/flawed.ts';
 import { naiveRules } from './verdict/naive.ts';
 import { adoption, exchangeRate, noHarm } from './verdict/rates.ts';
-import { speed } from './verdict/speed.ts';
 
 const TABLES = new Map<string, (sets: number) => void>([
   ['naive', naiveRules],
@@ -14,10 +13,7 @@ const TABLES = new Map<string, (sets: number) => void>([
   ['exchange-rate', exchangeRate],
   ['flawed', tenFlawed],
   ['aged', agedBaseline],
-  ['calls', calls],
-  ['candidates', tenCandidates],
   ['ablate', ablation],
-  ['speed', speed],
 ]);
 
 const [name = '', sets = '2000'] = process.argv.slice(2);

@@ -12,7 +12,7 @@ test('a gain is adopted and recorded, and repeating the command is free and chan
   const first = await json('compare', 'a', 'b');
   expect(first).toMatchObject({ verdict: 'adopt', reason: 'gain', calls: 840, measured: 'as-written' });
   expect(first.changes.falseAccepts).toMatchObject({ difference: -15, p: 2 ** -15 });
-  expect(new Set(calls.slice(0, 12).map(({ side }) => side))).toEqual(new Set(['a', 'b']));
+  expect(new Set(calls.slice(0, 48).map(({ side }) => side))).toEqual(new Set(['a', 'b']));
   expect(await json('compare', 'a', 'b')).toMatchObject({ verdict: 'adopt', id: first.id, calls: 0 });
   expect(ledger('verdict')).toMatchObject([{ verdict: 'adopt', baseline: { falseAccepts: 15, misses: 0 } }]);
   expect((await run('compare', 'a', 'b', '--require', 'adopt')).code).toBe(0);

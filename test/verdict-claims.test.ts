@@ -2,27 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../src/stats/random.ts';
+import { answerProject, lines, yesNo } from './answer-project.ts';
 import { labelledProject, largeSet, upTo } from './labelled-project.ts';
 import { modelServer } from './model-server.ts';
 import { makeProject, makeSet } from './project.ts';
 
 const GATE = ['--require', 'no-harm'];
-const lines = (count, line) => Array.from({ length: count }, (_, at) => line(at)).join('\n');
-
-/** Imports a table of answer cases. `answer` gets the variant's letter and the case's number. */
-async function answerProject(table, answer, more = {}) {
-  const { baseUrl, calls } = await modelServer(({ prompt, serial }) => answer(prompt[0], serial));
-  const variant = (name) => ({ model: 'compatible:m', baseUrl, prompt: `${name}.md`, ...more[name] });
-  const project = makeProject({
-    'cases.csv': table,
-    'mihenk.yaml': { variants: { a: variant('a'), b: variant('b'), c: variant('c') } },
-    ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`${name}.md`, `${name} {{ query }}`])),
-  });
-  await project.json('import', 'cases.csv');
-  return { ...project, calls };
-}
-
-const yesNo = (size) => `query,contains\n${lines(size, (n) => `term ${n},yes`)}`;
 
 function commit({ dir }) {
   for (const args of [
@@ -66,6 +51,11 @@ describe('what cannot buy an adopt', () => {
     expect(await run('compare', 'a', 'b', ...GATE)).toMatchObject({
       code: 1,
       stdout: expect.stringContaining('1,600 differences need a label'),
+    });
+    expect(await json('compare', 'a', 'b', '--require', 'not-worse')).toMatchObject({
+      verdict: 'not-shown',
+      gate: 'could-not-tell',
+      met: true,
     });
   });
 
@@ -264,7 +254,7 @@ test('a trade-off names the rates at which each side wins, and a rate decides it
   });
   const { stdout } = await run('compare', 'a', 'b');
   expect(stdout).toMatch(
-    /^TRADE-OFF {2}Ship b if one false accept costs 1.6 misses or more, and keep a if it costs 1.4 misses or less/,
+    /^TRADE-OFF {2}b is better if one false accept costs 1.6 misses or more, and a if it costs 1.4 misses or less/,
   );
   expect(stdout).toMatch(/a is better +█+·+ {2}1.4 or less.*only stricter/s);
   const at = async (rate) => (await json('compare', 'a', 'b', '--exchange-rate', rate)).verdict;
@@ -299,11 +289,15 @@ test('several candidates get one ranking, with a frontier of quality and cost', 
 test('a cheaper variant that is as good is suggested, adopted and confirmed', async () => {
   const table = `query,split,contains\n${lines(120, (n) => `term ${n},${n < 80 ? 'train' : 'holdout'},yes`)}`;
   const price = (input) => ({ price: { input, output: 0 } });
-  const { json, run } = await answerProject(table, (side, n) => (side === 'c' && n < 9 ? 'no' : 'yes'), {
-    a: price(4),
-    b: price(1),
-    c: price(1),
-  });
+  const { json, run, read, write } = await answerProject(
+    table,
+    (side, n) => (side === 'c' && n < 9 ? 'no' : 'yes'),
+    {
+      a: price(4),
+      b: price(1),
+      c: price(1),
+    },
+  );
   expect((await run('compare', 'a', 'b')).stdout).toContain(
     'b is 75% cheaper. To ask whether it is as good, add --for cost.',
   );
@@ -313,7 +307,17 @@ test('a cheaper variant that is as good is suggested, adopted and confirmed', as
   });
   expect((await json('holdout', 'confirm', 'a', 'b')).result).toBe('confirmed');
   expect((await json('compare', 'a', 'c', '--for', 'cost')).verdict).toBe('reject');
-  expect((await json('compare', 'b', 'a', '--for', 'cost')).reason).toBe('no-saving');
+  expect((await run('compare', 'b', 'a', '--for', 'cost')).stdout).toMatch(
+    /not shown to be cheaper.*a passes the gate/s,
+  );
+
+  const confirmed = async () =>
+    (await json('history')).verdicts.some(({ holdout }) => holdout === 'confirmed');
+  expect(await confirmed()).toBe(true);
+  const set = JSON.parse(read('golden.json'));
+  set.cases[119].checks[0].value = 'no';
+  write('golden.json', set);
+  expect(await confirmed()).toBe(false);
 });
 
 test('a large set drops a loser on its first cases, and adopts a winner on one repeat of all', async () => {
@@ -353,6 +357,8 @@ describe('the record', () => {
         stdout: expect.stringMatching(/^CONTRADICTED/),
       });
     }
+    write('a.md', 'a, edited: {{ query }}');
+    expect((await run('compare', 'a', 'b', '--require', 'adopt')).code).toBe(1);
   });
 
   test('commands that look at the holdout at once share its budget', async () => {
@@ -433,7 +439,7 @@ test('variants take turns in blocks, and a case has its repeats together, unless
 });
 
 test('a gain in one measure that the other gives back is answered by exchange rate', async () => {
-  const accepted = ({ side, serial }) => (side === 'a' ? [1] : serial % 3 === 0 ? upTo(7) : [1, 2]);
+  const accepted = ({ side, serial }) => (side === 'a' ? [1] : serial % 4 === 0 ? upTo(7) : [1, 2]);
   const set = makeSet(12, { candidates: 8, good: 2 });
   const { run } = await labelledProject(accepted, { set });
   expect((await run('compare', 'a', 'b', '--repeats', '1')).stdout).toMatch(

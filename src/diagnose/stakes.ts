@@ -21,6 +21,7 @@ export function outcomeOf({ verdict, reason, noHarm, gate, unchecked }: Verdict)
 
 /** Under the no-harm gate, the gate's answer is the one that was asked for. */
 export function sameOutcome(a: Outcome, b: Outcome): boolean {
+  if (a.gate && a.gate !== b.gate) return false;
   return a.noHarm === undefined ? a.verdict === b.verdict : a.noHarm === b.noHarm;
 }
 

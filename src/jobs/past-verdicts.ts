@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type Case, type GoldenSet, holdoutCases } from '../cases/case.ts';
+import { type Case, casesById, type GoldenSet, holdoutCases } from '../cases/case.ts';
 import { openStore, type Store } from '../engine/store/store.ts';
 import { InputError } from '../errors.ts';
 import { appendLedger, readLedger } from '../project/ledger.ts';
@@ -82,7 +82,7 @@ export function contextOf(project: Project, set: GoldenSet, entry: VerdictEntry)
     id: entry.id,
     skipped: skippedCases(set),
     holdoutCases: holdoutCases(set).length,
-    holdout: holdoutAnswer(project, entry),
+    holdout: holdoutAnswer(project, set, entry),
     earlierVerdict: before?.verdict === entry.verdict ? undefined : before?.verdict,
   };
 }
@@ -128,29 +128,35 @@ export function recordVerdicts(
 }
 
 /**
- * What the holdout last said that bears on a verdict. A confirmation is for the very variants that it saw. A
- * contradiction also stands for later versions of the candidate, until a look at one of those says otherwise.
+ * What the holdout last said that bears on a verdict. A confirmation is for the very variants and labels that it saw.
+ * A contradiction also stands when either side is edited, until a look at the edit says otherwise.
  */
 export function holdoutAnswer(
   { ledgerPath }: Project,
+  set: GoldenSet,
   { baseline, candidate, at }: VerdictEntry,
 ): HoldoutAnswer | undefined {
   type Seen = { name: string; fingerprint: string; gist?: string };
   const isAlike = (a: Seen, b: Seen) =>
     a.fingerprint === b.fingerprint || (a.gist !== undefined && a.gist === b.gist);
   if (baseline.fingerprint === candidate.fingerprint) return undefined;
-  const isVersion = (seen: Seen) => isAlike(seen, candidate) || seen.name === candidate.name;
-  const looks = readLedger(ledgerPath, 'look').filter(
-    ({ command, variants: [a, b] }) =>
-      command === 'confirm' && a && b && isAlike(a, baseline) && isVersion(b),
+  const looks = readLedger(ledgerPath, 'look').filter(({ command, variants: [a, b] }) => {
+    if (command !== 'confirm' || !a || !b) return false;
+    if (isAlike(a, baseline)) return isAlike(b, candidate) || b.name === candidate.name;
+    return a.name === baseline.name && isAlike(b, candidate);
+  });
+  const own = looks.findLast(
+    ({ variants: [a, b] }) => a && isAlike(a, baseline) && b?.fingerprint === candidate.fingerprint,
   );
-  const own = looks.findLast(({ variants }) => variants[1]?.fingerprint === candidate.fingerprint);
   const look = own ?? looks.at(-1);
   if (look?.result === 'contradicted') return look.result;
   // Code that can change unseen may no longer be what the look saw.
   const saw =
     own && own.variants[0]?.fingerprint === baseline.fingerprint && (!own.changeable || at <= own.at);
-  return saw ? (own.result as HoldoutAnswer) : undefined;
+  if (!saw) return undefined;
+  const byId = casesById(set.cases);
+  const labels = labelsDigest(own.cases.flatMap((id) => byId.get(id) ?? []));
+  return (own.labels ?? labels) === labels ? (own.result as HoldoutAnswer) : undefined;
 }
 
 /** A sentence on a worse case whose labels go against the other cases, if there is one. */

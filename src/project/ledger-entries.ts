@@ -61,6 +61,8 @@ const look = z.object({
   /** A digest of the requests and labels. A look with the same id is replayed, not spent. */
   id: z.string(),
   variants: z.array(z.object({ name: z.string(), fingerprint: z.string(), gist: z.string().optional() })),
+  /** A digest of the cases' labels at the time. */
+  labels: z.string().optional(),
   /** The holdout cases that it looked at. */
   cases: z.array(z.string()),
   /** A variant was code that can change unseen, so the look says nothing about later verdicts. */

@@ -29,12 +29,11 @@ export function isYes(
 export function answerOn(plan: Plan, pairs: readonly Pair[], targets?: Pair[]): Answer {
   const answer = answerOnLabels(plan, pairs, targets);
   const isUnsure = (some: readonly Pair[] = []) => some.some(({ unlabelled }) => unlabelled);
-  // Harm is shown by labels alone, so `not-worse` has nothing to doubt.
-  if (plan.question === 'not-worse' || !isYes(plan, answer) || !(isUnsure(pairs) || isUnsure(targets)))
-    return answer;
+  const [passed, adopted] = [answer.gate === 'passed', answer.verdict === 'adopt'];
+  if (!(passed || adopted) || !(isUnsure(pairs) || isUnsure(targets))) return answer;
   const worst = answerOnLabels(plan, atWorst(pairs), targets && atWorst(targets));
-  if (isYes(plan, worst)) return answer;
-  const gate = answer.gate && 'could-not-tell';
+  const gate = passed && worst.gate !== 'passed' ? 'could-not-tell' : answer.gate;
+  if (gate === answer.gate && (!adopted || worst.verdict === 'adopt')) return answer;
   return { ...answer, verdict: 'not-shown', reason: 'unlabelled-differences', gate, open: worst.open };
 }
 

@@ -84,10 +84,11 @@ function measureChange(plan: Plan, pairs: readonly Pair[], scale: Scale): Change
     p: gainChance(clusters, repeats),
   }));
   const gain = tests.find(({ p, allowed }) => p <= allowed);
+  const assertions = sum(clusters.map(({ maximum }) => maximum));
   return {
-    assertions: sum(clusters.map(({ maximum }) => maximum)),
+    assertions,
     difference: rounded(difference),
-    range: [difference - half, difference + half],
+    range: [Math.max(-assertions, difference - half), Math.min(assertions, difference + half)],
     ceiling,
     margin: isGate(plan) ? resolvableMargin(plan, pairs, clusters) : plainMargin(plan, clusters),
     casesLost: rounded(sum(alike.map(meanDifference))),

@@ -38,11 +38,14 @@ export function estimateHarm(plan: Plan, pairs: readonly Pair[], clusters: Clust
   const unseen = (repeats: number) => unseenVariance(plan, pairs, clusters, repeats);
   // Copies stay copies, but a single repeat's spread is noise that more would shrink.
   const shrinks = known || (done === 1 && !plan.recorded);
+  const half = halfWidth(estimate, now.worse);
+  // Across cases, a few changes make a rough bell curve, so it is trusted only beyond the margin.
+  const trusted = known || Math.abs(difference) - half > plainMargin(plan, clusters);
+  const most = sum(clusters.map(({ maximum }) => maximum));
   return {
     difference,
-    // Across cases, a few changes make too rough a bell curve to accuse anyone by; the sign-flip test does that.
-    floor: known ? difference - halfWidth(estimate, now.worse) : Number.NEGATIVE_INFINITY,
-    ceiling: difference + halfWidth(estimate, now.ceiling, unseen(done)),
+    floor: trusted ? difference - half : Number.NEGATIVE_INFINITY,
+    ceiling: Math.min(most, difference + halfWidth(estimate, now.ceiling, unseen(done))),
     ceilingAt: (repeats) =>
       difference +
       deviationsToSettle(plan) *

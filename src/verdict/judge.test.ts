@@ -81,12 +81,12 @@ describe('one look', () => {
     expect([verdict, Object.keys(changes)]).toEqual(['adopt', ['falseAccepts']]);
   });
 
-  test("a baseline's extra repeats count for harm and not for the gain", () => {
+  test("a baseline's extra repeats all count, each in some of the cases", () => {
     const cases = like(10, { falseAccepts: [0, 0, 4, 4] });
     const main = paired(cases, 4).map((each) => ({ ...each, candidate: each.candidate.slice(0, 2) }));
     expect(judge(plan({ fixed: true }), { main }).changes.falseAccepts).toMatchObject({
       difference: -20,
-      p: 1,
+      p: 0.5 ** 7,
     });
   });
 

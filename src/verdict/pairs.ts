@@ -106,7 +106,14 @@ export function clustersOf(pairs: readonly Pair[], count: (errors: Values, pair:
       cluster[side] = shared.map((errors, repeat) => (totals[repeat] ?? 0) + count(errors, pair));
     }
   }
-  return [...clusters.values()];
+  return [...clusters.values()].map(rotated);
+}
+
+/** Of unequal repeats a test counts the first ones, so each cluster starts at another and no recording is left out. */
+function rotated(cluster: Cluster, index: number): Cluster {
+  if (cluster.baseline.length === cluster.candidate.length) return cluster;
+  const from = (totals: number[]) => totals.map((_, at) => totals[(at + index) % totals.length] as number);
+  return { ...cluster, ...bySide((side) => from(cluster[side])) };
 }
 
 export function clustersOn(pairs: readonly Pair[], scale: Scale): Cluster[] {

@@ -7,5 +7,9 @@ variants:
     temperature: 0
     maxTokens: 32
     seed: 1
+  # Its first line differs, so the two prompts share no prefix.
+  reworded:
+    extends: baseline
+    prompt: prompts/reworded.md
 # The server has one slot.
 concurrency: 1

@@ -98,7 +98,7 @@ export async function audit(options: ProjectOptions = {}): Promise<Audit> {
         baseline: latest.entry.baseline.name,
         candidate: latest.entry.candidate.name,
         ...stakes.today,
-        holdout: holdoutAnswer(project, latest.entry),
+        holdout: holdoutAnswer(project, set, latest.entry),
         restsOn: stakes.restsOn,
       },
     variants: voters.map(({ name }) => name),

@@ -67,7 +67,7 @@ export async function history(options: HistoryOptions = {}): Promise<History> {
     const assessment = options.id !== undefined && judged && { ...judged, ...contextOf(project, set, entry) };
     verdicts.push({
       ...past,
-      holdout: holdoutAnswer(project, entry),
+      holdout: holdoutAnswer(project, set, entry),
       ...(assessment && { assessment }),
     });
   }

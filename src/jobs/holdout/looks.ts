@@ -109,7 +109,7 @@ export function spendLook(
   project: Project,
   set: GoldenSet,
   cases: Case[],
-  entry: (holdout: Holdout) => Omit<Look, 'format' | 'at' | 'type' | 'cases'>,
+  entry: (holdout: Holdout) => Omit<Look, 'format' | 'at' | 'type' | 'cases' | 'labels'>,
 ): Promise<void> {
   return withLock(project.ledgerPath, () => {
     const holdout = readHoldout(project, set);
@@ -119,6 +119,11 @@ export function spendLook(
         'Another command has just used up these holdout cases, so this look shows nothing.',
       );
     }
-    appendLedger(project.ledgerPath, { type: 'look', ...entry(holdout), cases: cases.map(caseId) });
+    appendLedger(project.ledgerPath, {
+      type: 'look',
+      ...entry(holdout),
+      cases: cases.map(caseId),
+      labels: labelsDigest(cases),
+    });
   });
 }

@@ -36,11 +36,8 @@ export function badgeOf(result: Decided): { badge: string; tone: Tone } {
 }
 
 /** A verdict in a word or a few, for running text and tables. */
-export function outcomeWords({
-  verdict,
-  noHarm,
-  unchecked,
-}: Pick<Outcome, 'verdict' | 'noHarm' | 'unchecked'>): string {
+export function outcomeWords({ verdict, noHarm, gate, unchecked }: Omit<Outcome, 'reason'>): string {
+  if (gate === 'harm-found') return 'harm found';
   if (noHarm !== undefined) return noHarm ? 'no harm' : 'harm not ruled out';
   return unchecked ? 'adopt, pending its last checks' : verdict.replace('not-shown', 'not shown');
 }

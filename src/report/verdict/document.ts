@@ -7,7 +7,7 @@ import { describeCalls, describeFootnotes } from '../calls.ts';
 import { type Block, type Document, proseOf, sentences } from '../document.ts';
 import type { TestSuite } from '../junit.ts';
 import { changeWithRange, fromTo } from '../numbers.ts';
-import { VERDICT_BADGES } from './badge.ts';
+import { isFailure, VERDICT_BADGES } from './badge.ts';
 import type { PastVerdictView } from './cases.ts';
 import { ratesPicture } from './pictures.ts';
 import { describeRanking, winnerOf } from './ranking.ts';
@@ -54,19 +54,19 @@ export function describeComparisons(result: CompareManyResult): Document {
   const winner = winnerOf(result, comparisons);
   const first = (name: string) => comparisons.find(({ candidate }) => candidate.variant === name) ?? [];
   const ordered = result.ranking.flatMap(first);
-  const lead = winner ?? (ordered[0] as Comparison);
+  const gated = comparisons.some(({ gate, saving }) => gate && !saving);
+  const lead = (gated ? ordered.find(isFailure) : winner) ?? (ordered[0] as Comparison);
   const views = ordered.map((each) => verdictView(each));
   const leadView = views[ordered.indexOf(lead)] as VerdictView;
   const [baseline, candidates] = [lead.baseline.variant, count(comparisons.length, 'candidate')];
   const failing = views.filter(({ failed }) => failed).length;
-  const heading: Block = winner
-    ? {
-        type: 'heading',
-        ...VERDICT_BADGES.adopt,
-        text: `Ship ${winner.candidate.variant}, the first in the ranking that is adopted.`,
-      }
-    : lead.gate && !lead.saving
-      ? { type: 'heading', text: `${grouped(comparisons.length - failing)} of ${candidates} pass the gate.` }
+  const why = winner?.saving
+    ? 'which saves most of those adopted'
+    : 'the first in the ranking that is adopted';
+  const heading: Block = gated
+    ? { type: 'heading', text: `${grouped(comparisons.length - failing)} of ${candidates} pass the gate.` }
+    : winner
+      ? { type: 'heading', ...VERDICT_BADGES.adopt, text: `Ship ${winner.candidate.variant}, ${why}.` }
       : {
           type: 'heading',
           ...VERDICT_BADGES['not-shown'],

@@ -7,11 +7,13 @@ import { amount, price } from '../numbers.ts';
 import { badgeOf, isBlocked } from './badge.ts';
 import { scatterPicture } from './pictures.ts';
 
-/** The candidate to ship: the first in the ranking that was adopted. */
+/** The candidate to ship: of those adopted, the one that saves most, or else the first in the ranking. */
 export function winnerOf({ ranking }: Ranking, comparisons: Comparison[]): Comparison | undefined {
   const adopted = comparisons.filter((each) => each.verdict === 'adopt' && !isBlocked(each));
   return adopted.sort(
-    (a, b) => ranking.indexOf(a.candidate.variant) - ranking.indexOf(b.candidate.variant),
+    (a, b) =>
+      (b.saving?.share ?? 0) - (a.saving?.share ?? 0) ||
+      ranking.indexOf(a.candidate.variant) - ranking.indexOf(b.candidate.variant),
   )[0];
 }
 
@@ -28,7 +30,7 @@ export function describeRanking({ standings, frontier }: Ranking, comparisons: C
     const figure = ({ name }: Measure) =>
       `${cases < most ? '~' : ''}${amount(totals[name] ?? 0)} (${percent((totals[name] ?? 0) / (maxima[name]?.assertions ?? 1), 1)})`;
     const notes = [
-      index > 0 && nearBest && 'not shown worse than 1',
+      index > 0 && nearBest && `${measures.length > 1 ? 'total ' : ''}not shown worse than 1`,
       frontier && onFrontier && 'on the frontier',
     ];
     return [

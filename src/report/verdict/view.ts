@@ -217,7 +217,7 @@ function nextStep(result: Comparison): Block[] {
   if (reason === 'identical') return [];
   if (reason === 'probe') return next(`compare ${a} ${b}`, 'decide on the whole set');
   if (result.unchecked) return next(again, 'run the last checks');
-  if (reason === 'unlabelled-differences')
+  if (reason === 'unlabelled-differences' && result.gate !== 'passed')
     return next('label', 'or first `mihenk group`, for products in no group');
   if (isGate(plan) && !plan.saving && !isFailure(result))
     return next(`compare ${a} ${b}`, 'ask whether it is better');

@@ -36,7 +36,7 @@ const adopted = (r: Comparison): Sentences => [
 ];
 
 const saves = ({ saving }: Comparison) =>
-  `${percent(saving?.share ?? 0)} ${saving?.of === 'cost' ? 'cheaper' : 'faster'}`;
+  `${percent(saving?.share ?? 0).replace(/^0%/, 'under 1%')} ${saving?.of === 'cost' ? 'cheaper' : 'faster'}`;
 
 const asGood: Words = (r, _, b) => [
   `Adopt ${b}: it is ${saves(r)}, with no loss over ${inPoints(r, ({ margin }) => margin, 'or')} on these cases.`,
@@ -58,7 +58,7 @@ const tradeOff: Words = (r, a, b) => {
   const one = oneCosts(r);
   const even = r.breakEven && breakEvenWords(r, r.breakEven);
   const decision = candidate
-    ? `Ship ${b} if ${one} ${costs(candidate)}${baseline ? `, and keep ${a} if it costs ${costs(baseline)}` : `; otherwise keep ${a}`}.`
+    ? `${b} is better if ${one} ${costs(candidate)}${baseline ? `, and ${a} if it costs ${costs(baseline)}` : `; otherwise keep ${a}`}.`
     : baseline
       ? `Keep ${a}: it is better if ${one} ${costs(baseline)}, and ${b} is not shown better at any rate.`
       : `Keep ${a}: one kind of error fell and the other rose${r.measured.endsWith('-policies') ? '' : ', and no exchange rate shows either better'}.`;
@@ -102,6 +102,8 @@ const sliceWorse: Words = (r, a, b) => {
   ];
 };
 
+const WIDEST_ADVISED = 0.2;
+
 /** Why harm is still possible, and what would settle it. */
 function unsettled(r: Comparison, changed: Changed = r): Sentences {
   const lost = decidingChanges(changed, ({ casesLost, casesTolerated }) => casesLost > casesTolerated);
@@ -122,7 +124,7 @@ function unsettled(r: Comparison, changed: Changed = r): Sentences {
       ? `About ${count(r.repeatsNeeded, 'repeat')} of each variant would settle it.`
       : lost.length > 0
         ? 'Mend those cases, or check their labels.'
-        : `It would take more cases to settle, or ${wider}.`,
+        : `It would take more cases to settle${margin <= WIDEST_ADVISED ? `, or ${wider}` : ''}.`,
   ];
 }
 
@@ -131,6 +133,20 @@ function secondStageHarm(r: Comparison, a: string, b: string): Sentences {
   if (blockingSlices(second).length > 0) return sliceWorse(r, a, b);
   if (!deciding(second).some(({ worse }) => worse)) return unsettled(r, second);
   return [`There it ${moved(second, 'worse', ({ worse }) => worse)}, most in ${culprits(second)}.`];
+}
+
+const needLabels = ({ unlabelledDifferences = 0 }: Comparison) =>
+  `${count(unlabelledDifferences, 'difference needs', 'differences need')} a label`;
+
+const passesGate = (r: Comparison, b: string) =>
+  `${b} passes the gate: no loss over ${inPoints(r, ({ margin }) => margin, 'or')}.`;
+
+/** What to say of a candidate that nothing is shown about, which may still look worse. */
+function unproven(r: Comparison): string {
+  const isLoss = ({ casesLost, casesTolerated }: Change) => casesLost > casesTolerated;
+  return deciding(r).some(isLoss)
+    ? `It ${moved(r, 'worse', isLoss)} here, though that could be luck among ${count(r.clusters, 'independent case')}.`
+    : 'This does not say that the change is bad.';
 }
 
 const WORDS: Record<Reason, Words> = {
@@ -164,7 +180,7 @@ const WORDS: Record<Reason, Words> = {
     ...secondStageHarm(r, a, b),
   ],
   'unlabelled-differences': (r, a, b) => [
-    `Keep ${a} for now: ${count(r.unlabelledDifferences ?? 0, 'difference needs', 'differences need')} a label.`,
+    `Keep ${a} for now: ${needLabels(r)}.`,
     `${b} would pass on what is labelled, but not if it is wrong on the unlabelled products that it decides differently.`,
   ],
   'baseline-changed': (_, a) => [
@@ -178,37 +194,24 @@ const WORDS: Record<Reason, Words> = {
     r.saving?.share === null &&
       r.saving.of === 'cost' &&
       'Give each variant a "price", or have your own system return its "cost".',
+    r.gate === 'passed' && passesGate(r, b),
   ],
   'not-fixed': (r, a, b) => [`Keep ${a}: ${b} was not shown to fix ${examples(r.plan.targets ?? [])}.`],
   'may-not-carry-over': (r, a, b) => (isSwap(r) ? swap : tooFewCases)(r, a, b),
   probe: () => ['This was a probe of part of the set.', 'It found no harm there, and cannot show a gain.'],
-  'stopped-early': (_, a, b) => [
-    `Keep ${a}: ${b} showed too little sign of a gain to go on.`,
-    'This does not say that the change is bad.',
-  ],
+  'stopped-early': (r, a, b) => [`Keep ${a}: ${b} showed too little sign of a gain to go on.`, unproven(r)],
   identical: (_, a, b) => [`${a} and ${b} send the same requests here, so there is nothing to compare.`],
-  'no-difference': (_, a, b) => [
-    `Keep ${a}: any difference from ${b} is within the noise.`,
-    'This does not say that the change is bad.',
-  ],
+  'no-difference': (r, a, b) => [`Keep ${a}: any difference from ${b} is within the noise.`, unproven(r)],
 };
 
 /** Reasons that say more than the gate's own answer would. */
-const BEFORE_GATE: Reason[] = [
-  'identical',
-  'baseline-changed',
-  'harm-without-policies',
-  'unlabelled-differences',
-];
+const BEFORE_GATE: Reason[] = ['identical', 'baseline-changed', 'harm-without-policies'];
 
 const gateWords: Words = (r, a, b) => {
   if (BEFORE_GATE.includes(r.reason)) return WORDS[r.reason](r, a, b);
   const margins = inPoints(r, ({ margin }) => margin, 'or');
   if (r.gate === 'passed')
-    return [
-      `${b} passes the gate: no loss over ${margins}.`,
-      r.general && 'That holds with the policies in and without.',
-    ];
+    return [passesGate(r, b), r.general && 'That holds with the policies in and without.'];
   if (r.gate === 'harm-found') {
     if (!deciding(r).some(({ worse }) => worse)) {
       return [
@@ -219,6 +222,13 @@ const gateWords: Words = (r, a, b) => {
     return [
       `${b} fails the gate: it ${moved(r, 'worse', ({ worse }) => worse)}.`,
       `It is worse in ${culprits(r)}.`,
+    ];
+  }
+  if (r.reason === 'unlabelled-differences') {
+    const [keep, ...more] = WORDS[r.reason](r, a, b);
+    return [
+      r.plan.question === 'not-worse' ? `${b} is not shown to be worse, but ${needLabels(r)}.` : keep,
+      ...more,
     ];
   }
   if (r.plan.question === 'not-worse') {
@@ -327,7 +337,7 @@ export function evidenceNotes(r: Comparison): string[] {
           ? `. The result stands even if ${candidate.variant} is wrong there.`
           : '.'),
     r.rechecked &&
-      'Replies that other commands had stored were asked again, and the figures are from the new ones.',
+      'The figures are from replies that were asked again, since other commands had stored the first ones.',
   ];
   return notes.filter((each) => typeof each === 'string');
 }
