@@ -1,21 +1,10 @@
-import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { labelledProject, largeSet, upTo } from './labelled-project.ts';
 import { listen } from './model-server.ts';
-import { makeProject, makeSet } from './project.ts';
+import { commit, makeProject, makeSet } from './project.ts';
 
 const set = largeSet();
 const GATE = ['--require', 'no-harm'];
-
-function commit({ dir }) {
-  for (const args of [
-    ['init', '-q'],
-    ['add', '.'],
-    ['commit', '-qm', 'First'],
-  ]) {
-    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd: dir });
-  }
-}
 
 test('a candidate stored before the provider got worse is not adopted', async () => {
   let worse = false;

@@ -57,12 +57,18 @@ test('a gate that one of several candidates fails says so first, and in each rep
 
 test('of several that are as good, the cheapest is the one to ship', async () => {
   const price = (input) => ({ price: { input, output: 0 } });
-  const { run } = await answerProject(yesNo(200), (side, n) => (side !== 'b' && n === 0 ? 'no' : 'yes'), {
-    a: price(10),
-    b: price(9),
-    c: price(1),
-  });
-  expect((await run('compare', 'a', 'b', 'c', '--for', 'cost')).stdout).toMatch(
+  const { run, json, read } = await answerProject(
+    yesNo(200),
+    (side, n) => (side !== 'b' && n === 0 ? 'no' : 'yes'),
+    {
+      a: price(10),
+      b: price(9),
+      c: price(1),
+    },
+  );
+  expect((await run('compare', 'a', 'c', 'b', '--for', 'cost')).stdout).toMatch(
     /^ADOPT {2}Ship c, which saves most/,
   );
+  await json('report', 'r.md');
+  expect(read('r.md')).toMatch(/^### ADOPT: c against a/);
 });

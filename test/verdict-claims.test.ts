@@ -1,23 +1,12 @@
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../src/stats/random.ts';
 import { answerProject, lines, yesNo } from './answer-project.ts';
 import { labelledProject, largeSet, upTo } from './labelled-project.ts';
 import { modelServer } from './model-server.ts';
-import { makeProject, makeSet } from './project.ts';
+import { commit, makeProject, makeSet } from './project.ts';
 
 const GATE = ['--require', 'no-harm'];
-
-function commit({ dir }) {
-  for (const args of [
-    ['init', '-q'],
-    ['add', '.'],
-    ['commit', '-qm', 'First'],
-  ]) {
-    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd: dir });
-  }
-}
 
 describe('what cannot buy an adopt', () => {
   test('a collapsed class', async () => {

@@ -31,14 +31,6 @@ export function series(variant: Variant, random: Random): Series {
   return made;
 }
 
-/** A series that an earlier command has already paid for. */
-export function storedSeries(variant: Variant, repeats: number, random: Random): Series {
-  const made = series(variant, random);
-  for (const at of variant.keys()) made.replies(at, repeats);
-  made.calls = 0;
-  return made;
-}
-
 export function planFor(cases: number, settings: Partial<Plan> = {}): Plan {
   return {
     question: 'gain',

@@ -87,13 +87,17 @@ export function contextOf(project: Project, set: GoldenSet, entry: VerdictEntry)
   };
 }
 
-/** Stores each verdict's evidence and notes it in the ledger, unless the same verdicts are the latest there. */
+/**
+ * Stores each verdict's evidence and notes it in the ledger, unless the same verdicts are the latest there.
+ * `lead` goes last, since reports and the page open on the latest.
+ */
 export function recordVerdicts(
   { ledgerPath }: Project,
   store: Store,
   cases: Map<string, Case>,
   gathered: Evidence[],
   judged: ReturnType<typeof judgeEvidence>[],
+  lead: number,
 ): VerdictEntry[] {
   const entries = gathered.map((evidence, index) => {
     const result = judged[index] as (typeof judged)[number];
@@ -114,13 +118,10 @@ export function recordVerdicts(
     return { type: 'verdict' as const, id, verdict, reason, noHarm, gate, ...sides, ...details };
   });
   const ids = entries.map(({ id }) => id);
-  const latest = () => readLedger(ledgerPath, 'verdict').slice(-entries.length);
-  if (
-    latest()
-      .map(({ id }) => id)
-      .join() !== ids.join()
-  ) {
-    for (const entry of entries)
+  const inOrder = [...entries.toSpliced(lead, 1), ...entries.slice(lead, lead + 1)];
+  const latest = readLedger(ledgerPath, 'verdict').slice(-entries.length);
+  if (inOrder.some(({ id }, index) => id !== latest[index]?.id)) {
+    for (const entry of inOrder)
       appendLedger(ledgerPath, { ...entry, among: ids.length > 1 ? ids : undefined });
   }
   const recorded = readLedger(ledgerPath, 'verdict');

@@ -6,14 +6,13 @@ import type { Store } from '../engine/store/store.ts';
 import { InputError } from '../errors.ts';
 import { builtPath } from '../files/built-path.ts';
 import { shownPath } from '../files/read-text.ts';
-import { fromStore, pastVerdict, pastVerdicts, type VerdictEntry } from '../jobs/past-verdicts.ts';
+import { fromStore, pastVerdict, pastVerdicts } from '../jobs/past-verdicts.ts';
 import { pastSweeps, sweepView } from '../jobs/sweep/past-sweeps.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../project/project.ts';
 import { renderHtml } from './html.ts';
 import { renderJunit } from './junit.ts';
 import { renderMarkdown } from './markdown.ts';
 import { describeSweepTable, sweepSuite } from './sweep.ts';
-import { isFailure } from './verdict/badge.ts';
 import { type CaseView, caseView } from './verdict/case-view.ts';
 import { type CaseRow, type OpenedVerdict, openVerdict, type PastVerdictView } from './verdict/cases.ts';
 import { describeForReview, describeVerdict, verdictSuite } from './verdict/document.ts';
@@ -62,29 +61,18 @@ export async function report(options: ReportOptions): Promise<Reported> {
 }
 
 function subjectOf(project: Project, wanted: string | undefined): Omit<Reported, 'file'> {
-  const verdicts = pastVerdicts(project);
   const latest = [
-    ...verdicts.map(({ id, at }) => ({ type: 'verdict' as const, id, at })),
+    ...pastVerdicts(project).map(({ id, at }) => ({ type: 'verdict' as const, id, at })),
     ...pastSweeps(project).map(({ id, at }) => ({ type: 'sweep' as const, id, at })),
   ]
     .sort((a, b) => a.at.localeCompare(b.at))
     .findLast(({ id }) => wanted === undefined || id === wanted);
-  if (latest) return { type: latest.type, id: wanted ?? leadOf(verdicts, latest.id) };
+  if (latest) return { type: latest.type, id: latest.id };
   throw new InputError(
     wanted === undefined
       ? 'There is nothing to report yet. Run `mihenk compare` or `mihenk sweep` first.'
       : `No verdict or sweep has the id "${wanted}". \`mihenk history\` lists the verdicts.`,
   );
-}
-
-/** Of several candidates compared at once, the one to report on: one that fails a gate, or else an adopted one. */
-function leadOf(verdicts: VerdictEntry[], id: string): string {
-  const among = verdicts.findLast((entry) => entry.id === id)?.among ?? [];
-  const together = verdicts.filter((entry) => among.includes(entry.id));
-  const lead =
-    together.find((entry) => entry.gate && !entry.plan.saving && isFailure(entry)) ??
-    together.find(({ verdict }) => verdict === 'adopt');
-  return lead?.id ?? id;
 }
 
 /** `suites` are the verdicts that JUnit lists. */

@@ -2,6 +2,7 @@ import type { Case } from '../cases/case.ts';
 import { scorePairs } from '../engine/score.ts';
 import { differenceOf } from '../stats/descriptive.ts';
 import { taskOf } from '../tasks/index.ts';
+import { isYes } from '../verdict/answer.ts';
 import { harmChance } from '../verdict/gain.ts';
 import { byMeasure, harmOf, type Measure, type Values, valuesOf, weigh } from '../verdict/measure.ts';
 import { clustersOn, currentPairs, type Sides } from '../verdict/pairs.ts';
@@ -97,4 +98,18 @@ export function rank(evidence: Evidence[], judged: Judged[], cases: Map<string, 
     })),
     frontier,
   };
+}
+
+/** The comparison that answers the command: one that fails a gate, the adopted one that saves most, or else the best. */
+export function leadOf<C extends Pick<Comparison, 'candidate' | 'plan' | 'verdict' | 'gate' | 'saving'>>(
+  { ranking }: Ranking,
+  comparisons: C[],
+): C | undefined {
+  const place = ({ candidate }: C) => ranking.indexOf(candidate.variant);
+  const ordered = comparisons.toSorted(
+    (a, b) => (b.saving?.share ?? 0) - (a.saving?.share ?? 0) || place(a) - place(b),
+  );
+  const decides = (each: C) =>
+    each.gate && !each.saving ? !isYes(each.plan, each) : each.verdict === 'adopt';
+  return ordered.find(decides) ?? ordered[0];
 }

@@ -48,7 +48,7 @@ const STANDING_WORDS: [Standing, RegExp][] = [
 ];
 
 /** The standing that a case's rows ask for. One row is enough, and they must agree. */
-export function standingOf(table: SetTable, rows: Row[]): Standing | undefined {
+function standingOf(table: SetTable, rows: Row[]): Standing | undefined {
   const lines = new Map(rows.map(({ line, cells }) => [cells[table.at.split ?? -1] ?? '', line]));
   let said: { value: Standing; line: number } | undefined;
   for (const [text, line] of lines) {
@@ -90,7 +90,7 @@ export function caseCellsOf(table: SetTable, rows: Row[]): CaseCells {
       Array.isArray(values?.[place]) ? values[place].map(String) : (cells[place] ?? ''),
     ),
   );
-  const slices = [...new Set(tags.map((tag) => tag.trim()))].filter((tag) => !isBlank(tag));
+  const slices = [...new Set(tags.map((tag) => tag.trim()))].filter((tag) => !isBlank(tag)).sort();
   const said = rows
     .map((row) => ({ value: cellOf(table, row, 'cluster').trim(), line: row.line }))
     .filter(({ value }) => !isBlank(value));

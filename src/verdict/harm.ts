@@ -20,7 +20,7 @@ export interface Harm {
 }
 
 /** Whether the repeats show the noise. Otherwise all of the spread across cases has to be taken for noise. */
-export function isNoiseKnown(plan: Plan, pairs: readonly Pair[]): boolean {
+function isNoiseKnown(plan: Plan, pairs: readonly Pair[]): boolean {
   const repeated = informative(pairs).every(
     ({ baseline, candidate }) => baseline.length > 1 && candidate.length > 1,
   );

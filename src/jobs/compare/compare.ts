@@ -4,7 +4,7 @@ import { factsOf } from '../../engine/repeats.ts';
 import type { Session } from '../../engine/session.ts';
 import { type Comparison, judgeEvidence } from '../../score/comparison.ts';
 import { askedCase, type Evidence } from '../../score/evidence.ts';
-import { type Ranking, rank } from '../../score/ranking.ts';
+import { leadOf, type Ranking, rank } from '../../score/ranking.ts';
 import { sum } from '../../stats/descriptive.ts';
 import type { ErrorName } from '../../tasks/common/assertions.ts';
 import type { Change } from '../../verdict/change.ts';
@@ -60,7 +60,16 @@ export function compareMany(options: CompareManyOptions): Promise<CompareManyRes
 
     const byId = casesById(cases);
     const judged = gathered.map((evidence) => judgeEvidence(evidence, byId));
-    const entries = recordVerdicts(project, session.store, byId, gathered, judged);
+    const ranking = rank(gathered, judged, byId);
+    const lead = leadOf(ranking, judged);
+    const entries = recordVerdicts(
+      project,
+      session.store,
+      byId,
+      gathered,
+      judged,
+      lead ? judged.indexOf(lead) : 0,
+    );
     const comparisons = judged.map((each, index) => {
       const context = contextOf(project, set, entries[index] as VerdictEntry);
       for (const side of SIDES) each[side].calls = session.calls(each[side].variant);
@@ -69,7 +78,7 @@ export function compareMany(options: CompareManyOptions): Promise<CompareManyRes
     });
     return {
       comparisons,
-      ...rank(gathered, judged, byId),
+      ...ranking,
       ...spendingOf(session),
       saved: savings(job, comparisons),
     };

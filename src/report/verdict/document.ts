@@ -1,5 +1,6 @@
 import type { CompareManyResult, CompareResult, CompareSpending } from '../../jobs/compare/compare.ts';
 import type { Comparison } from '../../score/comparison.ts';
+import { leadOf } from '../../score/ranking.ts';
 import { clip, count, dollars, grouped } from '../../text/phrases.ts';
 import { harmOf } from '../../verdict/measure.ts';
 import { SIDES } from '../../verdict/pairs.ts';
@@ -7,10 +8,10 @@ import { describeCalls, describeFootnotes } from '../calls.ts';
 import { type Block, type Document, proseOf, sentences } from '../document.ts';
 import type { TestSuite } from '../junit.ts';
 import { changeWithRange, fromTo } from '../numbers.ts';
-import { isFailure, VERDICT_BADGES } from './badge.ts';
+import { isBlocked, VERDICT_BADGES } from './badge.ts';
 import type { PastVerdictView } from './cases.ts';
 import { ratesPicture } from './pictures.ts';
-import { describeRanking, winnerOf } from './ranking.ts';
+import { describeRanking } from './ranking.ts';
 import { type VerdictView, verdictView } from './view.ts';
 
 const CASES_SHOWN = { worse: 10, better: 5 };
@@ -51,11 +52,16 @@ export function describeComparison(result: CompareResult): Document {
 /** What `compare` prints for several candidates: what to ship, the ranking, and a line on each. */
 export function describeComparisons(result: CompareManyResult): Document {
   const comparisons: Comparison[] = result.comparisons;
-  const winner = winnerOf(result, comparisons);
+
   const first = (name: string) => comparisons.find(({ candidate }) => candidate.variant === name) ?? [];
   const ordered = result.ranking.flatMap(first);
   const gated = comparisons.some(({ gate, saving }) => gate && !saving);
-  const lead = (gated ? ordered.find(isFailure) : winner) ?? (ordered[0] as Comparison);
+  const lead =
+    leadOf(
+      result,
+      comparisons.filter((each) => !isBlocked(each)),
+    ) ?? (ordered[0] as Comparison);
+  const winner = lead.verdict === 'adopt' && !isBlocked(lead) ? lead : undefined;
   const views = ordered.map((each) => verdictView(each));
   const leadView = views[ordered.indexOf(lead)] as VerdictView;
   const [baseline, candidates] = [lead.baseline.variant, count(comparisons.length, 'candidate')];

@@ -4,18 +4,8 @@ import { dollars, percent } from '../../text/phrases.ts';
 import type { Measure } from '../../verdict/measure.ts';
 import { type Block, sentences } from '../document.ts';
 import { amount, price } from '../numbers.ts';
-import { badgeOf, isBlocked } from './badge.ts';
+import { badgeOf } from './badge.ts';
 import { scatterPicture } from './pictures.ts';
-
-/** The candidate to ship: of those adopted, the one that saves most, or else the first in the ranking. */
-export function winnerOf({ ranking }: Ranking, comparisons: Comparison[]): Comparison | undefined {
-  const adopted = comparisons.filter((each) => each.verdict === 'adopt' && !isBlocked(each));
-  return adopted.sort(
-    (a, b) =>
-      (b.saving?.share ?? 0) - (a.saving?.share ?? 0) ||
-      ranking.indexOf(a.candidate.variant) - ranking.indexOf(b.candidate.variant),
-  )[0];
-}
 
 /** Several candidates as one table and one picture. */
 export function describeRanking({ standings, frontier }: Ranking, comparisons: Comparison[]): Block[] {

@@ -14,8 +14,9 @@ import { type Block, sentences, type Tone } from '../document.ts';
 import { amount, fromTo, signed } from '../numbers.ts';
 import { describeUnusable, summaryRows, warningsAbout } from '../summary.ts';
 import { badgeOf, isBlocked, isFailure, whatChanged } from './badge.ts';
+import { evidenceNotes, savingOf } from './notes.ts';
 import { onNewCases, rateWords, scopeOf, turnsOnRate } from './phrases.ts';
-import { evidenceNotes, savingOf, verdictSentences } from './words.ts';
+import { verdictSentences } from './words.ts';
 
 /**
  * All that is said of a verdict, in words and figures that are ready to show. The terminal, Markdown,

@@ -1,12 +1,12 @@
 import type { Comparison } from '../../score/comparison.ts';
-import { count, examples, grouped, percent, shellWord } from '../../text/phrases.ts';
-import { isYes } from '../../verdict/answer.ts';
+import { count, examples, percent, shellWord } from '../../text/phrases.ts';
 import { type Change, deciding } from '../../verdict/change.ts';
 import type { RateRange } from '../../verdict/exchange-rates.ts';
 import { blockingSlices } from '../../verdict/slices.ts';
 import type { Reason } from '../../verdict/verdict.ts';
 import { amount } from '../numbers.ts';
-import { isBlocked, VERDICT_BADGES } from './badge.ts';
+import { isBlocked } from './badge.ts';
+import { alsoKnown, causeOf, type Sentences } from './notes.ts';
 import {
   breakEvenWords,
   type Changed,
@@ -19,8 +19,6 @@ import {
   moved,
   rateWords,
 } from './phrases.ts';
-
-type Sentences = (string | false | undefined)[];
 
 /** `a` is the baseline's name and `b` the candidate's. */
 type Words = (result: Comparison, a: string, b: string) => [decision: string, ...more: Sentences];
@@ -260,84 +258,4 @@ export function verdictSentences(result: Comparison): [decision: string, ...more
       (each) => typeof each === 'string',
     ),
   ];
-}
-
-function causeOf({ cause, baseline, candidate }: Comparison, a: string, b: string): string | undefined {
-  return (
-    cause &&
-    `The main cause is ${cause === 'truncated' ? 'truncation' : `${cause} replies`}: ` +
-      `${count(baseline.unusable[cause], 'reply', 'replies')} of ${a} and ${grouped(candidate.unusable[cause])} of ${b} ` +
-      `were ${cause === 'overflow' ? 'lost to a prompt too long' : cause}.`
-  );
-}
-
-const UNCHECKED = { recheck: 'fresh replies', shipped: 'the policies in', general: 'the policies left out' };
-const SAVING_WORTH_ASKING = 0.2;
-
-/** What bears on the decision whatever its reason. */
-function alsoKnown(r: Comparison, a: string, b: string): Sentences {
-  const { targets = [], plan, holdout, earlierVerdict } = r;
-  const faultless = targets.filter(({ baseline }) => !Object.values(baseline).some(Boolean));
-  const waived = r.slices.filter((slice) => slice.worse && slice.waived);
-  const wipedOut = r.slices.filter(({ worse, cases, worseIn }) => !worse && cases > 1 && worseIn === cases);
-  const saving = savingOf(r);
-  return [
-    earlierVerdict &&
-      `Before the labels were changed, these two variants got ${VERDICT_BADGES[earlierVerdict].badge}.`,
-    waived.length > 0 && `It is worse on ${examples(waived.map(({ name }) => name))}, which you waived.`,
-    wipedOut.length > 0 &&
-      `Every case of ${examples(wipedOut.map(({ name }) => name))} got worse, but they are too few to tell from luck.`,
-    faultless.length > 0 &&
-      `${a} made no error on ${examples(faultless.map(({ id }) => id))}, so the experiment could not have shown a gain there.`,
-    r.unchecked && `Still to check with ${r.unchecked.map((stage) => UNCHECKED[stage]).join(' and ')}.`,
-    holdout && `The holdout's answer on this pair: ${holdout}.`,
-    saving > 0 && `${b} is ${percent(saving)} cheaper. To ask whether it is as good, add --for cost.`,
-    r.named &&
-      !plan.targets &&
-      r.verdict !== 'adopt' &&
-      `Its new text names ${examples(r.named)}. A gain there makes no claim about new cases, so it does not count.`,
-  ].concat(plan.candidates > 1 ? `The bar is raised for ${plan.candidates} candidates tried at once.` : []);
-}
-
-/** The share of the price that an undecided candidate would save; 0 where that is not the next question. */
-export function savingOf({ verdict, reason, gate, baseline, candidate }: Comparison): number {
-  if (verdict !== 'not-shown' || gate || reason === 'probe' || !baseline.cost || candidate.cost === null)
-    return 0;
-  const share = 1 - candidate.cost / candidate.repeats / (baseline.cost / baseline.repeats);
-  return share >= SAVING_WORTH_ASKING ? share : 0;
-}
-
-/** The small print: what counted as evidence, and what could not be seen. */
-export function evidenceNotes(r: Comparison): string[] {
-  const { plan, candidate, copies } = r;
-  const all = plan.sizes?.at(-1) ?? 0;
-  const reach =
-    candidate.cases < all
-      ? `${grouped(candidate.cases)} of ${count(all, 'case')}, drawn at random`
-      : `${candidate.repeats} of ${plan.repeats} repeats`;
-  const notes: Sentences = [
-    r.stoppedEarly && `It stopped early, after ${reach}, so harm was not fully measured.`,
-    r.clusters < candidate.cases &&
-      `Cases that share a cluster or an input count as one piece of evidence, so these ${grouped(candidate.cases)} are ${grouped(r.clusters)}.`,
-    r.named &&
-      r.verdict === 'adopt' &&
-      !plan.targets &&
-      !r.measured.endsWith('-policies') &&
-      `The gain is shown without ${examples(r.named)}, which its new text names.`,
-    copies &&
-      !plan.recorded &&
-      `The repeats of ${copies.map((side) => r[side].variant).join(' and ')} are all alike, as a cache would make them, so they count as one repeat. ` +
-        'If the model is really that steady, give the variants "deterministic: true".',
-    plan.recorded &&
-      'A recording cannot be asked again, so harm is judged from the spread across cases. A failure too rare to be in it goes unseen.',
-    r.unlabelledDifferences !== undefined &&
-      r.reason !== 'unlabelled-differences' &&
-      `The two also differ on ${count(r.unlabelledDifferences, 'unlabelled product')}` +
-        (isYes(plan, r) && plan.question !== 'not-worse'
-          ? `. The result stands even if ${candidate.variant} is wrong there.`
-          : '.'),
-    r.rechecked &&
-      'The figures are from replies that were asked again, since other commands had stored the first ones.',
-  ];
-  return notes.filter((each) => typeof each === 'string');
 }
