@@ -14,6 +14,7 @@ import {
   swap,
   trade,
 } from './edits.ts';
+import type { Variant } from './sets.ts';
 import { average, percent, printHeader, printRow, SETTINGS } from './tables.ts';
 
 export function adoption(sets: number): void {
@@ -28,18 +29,24 @@ export function adoption(sets: number): void {
   });
 }
 
+/** The harm is as large as the margin that the gate printed for the unchanged variant. */
 export function noHarm(sets: number): void {
-  rateTable(
-    'Percent passed by the no-harm gate',
-    sets,
-    { question: 'no-harm' },
-    (verdict) => !!verdict.noHarm,
-    {
-      'No change': none,
-      Harm: harmAtMargin,
-      Collapses: collapses,
-    },
-  );
+  printHeader('Percent passed by the gate', ['Set', 'No change', 'Harm', 'Collapses', 'Margin, points']);
+  for (const each of SETTINGS) {
+    const plan = planFor(each.cases, { question: 'no-harm' });
+    const shares = average(each, sets, (baseline, random) => {
+      const gate = (candidate: Variant) => compare(plan, series(baseline, random), series(candidate, random));
+      const unchanged = gate(baseline);
+      const { margin = 0, assertions = 1 } = unchanged.changes.misses ?? {};
+      return {
+        unchanged: !!unchanged.noHarm,
+        harm: !!gate(addFaults(baseline, margin, each.noise, random)).noHarm,
+        collapses: !!gate(addCollapses(baseline, margin)).noHarm,
+        margin: margin / assertions,
+      };
+    });
+    printRow([each.label, ...Object.values(shares).map(percent)]);
+  }
 }
 
 export function exchangeRate(sets: number): void {

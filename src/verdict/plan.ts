@@ -84,7 +84,7 @@ const CHANCES = {
   early: { gain: 0.008, worse: 0.025, ceiling: 0.005 },
   planned: { gain: 0.025, worse: 0.025, ceiling: 0.01 },
   later: { gain: 0.005, worse: 0.005, ceiling: 0.005 },
-  lastOfGate: { gain: 0.005, worse: 0.005, ceiling: 0.02 },
+  lastOfGate: { gain: 0.005, worse: 0.005, ceiling: 0.01 },
 };
 
 /** Repeats that double up to the planned ones, then up to four times those. */
