@@ -26,6 +26,7 @@ export function madeUpSet(size: number): Omit<GoldenSet, 'cases'> & { cases: Sel
     const candidates = pool.map((item, index) => ({
       ...item,
       id: String(10_000_000 + serial * CANDIDATES + index),
+      label: item.label ?? 'reject',
       name: item.name?.replace(' ', ` ${word} `),
       price: Math.round((item.price ?? 1) * (80 + 40 * random())) / 100,
     }));
