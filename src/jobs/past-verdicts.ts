@@ -4,7 +4,7 @@ import { openStore, type Store } from '../engine/store/store.ts';
 import { InputError } from '../errors.ts';
 import { appendLedger, readLedger } from '../project/ledger.ts';
 import type { EntryOf } from '../project/ledger-entries.ts';
-import { groupedSet, type Project } from '../project/project.ts';
+import { type Project, setForVerdict } from '../project/project.ts';
 import { type Comparison, type ComparisonContext, judgeEvidence } from '../score/comparison.ts';
 import { type Evidence, labelsDigest, relabelled } from '../score/evidence.ts';
 import { doubtAbout } from '../tasks/select/audit/facet-findings.ts';
@@ -65,7 +65,7 @@ export function judgeAgain(
 
 /** The evidence's cases with today's labels, clusters and slices. */
 export function casesToday(project: Project, set: GoldenSet, evidence: Evidence): Map<string, Case> {
-  return relabelled(evidence, groupedSet(project, set));
+  return relabelled(evidence, setForVerdict(project, set));
 }
 
 export function contextOf(project: Project, set: GoldenSet, entry: VerdictEntry): ComparisonContext {

@@ -6,7 +6,7 @@ import { InputError } from '../errors.ts';
 import { readText, shownPath } from '../files/read-text.ts';
 import { LIMITS } from '../limits.ts';
 import type { Surroundings } from '../models/settings.ts';
-import { withGroups } from '../score/groups.ts';
+import { withClustersAndSlices } from '../score/clusters.ts';
 import { readGolden } from '../set/file.ts';
 import { builtinModels } from '../tasks/index.ts';
 import { termKey } from '../text/term.ts';
@@ -65,6 +65,6 @@ export function readSet(project: Project, read = readGolden): GoldenSet {
 }
 
 /** The set as a verdict sees it, with its clusters and slices. */
-export function groupedSet({ settings }: Project, set: GoldenSet): GoldenSet {
-  return withGroups(set, settings.facets);
+export function setForVerdict({ settings }: Project, set: GoldenSet): GoldenSet {
+  return withClustersAndSlices(set, settings.facets);
 }

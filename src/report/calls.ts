@@ -1,6 +1,6 @@
 import type { DryRun, Spending } from '../jobs/session.ts';
 import { count, dollars, examples, grouped } from '../text/phrases.ts';
-import type { Block, Document } from './document.ts';
+import { type Block, type Document, sentences } from './document.ts';
 
 /** The small print: what was skipped, and whether a stand-in model answered. */
 export function describeFootnotes(summaries: { source: string }[], skipped: string[]): Block[] {
@@ -9,7 +9,7 @@ export function describeFootnotes(summaries: { source: string }[], skipped: stri
     summaries.some(({ source }) => source === 'builtin:keywords') &&
       'builtin:keywords matches words; it is no language model.',
   ];
-  return notes.flatMap((text) => (text ? [{ type: 'text', tone: 'quiet', text }] : []));
+  return sentences(notes, 'quiet');
 }
 
 export function describeCalls({ calls, spent }: Spending): string {
@@ -24,7 +24,7 @@ export function describeDryRun({ calls, cases, repeats, tokens, cost, most, note
           `At the very most: ${count(most.calls, 'new call')}${most.cost ? `, about ${dollars(most.cost)}` : ''}.`,
         ]
       : [];
-  const noted = [...notes, ...worst].map((text): Block => ({ type: 'text', text }));
+  const noted = sentences([...notes, ...worst]);
   const heading: Block = {
     type: 'heading',
     text: `Dry run · ${count(cases, 'case')} × ${count(repeats, 'repeat')}`,

@@ -2,7 +2,7 @@ import type { ExportResult } from '../jobs/tables/export-table.ts';
 import type { ImportResult } from '../jobs/tables/import-table.ts';
 import type { SetTotals } from '../set/totals.ts';
 import { count, examples, grouped, shellWord } from '../text/phrases.ts';
-import type { Block, Document } from './document.ts';
+import { type Block, type Document, sentences } from './document.ts';
 
 export function describeImport(result: ImportResult): Document {
   const { columns, checks, fields, added, labelled, updated, replaced } = result;
@@ -65,11 +65,11 @@ export function describeExport(result: ExportResult): Document {
     labelsOnly && 'Qrels hold no names, prices, groups or split. Use .csv, .xlsx or .jsonl to keep them.',
     leftOut > 0 && `Left out ${count(leftOut, 'case')} with no candidates.`,
     holdoutCases > 0 && "The file has the holdout's labels, so keep it away from whoever writes the prompt.",
-  ].filter((text) => text !== false);
+  ];
   return [
     { type: 'heading', text: `Exported ${count(rows, 'row')} to ${file}` },
     { type: 'text', text: `${describeTotals(result)}.` },
-    ...notes.map((text): Block => ({ type: 'text', text, tone: 'warning' })),
+    ...sentences(notes, 'warning'),
     {
       type: 'next',
       command: `mihenk import ${shellWord(file)} --overwrite`,

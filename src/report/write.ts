@@ -50,11 +50,11 @@ export async function report(options: ReportOptions): Promise<Reported> {
     throw new InputError('this is a prompt. Write the report elsewhere.', { file: options.file });
 
   const subject = subjectOf(project, options.id);
-  const ids = (options.id === undefined &&
-    subject.type === 'verdict' &&
-    pastVerdict(project, subject.id).entry.among) || [subject.id];
+
   const text =
-    ending === '.html' ? await htmlReport(project, subject) : plainReport(project, subject, ending, ids);
+    ending === '.html'
+      ? await htmlReport(project, subject)
+      : plainReport(project, subject, ending, options.id === undefined);
   mkdirSync(dirname(path), { recursive: true });
   await writeFileAtomic(path, text);
   return { file: shownPath(path), ...subject };
@@ -75,22 +75,27 @@ function subjectOf(project: Project, wanted: string | undefined): Omit<Reported,
   );
 }
 
-/** `suites` are the verdicts that JUnit lists. */
+/** With `wholeCommand`, JUnit lists every candidate that was compared along with this one. */
 function plainReport(
   project: Project,
   { type, id }: Omit<Reported, 'file'>,
   ending: string,
-  suites: string[],
+  wholeCommand: boolean,
 ): string {
   const set = readSet(project);
   if (type === 'sweep') {
     const { table } = sweepView(project, set, id);
     return ending === '.md' ? renderMarkdown(describeSweepTable(table)) : renderJunit([sweepSuite(table)]);
   }
-  const viewOf = (each: string) => viewWithDoubt(openVerdict(project, set, pastVerdict(project, each)));
-  return ending === '.md'
-    ? renderMarkdown(describeForReview(viewOf(id)))
-    : renderJunit(suites.map(viewOf).map(verdictSuite));
+  const past = pastVerdict(project, id);
+  if (ending === '.md')
+    return renderMarkdown(describeForReview(viewWithDoubt(openVerdict(project, set, past))));
+  const all = (wholeCommand && past.entry.among?.map((each) => pastVerdict(project, each))) || [past];
+  // JUnit shows no ranking, which would judge every candidate again for each suite.
+  const alone = all.map(({ entry, evidence }) =>
+    openVerdict(project, set, { entry: { ...entry, among: undefined }, evidence }),
+  );
+  return renderJunit(alone.map(viewWithDoubt).map(verdictSuite));
 }
 
 /** The room for cases in full, so that a report on a large set can still be mailed. */

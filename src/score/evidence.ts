@@ -5,7 +5,7 @@ import { hasAssertions, itemsOf, taskOf } from '../tasks/index.ts';
 import { digest } from '../text/digest.ts';
 import { currentPairs, SIDES, type Sides, type Stages } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
-import { joinClusters } from './groups.ts';
+import { joinClusters } from './clusters.ts';
 
 /**
  * - `general-rules`: the policies that both variants share were left out.
@@ -57,7 +57,7 @@ export function withTodaysLabels(
   return casesById(cases.filter(hasAssertions));
 }
 
-/** The evidence's cases by id, as the replies saw them but with today's labels. Give it the set `withGroups`. */
+/** The evidence's cases by id, as the replies saw them but with today's labels. Give it the set `withClustersAndSlices`. */
 export function relabelled({ cases, stages, samePrompts }: Evidence, set: GoldenSet): Map<string, Case> {
   const pairs = new Map(currentPairs(stages).map((pair) => [pair.id, pair]));
   const today = withTodaysLabels(cases, set, (id) => SIDES.flatMap((side) => pairs.get(id)?.[side] ?? []));

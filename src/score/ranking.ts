@@ -93,7 +93,7 @@ export function rank(evidence: Evidence[], judged: Judged[], cases: Map<string, 
     ranking: entries.map(({ summary }) => summary.variant),
     standings: entries.map((each) => ({
       ...{ variant: each.summary.variant, cases: each.summary.cases, totals: each.totals, cost: each.cost },
-      nearBest: isNearBest(each),
+      nearBest: each === best || isNearBest(each),
       onFrontier: !entries.some((other) => beats(point(other), point(each))),
     })),
     frontier,

@@ -1,4 +1,4 @@
-import { type Case, caseId, type GoldenSet, holdoutCases, type Standing } from '../cases/case.ts';
+import { type Case, caseId, casesById, type GoldenSet, holdoutCases, type Standing } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { identifyAnswers, mergeAnswer, newAnswerCase } from '../tasks/answer/import-merge.ts';
@@ -27,7 +27,7 @@ export function mergeCases(set: GoldenSet, incoming: Incoming, history: History,
   const tally: Tally = { listed: incoming.answer.length, added: 0, labelled: 0, updated: 0, replaced: [] };
   const moves: Moves = { keptOut: [], keptIn: [] };
   const stamp = { by: IMPORTED, at: new Date().toISOString() };
-  const byId = new Map(set.cases.map((testCase) => [caseId(testCase), testCase]));
+  const byId = casesById(set.cases);
   const before = set.cases.length;
   const held = new Set(holdoutCases(set).map(questionOf));
 

@@ -1,6 +1,6 @@
 import { signFlipScore } from '../stats/sign-flip.ts';
 import { leastHalfWidth } from '../stats/welch.ts';
-import { type Changes, deciding } from './change.ts';
+import { type Changes, deciding, losesCases } from './change.ts';
 import { deviationsToSettle, estimateHarm, plainMargin, unseenVariance } from './harm.ts';
 import { decidingScales, type Scale, sumScale } from './measure.ts';
 import { clustersOn, type Pair, repeatsDone, totalDifference } from './pairs.ts';
@@ -11,8 +11,7 @@ const MOST_REPEATS_ADVISED = 100;
 
 /** The repeats that would likely rule harm out, if the difference stays as it is. A recording can give no more. */
 export function repeatsNeeded(plan: Plan, pairs: readonly Pair[], changes: Changes): number | undefined {
-  if (plan.recorded || deciding(changes).some(({ casesLost, casesTolerated }) => casesLost > casesTolerated))
-    return undefined;
+  if (plan.recorded || deciding(changes).some(losesCases)) return undefined;
   const harms = decidingScales(plan, pairs).map((scale) =>
     estimateHarm(plan, pairs, clustersOn(pairs, scale)),
   );

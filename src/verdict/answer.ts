@@ -1,9 +1,9 @@
-import { type Change, type Changes, deciding, isWithinMargin, measureChanges } from './change.ts';
+import { type Change, type Changes, deciding, isOneWay, isWithinMargin, measureChanges } from './change.ts';
 import { fixesTargets, leads, measureSaving, showsGain } from './gain.ts';
 import { estimateHarm } from './harm.ts';
 import { decidingScales } from './measure.ts';
 import { clustersOn, copiedSides, informative, type Pair, repeatsDone } from './pairs.ts';
-import { checkpointsReached, isGate, type Plan, strictness } from './plan.ts';
+import { checkpointsReached, extraDeviations, isGate, type Plan } from './plan.ts';
 import { blockingSlices } from './slices.ts';
 import type { GateAnswer, Reason, Verdict } from './verdict.ts';
 
@@ -69,14 +69,14 @@ function decide(
   }
   if (pairs.length > 0 && pairs.every(({ identical }) => identical)) return ['not-shown', 'identical'];
   if (plan.question === 'probe') return ['not-shown', 'probe'];
-  if (gained && !isSample(plan, pairs)) {
+  if (gained) {
     if (blockingSlices(changes).length > 0) return ['trade-off', 'slice-worse'];
     if (measures.every(isWithinMargin)) return ['adopt', plan.targets?.length ? 'fixed-on-targets' : 'gain'];
+    return ['not-shown', 'harm-not-ruled-out'];
   }
-  if (gained) return ['not-shown', 'harm-not-ruled-out'];
   if (plan.targets?.length) return ['not-shown', 'not-fixed'];
   // Copies cannot show a gain to be more than noise, but one with no loss anywhere is worth naming.
-  const isOneWay = ({ betterCases, worseCases }: Change) => betterCases.length > 0 && worseCases.length === 0;
+
   const looksBetter = copiedSides(pairs).length > 0 && measures.some(isOneWay);
   if (looksBetter || measures.some(({ better }) => better)) return ['not-shown', 'may-not-carry-over'];
   return ['not-shown', isShortOfPlan(plan, pairs) ? 'stopped-early' : 'no-difference'];
@@ -134,7 +134,7 @@ function mayRuleOutHarm(plan: Plan, pairs: readonly Pair[], changes: Changes): b
 function isWorthMore(plan: Plan, pairs: readonly Pair[], answer: Answer, gained: boolean): boolean {
   const done = repeatsDone(pairs);
   const leaning = leads(plan, pairs);
-  const reaches = (bar: number) => leaning.some(({ lead }) => lead >= bar + strictness(plan));
+  const reaches = (bar: number) => leaning.some(({ lead }) => lead >= bar + extraDeviations(plan));
   const earlyBar = Math.min(1.5, 0.5 * done);
   if (plan.question === 'either') {
     // Two or three repeats often agree by luck, so a claim has to last until the planned ones.
@@ -144,15 +144,14 @@ function isWorthMore(plan: Plan, pairs: readonly Pair[], answer: Answer, gained:
     );
   }
   // The least gain that all the cases could show would lead by about 2.8 √share here, give or take 1.
-  if (isSample(plan, pairs))
-    return gained || reaches(2.8 * Math.sqrt(pairs.length / (plan.sizes?.at(-1) ?? 1)) - 1.8);
+  if (isSample(plan, pairs)) return reaches(2.8 * Math.sqrt(pairs.length / (plan.sizes?.at(-1) ?? 1)) - 1.8);
   if (done < plan.repeats) return gained || reaches(earlyBar);
 
   if (answer.verdict !== 'not-shown') return false;
   if (gained) return copiedSides(pairs).length < 2 || mayRuleOutHarm(plan, pairs, answer);
   // A few noisy replies may be hiding a gain, if enough cases are better for a stricter test to pass.
   const allowed = checkpointsReached(plan, done).next?.gain ?? 0;
-  const bar = (done === 1 ? 1.5 : 2) + strictness(plan);
+  const bar = (done === 1 ? 1.5 : 2) + extraDeviations(plan);
   return (
     copiedSides(pairs).length < 2 &&
     leaning.some(({ lead, better }) => lead >= bar && 0.5 ** better <= allowed)

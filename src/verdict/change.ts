@@ -68,9 +68,18 @@ export function deciding({ changes, cost }: Pick<Changes, 'changes' | 'cost'>): 
   return cost ? [cost] : Object.values(changes);
 }
 
+export function isWithinMargin(change: Change): boolean {
+  return change.ceiling <= change.margin && !losesCases(change);
+}
+
 /** Weighing cases alike keeps a giant case from widening the margin, and small ones from being wiped out unseen. */
-export function isWithinMargin({ ceiling, margin, casesLost, casesTolerated }: Change): boolean {
-  return ceiling <= margin && casesLost <= casesTolerated;
+export function losesCases({ casesLost, casesTolerated }: Change): boolean {
+  return casesLost > casesTolerated;
+}
+
+/** Some case got better, and none got worse. */
+export function isOneWay({ betterCases, worseCases }: Change): boolean {
+  return betterCases.length > 0 && worseCases.length === 0;
 }
 
 function measureChange(plan: Plan, pairs: readonly Pair[], scale: Scale): Change {

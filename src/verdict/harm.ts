@@ -2,7 +2,7 @@ import { sum } from '../stats/descriptive.ts';
 import { halfWidth, leastHalfWidth, sumAcross, welchSum } from '../stats/welch.ts';
 import { decidingScales } from './measure.ts';
 import { type Cluster, copiedSides, informative, meanDifference, type Pair, repeatsDone } from './pairs.ts';
-import { type Checkpoint, checkpoints, checkpointsReached, type Plan, strictness } from './plan.ts';
+import { type Checkpoint, checkpoints, checkpointsReached, extraDeviations, type Plan } from './plan.ts';
 
 /** The widest margin that the gate gives itself, as a share of the maximum. */
 const WIDEST_MARGIN = 0.05;
@@ -55,7 +55,7 @@ export function estimateHarm(plan: Plan, pairs: readonly Pair[], clusters: Clust
 
 /** An effect of 2.8 standard deviations passes a test at 2.5% four times in five. A stricter test needs more. */
 export function deviationsToSettle(plan: Plan): number {
-  return 2.8 + strictness(plan);
+  return 2.8 + extraDeviations(plan);
 }
 
 /**

@@ -121,7 +121,7 @@ export function checkpointsReached(
 }
 
 /** How many more standard deviations a gain needs because it is one of several candidates; 0 for one. */
-export function strictness({ candidates }: Plan): number {
+export function extraDeviations({ candidates }: Plan): number {
   const { gain } = CHANCES.only;
   return leastHalfWidth(gain / Math.max(1, candidates)) - leastHalfWidth(gain);
 }

@@ -3,9 +3,9 @@ import { type Case, caseId, findOpenCases, type GoldenSet } from '../../cases/ca
 import { isSameRequest } from '../../engine/compare.ts';
 import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
-import { groupedSet, openProject, type Project, readSet } from '../../project/project.ts';
+import { openProject, type Project, readSet, setForVerdict } from '../../project/project.ts';
 import { casesNamedByChange } from '../../project/variants.ts';
-import { joinClusters } from '../../score/groups.ts';
+import { joinClusters } from '../../score/clusters.ts';
 import { hasAssertions, taskOf } from '../../tasks/index.ts';
 import { examples } from '../../text/phrases.ts';
 import { termKey } from '../../text/term.ts';
@@ -76,7 +76,7 @@ export async function withCompareJob<Result>(
     );
   }
   const project = openProject(options);
-  const set = groupedSet(project, readSet(project));
+  const set = setForVerdict(project, readSet(project));
   const probed = namedCases(set, options.cases);
   const targets = namedCases(set, options.targets)?.map(caseId);
   if (probed && (targets || options.require)) {

@@ -3,7 +3,7 @@ import { rulesOf } from '../../diagnose/rules.ts';
 import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
 import { languageModelRef } from '../../models/model-ref.ts';
-import { groupedSet, openProject, type Project, readSet } from '../../project/project.ts';
+import { openProject, type Project, readSet, setForVerdict } from '../../project/project.ts';
 import type { VariantFiles } from '../../variants/files.ts';
 import type { Variant } from '../../variants/variant.ts';
 import { originOf, planComparisons, type VariantComparison } from '../compare/plan.ts';
@@ -42,7 +42,7 @@ export async function withAblation<Result>(
   work: (plan: AblationPlan) => Promise<Result>,
 ): Promise<Result> {
   const project = openProject(options);
-  const set = groupedSet(project, readSet(project));
+  const set = setForVerdict(project, readSet(project));
   const whole = await loadVariant(project, set, options.variant, options);
   const cuts = whole.recorded ? [] : cutsOf(whole.files);
   if (cuts.length === 0) {

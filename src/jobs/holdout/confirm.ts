@@ -5,8 +5,8 @@ import { scorePairs } from '../../engine/score.ts';
 import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
 import { readLedger } from '../../project/ledger.ts';
-import { groupedSet, openProject, type Project, readSet } from '../../project/project.ts';
-import { joinClusters } from '../../score/groups.ts';
+import { openProject, type Project, readSet, setForVerdict } from '../../project/project.ts';
+import { joinClusters } from '../../score/clusters.ts';
 import { taskOf } from '../../tasks/index.ts';
 import { shellWord } from '../../text/phrases.ts';
 import type { Variant } from '../../variants/variant.ts';
@@ -100,7 +100,7 @@ async function withLook<Result>(
   work: (session: Session, look: PlannedLook) => Promise<Result>,
 ): Promise<Result> {
   const project = openProject(options);
-  const set = groupedSet(project, readSet(project));
+  const set = setForVerdict(project, readSet(project));
   const baseline = await loadVariant(project, set, options.baseline, options);
   const candidate = await loadVariant(project, set, options.candidate, options);
   const holdout = readHoldout(project, set);

@@ -1,6 +1,6 @@
 import type { Comparison } from '../../score/comparison.ts';
 import { count, examples, grouped } from '../../text/phrases.ts';
-import { type Change, type Changes, deciding } from '../../verdict/change.ts';
+import { type Change, type Changes, deciding, isOneWay } from '../../verdict/change.ts';
 import type { RateRange } from '../../verdict/exchange-rates.ts';
 import type { Measure } from '../../verdict/measure.ts';
 import type { Verdict } from '../../verdict/verdict.ts';
@@ -81,8 +81,8 @@ export function breakEvenWords(
 }
 
 /** Better on these cases. Among copies no test can show that, so there it is a gain with no loss anywhere. */
-export function looksBetter({ better, betterCases, worseCases }: Change, { reason }: Comparison): boolean {
-  return better || (reason === 'may-not-carry-over' && betterCases.length > 0 && worseCases.length === 0);
+export function looksBetter(change: Change, { reason }: Comparison): boolean {
+  return change.better || (reason === 'may-not-carry-over' && isOneWay(change));
 }
 
 /** What one measure's change says about cases that are not in the set. */
@@ -98,21 +98,16 @@ export function onNewCases(change: Change, result: Comparison): string {
 }
 
 /** An amount of harm as points of each deciding measure's maximum: "2.1 points in misses". It is rounded up. */
-export function inPoints(
-  result: Changed,
-  harm: (change: Change) => number,
-  joint: string,
-  test: Test = () => true,
-): string {
-  const all = decidingChanges(result, test).map(({ label, change }) => {
+export function inPoints(result: Changed, harm: (change: Change) => number, joint: string): string {
+  const all = decidingChanges(result, () => true).map(({ label, change }) => {
     const points = Math.ceil((1000 * Math.max(0, harm(change))) / change.assertions - 1e-6) / 10;
     return { label, text: `${points} ${points === 1 ? 'point' : 'points'}` };
   });
-  if (decidingChanges(result, () => true).length === 1) return all[0]?.text ?? '';
+  if (all.length === 1) return all[0]?.text ?? '';
   return all.map(({ label, text }) => `${text} in ${label}`).join(` ${joint} `);
 }
 
-/** "over 0.8 misses", as what one error of the first measure costs. */
+/** "0.8 misses or more", as what one error of the first measure costs. */
 export function rateWords([low, high]: RateRange, unit = ''): string {
   if (high === null) return low === 0 ? 'anything' : `${low} ${unit} or more`;
   return low === 0 ? `${high} ${unit} or less` : `${low} to ${high} ${unit}`;

@@ -1,6 +1,6 @@
 import type { Comparison } from '../../score/comparison.ts';
 import { count, examples, percent, shellWord } from '../../text/phrases.ts';
-import { type Change, deciding } from '../../verdict/change.ts';
+import { type Change, deciding, losesCases } from '../../verdict/change.ts';
 import type { RateRange } from '../../verdict/exchange-rates.ts';
 import { blockingSlices } from '../../verdict/slices.ts';
 import type { Reason } from '../../verdict/verdict.ts';
@@ -104,7 +104,7 @@ const WIDEST_ADVISED = 0.2;
 
 /** Why harm is still possible, and what would settle it. */
 function unsettled(r: Comparison, changed: Changed = r): Sentences {
-  const lost = decidingChanges(changed, ({ casesLost, casesTolerated }) => casesLost > casesTolerated);
+  const lost = decidingChanges(changed, losesCases);
   const open = decidingChanges(changed, overMargin);
   const margin = Math.max(
     ...open.map(({ change }) => change.ceiling / change.assertions),
@@ -141,9 +141,8 @@ const passesGate = (r: Comparison, b: string) =>
 
 /** What to say of a candidate that nothing is shown about, which may still look worse. */
 function unproven(r: Comparison): string {
-  const isLoss = ({ casesLost, casesTolerated }: Change) => casesLost > casesTolerated;
-  return deciding(r).some(isLoss)
-    ? `It ${moved(r, 'worse', isLoss)} here, though that could be luck among ${count(r.clusters, 'independent case')}.`
+  return deciding(r).some(losesCases)
+    ? `It ${moved(r, 'worse', losesCases)} here, though that could be luck among ${count(r.clusters, 'independent case')}.`
     : 'This does not say that the change is bad.';
 }
 

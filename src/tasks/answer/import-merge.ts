@@ -1,4 +1,4 @@
-import { type Case, caseId, type Fields } from '../../cases/case.ts';
+import { type Case, caseId, casesById, type Fields } from '../../cases/case.ts';
 import { mergeFields } from '../../tables/fields.ts';
 import { clip } from '../../text/phrases.ts';
 import type { Tally } from '../common/import.ts';
@@ -28,7 +28,7 @@ export function newAnswerCase({ query, id }: AnswerRows, serial: number): Answer
 export function identifyAnswers(incoming: AnswerRows[], cases: Case[]): AnswerRows[] {
   const inputOf = ({ query, fields = {} }: { query: string; fields?: Fields }) =>
     JSON.stringify([query, Object.entries(fields).map(String).sort()]);
-  const byId = new Map(cases.map((testCase) => [caseId(testCase), testCase]));
+  const byId = casesById(cases);
   const byInput = new Map(
     cases.flatMap((testCase) => (isAnswer(testCase) ? [[inputOf(testCase), testCase]] : [])),
   );

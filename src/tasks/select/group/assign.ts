@@ -8,7 +8,7 @@ export function unplaced(testCase: SelectCase): Item[] {
   );
 }
 
-/** Puts a item in a group. It gets no label by that, and a label that it has becomes its own. */
+/** Puts an item in a group. It gets no label by that, and a label that it has becomes its own. */
 export function assign(item: Item, letter: string, at: string): void {
   item.group = letter;
   if (item.label) item.overruled ??= { by: IMPORTED, at };

@@ -5,7 +5,7 @@ import { deniesAny, presence, type Query } from './query-match.ts';
 import type { Vector } from './ward.ts';
 import { spreadOf, type Word, wordsOfName } from './words.ts';
 
-/** A item as grouping sees it. Its label plays no part. */
+/** An item as grouping sees it. Its label plays no part. */
 export interface Product {
   item: Item;
   /** The words of its name, without the brand, sizes and fillers. */
@@ -79,7 +79,7 @@ export function productsOf(pool: Item[], query: Query, lexicon: Lexicon): Produc
       others.some(({ written }) => /...l[ıiuü]$/i.test(written)),
       WEIGHT.flavoured,
     );
-    return { item: item, words, category, vector };
+    return { item, words, category, vector };
   });
 }
 

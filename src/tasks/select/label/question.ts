@@ -79,7 +79,7 @@ export function questionOf(testCase: SelectCase, asked: string[] = askedLetters(
     const kind = products.filter(({ item }) => item.group === group.letter);
     const distance = distanceFrom(kind.map(({ vector }) => vector));
     const members = kind
-      .map(({ item, vector }) => ({ item: item, away: distance(vector) }))
+      .map(({ item, vector }) => ({ item, away: distance(vector) }))
       .sort((a, b) => a.away - b.away)
       .map(({ item }) => view(item));
     return [

@@ -6,7 +6,7 @@ import { digest } from '../text/digest.ts';
 const grouped = new WeakMap<GoldenSet, { facets: string; set: GoldenSet }>();
 
 /** The set with each case's `cluster` and `slices` filled in: its own, and those that follow from what it is. */
-export function withGroups(set: GoldenSet, facets: Record<string, string>): GoldenSet {
+export function withClustersAndSlices(set: GoldenSet, facets: Record<string, string>): GoldenSet {
   const known = grouped.get(set);
   if (known?.facets === JSON.stringify(facets)) return known.set;
 
