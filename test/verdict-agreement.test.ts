@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { answerProject, lines, yesNo } from './answer-project.ts';
-import { makeProject } from './project.ts';
+import { labelledProject, upTo } from './labelled-project.ts';
+import { makeProject, makeSet } from './project.ts';
 
 test('every file of a recording counts, in whatever order they are listed', async () => {
   const file = (wrong) =>
@@ -71,4 +72,13 @@ test('of several that are as good, the cheapest is the one to ship', async () =>
   );
   await json('report', 'r.md');
   expect(read('r.md')).toMatch(/^### ADOPT: c against a/);
+});
+
+test('the Markdown report lists the largest gains', async () => {
+  const { json, read } = await labelledProject(({ side, serial }) => upTo(side === 'a' ? 3 + serial : 2), {
+    set: makeSet(8, { candidates: 12, good: 2 }),
+  });
+  await json('compare', 'a', 'b', '--repeats', '1');
+  await json('report', 'r.md');
+  expect(read('r.md').match(/^\| term \d/gm)).toEqual([7, 6, 5, 4, 3].map((n) => `| term ${n}`));
 });

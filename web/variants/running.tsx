@@ -74,7 +74,7 @@ export function RunningCard({
           </button>
         </>
       )}
-      {[...warnings, ...(result?.warnings ?? [])].map((text) => (
+      {[...new Set([...warnings, ...(result?.warnings ?? [])])].map((text) => (
         <Notice tone="warning" key={text}>
           <Prose text={text} />
         </Notice>

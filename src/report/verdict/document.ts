@@ -120,7 +120,7 @@ function describeSpending(spending: CompareSpending, { plan }: Comparison): Bloc
 export function describeForReview(view: PastVerdictView): Document {
   const listed = (shift: 'worse' | 'better'): Block[] => {
     const all = view.cases.filter((row) => row.shift === shift);
-    const shown = (shift === 'better' ? all.toReversed() : all).slice(0, CASES_SHOWN[shift]);
+    const shown = all.slice(0, CASES_SHOWN[shift]);
     const rows = shown.map((row) => [
       clip(row.id, 60),
       ...view.measures.map((measure) => fromTo(row, measure)),
