@@ -6,7 +6,7 @@ inputs:
     description: The variant to compare.
     default: baseline
   baseline:
-    description: What to compare it with. Default, the same variant at the pull request's base commit.
+    description: What to compare it with. Default, the same variant at the base commit, or else on the default branch.
     default: ""
   require:
     description: no-harm, not-worse or adopt. Empty never fails on a verdict.
@@ -23,7 +23,7 @@ inputs:
 
 outputs:
   verdict:
-    description: adopt, reject, trade-off, not-shown or contradicted (by the holdout); empty when there is none.
+    description: adopt, reject, trade-off, not-shown, contradicted (by the holdout) or skipped; empty when the comparison failed.
     value: ${{ steps.compare.outputs.verdict }}
 
 runs:
@@ -42,21 +42,46 @@ runs:
       env:
         VARIANT: ${{ inputs.variant }}
         BASELINE: ${{ inputs.baseline }}
-        BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
+        BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+        # GitHub gives no secrets to a pull request from a fork, or from Dependabot.
+        NO_SECRETS: ${{ github.event.pull_request.head.repo.fork && github.event.pull_request.head.repo.full_name != github.repository || github.actor == 'dependabot[bot]' }}
         REQUIRE: ${{ inputs.require }}
         MAX_COST: ${{ inputs.max-cost }}
       run: |
+        result="$RUNNER_TEMP/mihenk.json"
+        report="$RUNNER_TEMP/mihenk.md"
+        log="$RUNNER_TEMP/mihenk.log"
+        skip() {
+          printf '### Skipped\n\n%s\n' "$1" | tee "$report" >> "$GITHUB_STEP_SUMMARY"
+          echo "::notice title=mihenk skipped the comparison::$1"
+          printf 'verdict=skipped\ncode=0\n' >> "$GITHUB_OUTPUT"
+          exit 0
+        }
+        has() { git cat-file -e "$1^{commit}" 2>/dev/null || git fetch --quiet --depth=1 origin "$1" 2>/dev/null; }
         if [ -z "$BASELINE" ]; then
-          git cat-file -e "$BASE^{commit}" 2>/dev/null || git fetch --quiet --depth=1 origin "$BASE"
+          # A new branch, a forced push and a run by schedule or by hand have no commit before them.
+          if [ -z "${BASE//0/}" ] || ! has "$BASE"; then
+            git fetch --quiet --depth=1 origin HEAD
+            BASE=$(git rev-parse FETCH_HEAD)
+            [ "$BASE" != "$(git rev-parse HEAD)" ] ||
+              skip 'This is the latest commit of the default branch, so there is no base. To compare anyway, give the input "baseline".'
+          fi
           BASELINE="$VARIANT@$BASE"
+          from_base=true
         fi
         flags=(--json)
         [ -z "$REQUIRE" ] || flags+=(--require "$REQUIRE")
         [ -z "$MAX_COST" ] || flags+=(--max-cost "$MAX_COST")
-        result="$RUNNER_TEMP/mihenk.json"
-        report="$RUNNER_TEMP/mihenk.md"
         code=0
-        npx --no -- mihenk compare "${flags[@]}" -- "$BASELINE" "$VARIANT" > "$result" || code=$?
+        { npx --no -- mihenk compare "${flags[@]}" -- "$BASELINE" "$VARIANT" 2>&1 > "$result" | tee "$log" >&2; } || code=$?
+        if [ "$code" = 2 ] && [ -n "$from_base" ] && grep -q 'mihenk.yaml: .* in that revision' "$log"; then
+          # A misspelt variant is missing from the base too, and must not pass.
+          if npx --no -- mihenk run --dry-run -- "$VARIANT" > /dev/null; then
+            skip 'The base commit does not have this variant yet. Later changes will be compared with it.'
+          fi
+        elif [ "$code" = 2 ] && [ "$NO_SECRETS" = true ] && grep -q 'in the environment or in .env' "$log"; then
+          skip 'This run has no secrets, so the model cannot be called. To compare, push its commits to a branch of this repository.'
+        fi
         field() { node -p 'require(process.argv[1])[process.argv[2]]' "$result" "$1"; }
         if [ -s "$result" ]; then
           npx --no -- mihenk report "$report" --id "$(field id)"

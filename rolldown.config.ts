@@ -4,12 +4,12 @@ import { launcher } from './scripts/build/launcher.ts';
 import { notices } from './scripts/build/notices.ts';
 import { settingsSchema } from './scripts/build/settings-schema.ts';
 
-const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 // What talks to the network, goes stale or is native is a dependency, which users can audit and update.
 // The rest is bundled, so that a command loads few files. So is zod, which the published types and the
 // AI SDK also need installed.
-const external = Object.keys(dependencies).filter((name) => name !== 'zod');
+const external = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => name !== 'zod');
 
 // Top-level names are kept, so that a stack trace can be read.
 const minify = { mangle: { toplevel: false }, compress: true };

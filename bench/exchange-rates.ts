@@ -33,7 +33,7 @@ for (const { query, id, label } of await readJudgments(join(folder, 'labels.qrel
 }
 const recordings = await Promise.all(
   readdirSync(join(folder, 'runs')).map((variant) =>
-    readRecording(join(folder, 'runs', variant), { variant, acceptFrom: 2 }),
+    readRecording(join(folder, 'runs', variant), { variant, acceptFrom: 2, cases: [...cases.values()] }),
   ),
 );
 const repeats = recordings.map(({ decide }) =>

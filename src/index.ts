@@ -41,6 +41,7 @@ export {
   saveEdit,
 } from './jobs/labelling/questions.ts';
 export { type SplitOptions, type SplitResult, split } from './jobs/labelling/split.ts';
+export { type MergeOptions, type MergeResult, merge } from './jobs/merge.ts';
 export { estimateRun, type RunOptions, type RunResult, run, runShard } from './jobs/run.ts';
 export type { DryRun } from './jobs/session.ts';
 export type { ShardOptions, ShardResult } from './jobs/shard.ts';

@@ -33,7 +33,7 @@ export async function batchServer(provider, answer) {
   };
   server.finish = async () => {
     for (const batch of server.batches)
-      batch.results ??= (await Promise.all(batch.requests.map(run))).reverse();
+      batch.results ??= batch.failure ? [] : (await Promise.all(batch.requests.map(run))).reverse();
   };
   const add = async (batch) => {
     server.batches.push({ id: `batch_${server.batches.length + 1}`, at: Date.now(), ...batch });
@@ -89,7 +89,7 @@ function openaiRoutes({ batches, files }, add) {
   const show = (batch) => ({
     id: batch.id,
     status: batch.failure ? 'failed' : batch.results ? 'completed' : 'in_progress',
-    errors: batch.failure ? { data: [{ message: batch.failure }] } : null,
+    errors: batch.failure ? { data: [batch.failure] } : null,
     created_at: Math.floor(batch.at / 1000),
     metadata: batch.metadata,
     input_file_id: batch.input_file_id,

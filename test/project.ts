@@ -8,7 +8,7 @@ import { onTestFinished } from 'vitest';
 export const BIN = fileURLToPath(new URL('../dist/mihenk.js', import.meta.url));
 
 /** A folder with these files, removed after the test, in which the built command can be run. */
-export function makeProject(files = {}) {
+export function makeProject(files = {}, bin = BIN) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'mihenk-')));
   onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
 
@@ -21,7 +21,7 @@ export function makeProject(files = {}) {
   for (const [name, content] of Object.entries(files)) write(name, content);
 
   const start = (args, env = {}) => {
-    const child = spawn(process.execPath, [BIN, ...args], { cwd: dir, env: { ...process.env, ...env } });
+    const child = spawn(process.execPath, [bin, ...args], { cwd: dir, env: { ...process.env, ...env } });
     const output = { stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr']) {
       child[name].setEncoding('utf8').on('data', (text) => {
@@ -59,13 +59,18 @@ export function makeSet(size, { candidates = 4, good = 2, standing = (_serial) =
   return { format: 1, nextSerial: size, cases };
 }
 
-/** Makes the project a git repository, with everything committed. */
-export function commit({ dir }) {
+/** Runs git in a project, as someone. */
+export function git({ dir }, ...args) {
+  const identity = ['-c', 'user.name=t', '-c', 'user.email=t@example.com'];
+  return execFileSync('git', [...identity, ...args], { cwd: dir, encoding: 'utf8', stdio: 'pipe' }).trim();
+}
+
+/** Makes the project a git repository, if it is none, and commits everything. */
+export function commit(project) {
   for (const args of [
-    ['init', '-q'],
+    ['init', '-q', '-b', 'main'],
     ['add', '.'],
-    ['commit', '-qm', 'First'],
-  ]) {
-    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd: dir });
-  }
+    ['commit', '-qm', 'Work'],
+  ])
+    git(project, ...args);
 }

@@ -6,7 +6,10 @@ import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
+import { packedBin } from './packed.ts';
 import { makeProject, makeSet } from './project.ts';
+
+const packed = packedBin();
 
 // Self-signed for 127.0.0.2, and valid from 2020 to 2120. Its key protects nothing.
 const CERTIFICATE = fileURLToPath(new URL('tls/certificate.pem', import.meta.url));
@@ -52,15 +55,18 @@ async function behindProxy() {
 
   const host = `127.0.0.2:${port}`;
   const model = { prompt: 'a.md', model: 'compatible:small', baseUrl: `https://${host}/v1` };
-  const project = makeProject({
-    'mihenk.yaml': {
-      variants: { model, own: { url: `https://${host}/decide` } },
-      source: { url: `https://${host}/search?q={{query}}` },
+  const project = makeProject(
+    {
+      'mihenk.yaml': {
+        variants: { model, own: { url: `https://${host}/decide` } },
+        source: { url: `https://${host}/search?q={{query}}` },
+      },
+      'golden.json': makeSet(1),
+      'a.md': '{{ query }} {% for c in candidates %}{{ c.n }}. {{ c.name }} {% endfor %}',
+      'terms.txt': 'milk',
     },
-    'golden.json': makeSet(1),
-    'a.md': '{{ query }} {% for c in candidates %}{{ c.n }}. {{ c.name }} {% endfor %}',
-    'terms.txt': 'milk',
-  });
+    packed,
+  );
   const env = {
     HTTPS_PROXY: `http://me:open%20sesame@${proxyHost}`,
     no_proxy: '',
@@ -101,4 +107,16 @@ test('a proxy that wants a password, and an unknown certificate behind it, each 
     stderr: expect.stringContaining('set NODE_EXTRA_CA_CERTS'),
   });
   expect(received).toEqual([]);
+});
+
+test.each([
+  ['bedrock:us.amazon.nova-micro-v1:0', 'npm install @ai-sdk/amazon-bedrock@4'],
+  ['vertex:gemini-2.5-flash', 'npm install google-auth-library@10'],
+])('%s names the package that it lacks', async (model, remedy) => {
+  const a = { model, prompt: 'a.md', baseUrl: 'http://127.0.0.1:1', region: 'us-east-1', project: 'shop' };
+  const files = { 'mihenk.yaml': { variants: { a } }, 'golden.json': makeSet(1), 'a.md': '{{ query }}' };
+  expect(await makeProject(files, packed).run('run', 'a')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(remedy),
+  });
 });

@@ -146,3 +146,15 @@ test('a comparison through batches gives the verdict of a live one, and its gate
   const live = await batchProject('openai', answer, options);
   expect(totals(batched)).toEqual(totals(await live.json('compare', 'a', 'b', '--repeats', '7')));
 });
+
+test('a batch over the limit on waiting tokens is followed by smaller ones, one at a time', async () => {
+  const { run, server, sizes } = await batchProject('openai', () => [1, 2]);
+  await run(...RUN);
+  server.batches[0].failure = { code: 'token_limit_exceeded', message: 'Limit: 90,000 enqueued tokens.' };
+  expect((await run(...RUN)).stderr).toMatch(/in smaller batches.*Left for a later batch: 12 calls/s);
+  await run(...RUN);
+  expect(sizes()).toEqual([24, 12]);
+  server.instant = true;
+  await server.finish();
+  expect([(await run(...RUN)).code, (await run(...RUN)).code, sizes()]).toEqual([3, 0, [24, 12, 12]]);
+});

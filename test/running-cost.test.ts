@@ -57,17 +57,26 @@ test('a system that reports its own cost is held to the limit', async () => {
   expect(read('asked')).toBe('...');
 });
 
-test('an unknown price is never taken for zero', async () => {
-  const { start, run, calls } = await labelledProject(() => [1, 2], { b: { model: 'compatible:x' } });
-  const hosted = await labelledProject(() => [1, 2], { a: { model: 'openai:unheard-of' } });
-  const refused = await hosted.start(['run', 'a', '--max-cost', '1'], { OPENAI_API_KEY: 'test-key' }).done;
-  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('no cost limit can hold') });
+test('a hosted model with no price is held to the limit at a dear one, and a server that takes no key is not', async () => {
+  const hosted = await labelledProject(() => lasting(10_000), {
+    a: { model: 'azure:prod' },
+    files: { '.env': 'AZURE_API_KEY=test' },
+  });
+  const stopped = await hosted.run('run', 'a');
+  // Each reply counts as 75 cents.
+  expect([stopped.code, hosted.calls.length]).toEqual([3, 6]);
+  expect(stopped.stderr).toMatch(/Stopped at the cost limit of \$5.00.*\nThe price of azure:prod is unknown/);
+  const { run, json } = await labelledProject(() => lasting(10_000));
   expect((await run('run', 'a', '--max-cost', '0')).code).toBe(2);
-  expect([...calls, ...hosted.calls]).toEqual([]);
+  expect(await json('run', 'a')).toMatchObject({ calls: 24, spent: null, cost: null });
+});
 
-  const { stdout, stderr } = await start(['run', 'a', '--max-cost', '1', '--json']).done;
-  expect(stderr).toContain('The price of compatible:test is unknown');
-  expect(JSON.parse(stdout)).toMatchObject({ spent: null, cost: null });
+test('very long replies pass the limit by one at the most', async () => {
+  const { run, calls } = await labelledProject(
+    crowded(() => lasting(100_000)),
+    { a: { price } },
+  );
+  expect([(await run('run', 'a')).code, calls.length]).toEqual([3, 5]);
 });
 
 test('whoever is asked can raise the limit, and is asked once for all the calls that wait', async () => {

@@ -1,9 +1,10 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { withLock } from '../src/files/lock.ts';
 import { labelledProject } from './labelled-project.ts';
 import { BIN, makeProject, makeSet } from './project.ts';
 import { crowded, never, storedReplies, totals, until } from './running-project.ts';
@@ -38,22 +39,29 @@ test('replies to a prompt that was edited after the kill are not mixed in', asyn
   expect(await json('run', 'a')).toMatchObject({ calls: 24, misses: 0 });
 });
 
-posix('Ctrl-C keeps what has arrived and says how to go on', async () => {
-  const { child, done, json } = await stalled();
+posix('Ctrl-C waits for the calls in flight, and a second one leaves at once', async () => {
+  const { child, done, json, output } = await stalled();
   child.kill('SIGINT');
-  const { code, stdout, stderr } = await done;
-  expect({ code, stdout }).toEqual({ code: 3, stdout: '' });
-  expect(stderr).toContain('10 of 24 calls arrived and are stored. Run the same command');
+  await until(() => output.stderr.includes('Press Ctrl-C again'));
+  child.kill('SIGINT');
+  expect(await done).toMatchObject({
+    code: 3,
+    stdout: '',
+    stderr: expect.stringContaining('run the same command'),
+  });
   expect((await json('run', 'a')).calls).toBe(14);
 });
 
-posix('Ctrl-C waits for replies that are about to arrive', async () => {
-  const { start, calls, dir } = await labelledProject(crowded(byCase, 1000));
+posix('no paid reply of a slow model is lost to Ctrl-C', async () => {
+  const { start, calls, dir } = await labelledProject(crowded(byCase, 3500));
   const { child, done } = start(['run', 'a']);
   await until(() => calls.length === 8);
   child.kill('SIGINT');
-  expect((await done).code).toBe(3);
-  expect(storedReplies(dir)).toBe(calls.length);
+  expect(await done).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining('8 of 24 calls arrived and are stored'),
+  });
+  expect([storedReplies(dir), calls.length]).toEqual([8, 8]);
 });
 
 posix('Ctrl-C stops a model that never gives way to the event loop', async () => {
@@ -109,4 +117,48 @@ posix('replies that arrive when the store is full are set aside, and none is bou
   expect(JSON.parse(stdout)).toMatchObject({ falseAccepts: 20, misses: 20 });
   expect(calls.length).toBe(180);
   expect(readdirSync(env.TMPDIR).filter((name) => name.startsWith('mihenk'))).toEqual([]);
+});
+
+posix('a command that is killed while it holds the set leaves no lock behind', async () => {
+  const { dir, json } = makeProject({ 'golden.json': makeSet(8) });
+  const script = `const { withLock } = await require('jiti').createJiti(process.cwd()).import('./src/files/lock.ts');
+    withLock(process.argv[1], () => new Promise(() => setInterval(console.log, 10)));`;
+  const holder = spawn(process.execPath, ['-e', `(async () => { ${script} })()`, join(dir, 'golden.json')]);
+  await once(holder.stdout, 'data');
+  let isFree = false;
+  const waiting = withLock(join(dir, 'golden.json'), () => isFree);
+  await once(holder.stdout, 'data');
+  await once(holder.stdout, 'data');
+  isFree = holder.kill('SIGKILL');
+  expect(await waiting).toBe(true);
+  expect((await json('split')).holdout).toBe(2);
+});
+
+posix('a read-only project can be read, and says at once that it cannot be written', async () => {
+  const { dir, json } = await labelledProject(byCase);
+  const { id } = await json('compare', 'a', 'b', '--repeats', '1');
+  const reader = makeProject();
+  execFileSync('chmod', ['-R', 'a+rX,a-w', dir]);
+  onTestFinished(() => void execFileSync('chmod', ['-R', 'u+w', dir]));
+  // Root may write anywhere, so it runs the command without that privilege.
+  const launcher =
+    process.getuid() === 0
+      ? ['setpriv', '--bounding-set=-dac_override', process.execPath]
+      : [process.execPath];
+  const run = (...args) =>
+    spawnSync(launcher[0], [...launcher.slice(1), BIN, '-C', dir, ...args], {
+      cwd: reader.dir,
+      encoding: 'utf8',
+    });
+  expect(JSON.parse(run('history', '--json').stdout).verdicts).toMatchObject([{ id, stored: true }]);
+  expect([run('report', 'r.html').status, reader.read('r.html')]).toEqual([0, expect.stringContaining(id)]);
+  for (const command of [
+    ['run', 'a'],
+    ['label', 'term 1', '--answer', 'none'],
+  ]) {
+    expect(run(...command)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('its folder is read-only'),
+    });
+  }
 });

@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inflateRawSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { openProject } from '../src/project/project.ts';
+import { difference } from '../src/server/variants-view.ts';
 import { batchServer } from './batch-server.ts';
 import { labelledProject } from './labelled-project.ts';
 import { listen } from './model-server.ts';
@@ -117,4 +119,19 @@ test('a key that a batch echoes is kept nowhere', async () => {
     a: { model: 'openai:gpt-4o-mini', baseUrl: server.baseUrl },
   });
   expectHidden(await traces(project, ['run a --batch'], { OPENAI_API_KEY: KEY }));
+});
+
+test("a key among a variant's options is not in the workbench's difference", () => {
+  const a = {
+    model: 'compatible:m',
+    baseUrl: 'http://127.0.0.1:1',
+    prompt: 'a.md',
+    options: { api_key: 'short', extra: { clientSecret: KEY }, min_p: 0 },
+  };
+  const { dir } = makeProject({ 'a.md': '{{ query }}', 'mihenk.yaml': { variants: { a } } });
+  expect(
+    difference(openProject({ dir }), { baseline: 'a', candidate: 'a' }).settings.find(
+      ({ name }) => name === 'options',
+    ).baseline,
+  ).toBe('{"api_key":"[hidden]","extra":{"clientSecret":"[hidden]"},"min_p":0}');
 });

@@ -209,3 +209,25 @@ test("an error on a holdout case shows nothing of it, from the user's code or fr
     expect(stdout + stderr).not.toMatch(/accept|term 3|product/);
   }
 });
+
+test('calls that were retried are shown for their variant, with the cause, also after a resumed command', async () => {
+  const failed = new Set();
+  const { run, json, read } = await labelledProject(
+    ({ side, serial }) =>
+      side === 'b' && serial < 3 && failed.size < failed.add(serial).size
+        ? refusal(500, `Odd fault req_${serial}a1b2c3d4e5f6`)
+        : [1, 2],
+    { settings: { retries: 0 } },
+  );
+  const command = ['compare', 'a', 'b', '--repeats', '1'];
+  expect((await run(...command)).code).toBe(3);
+  const { baseline, candidate } = await json(...command);
+  expect([baseline.retried, candidate.retried]).toEqual([
+    undefined,
+    { calls: 3, of: 8, reasons: [{ calls: 3, reason: 'compatible:test answered 500: Odd fault …' }] },
+  ]);
+  await json('report', 'r.md');
+  expect(read('r.md')).toMatch(
+    /3 of the 8 calls of b were retried: 3 after .*Odd fault.*its figures are too good/,
+  );
+});

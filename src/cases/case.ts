@@ -14,6 +14,8 @@ export const stampSchema = z.strictObject({ by: z.string(), at: z.string(), reas
 export const everyCase = {
   /** Given once, when the case is added. */
   serial: z.int().min(0),
+  /** Its first serial, if a merge gave it another. Seeds keep to this one, so its stored replies stay valid. */
+  seed: z.int().min(0).optional(),
   /** Tells apart cases that share a query. */
   id: z.string().min(1).optional(),
   /** The input. */
@@ -51,6 +53,10 @@ export interface GoldenSet {
 /** What names a case in the store, the ledger and every report. */
 export function caseId(testCase: Pick<Case, 'id' | 'query'>): string {
   return testCase.id ?? testCase.query;
+}
+
+export function seedOf({ seed, serial }: Case): number {
+  return seed ?? serial;
 }
 
 /** The train and seen cases: the only ones whose results may be shown. */

@@ -48,10 +48,23 @@ export async function withCalls<Result>(
   const { dir, concurrency, maxCost, batch } = command.optsWithGlobals<CallFlags>();
   const progress = progressLine();
   const stopping = new AbortController();
-  const interrupt = () => {
-    if (!stopping.signal.aborted) return stopping.abort();
+  const cutting = new AbortController();
+  let notice: NodeJS.Timeout | undefined;
+  const say = (text: string) => {
     progress.clear();
-    process.stderr.write('mihenk: Stopped. The replies so far are stored: run the same command to go on.\n');
+    process.stderr.write(`mihenk: ${text}\n`);
+  };
+  const interrupt = () => {
+    if (!stopping.signal.aborted) {
+      notice = setTimeout(
+        say,
+        200,
+        'Waiting for the calls in flight, which are paid for. Press Ctrl-C again to leave at once.',
+      );
+      return stopping.abort();
+    }
+    cutting.abort();
+    say('Stopped. The replies so far are stored: run the same command to go on.');
     process.exit(3);
   };
   const confirmCost: CallOptions['confirmCost'] = ({ limit, spent, wanted }) => {
@@ -67,6 +80,7 @@ export async function withCalls<Result>(
     return await job({
       ...{ dir, concurrency, maxCost, batch },
       signal: stopping.signal,
+      cutOff: cutting.signal,
       // A limit given as a flag is a hard stop.
       confirmCost: isInteractive() && maxCost === undefined ? confirmCost : undefined,
       onProgress: progress.show,
@@ -81,6 +95,7 @@ export async function withCalls<Result>(
     });
   } finally {
     process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    clearTimeout(notice);
     progress.clear();
     await Promise.all(warnings.values());
   }

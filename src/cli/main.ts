@@ -7,7 +7,7 @@ import { addHoldout } from './holdout.ts';
 import { addInit } from './init.ts';
 import { addGroup, addLabel, addPolicies, addSplit } from './labelling.ts';
 import { addCheck, addRun, addSweep } from './measure.ts';
-import { addComment, addReport, addView } from './share.ts';
+import { addComment, addMerge, addReport, addView } from './share.ts';
 import { addStore } from './store.ts';
 import { addExport, addFreeze, addImport } from './tables.ts';
 
@@ -24,7 +24,7 @@ const GROUPS = {
   'Find out why:': [addExplain, addAudit, addHistory, addAblate],
   'Build a set:': [addImport, addExport, addFreeze, addGroup, addLabel, addSplit, addPolicies],
   'Protect the holdout:': [addHoldout],
-  'Share:': [addView, addReport, addComment, addStore],
+  'Share:': [addView, addReport, addComment, addMerge, addStore],
 };
 for (const [heading, commands] of Object.entries(GROUPS)) {
   program.commandsGroup(heading);

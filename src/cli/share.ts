@@ -1,4 +1,4 @@
-import { Argument, type Command } from 'commander';
+import { Argument, type Command, Option } from 'commander';
 import { type CommonFlags, defineCommand, numberFlag, present } from './command.ts';
 
 const VIEWS = ['verdict', 'label', 'audit', 'variants', 'sweeps', 'history', 'holdout'];
@@ -24,7 +24,7 @@ export function addView(program: Command): void {
     const { dir, port, by, open, json } = command.optsWithGlobals<Flags>();
     const { serveWorkbench } = await import('../server/serve.ts');
     const workbench = await serveWorkbench({ dir, port, by });
-    process.once('SIGINT', workbench.close).once('SIGTERM', workbench.close);
+    process.on('SIGINT', workbench.close).on('SIGTERM', workbench.close);
     const url = view ? `${workbench.url}#/${view}` : workbench.url;
     await present(command, { url }, () => [
       { type: 'heading', text: 'The workbench is ready' },
@@ -75,5 +75,17 @@ export function addComment(program: Command): void {
     await present(command, await comment({ ...flags, file }), ({ action, url }) => [
       { type: 'text', text: `The comment was ${action}: ${url}` },
     ]);
+  });
+}
+
+export function addMerge(program: Command): void {
+  const summary = "Resolve git's conflicts in the set, the policies and the ledger";
+  const command = defineCommand(program, 'merge', summary, ['merge', 'merge --prefer theirs']).addOption(
+    new Option('--prefer <branch>', 'whose label to take where they disagree').choices(['ours', 'theirs']),
+  );
+  command.action(async () => {
+    const { merge } = await import('../jobs/merge.ts');
+    const { describeSetMerge } = await import('../report/tables.ts');
+    await present(command, await merge(command.optsWithGlobals()), describeSetMerge);
   });
 }

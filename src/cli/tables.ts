@@ -10,6 +10,11 @@ export function addImport(program: Command): void {
     'import export.xlsx --column id=article --overwrite',
   ])
     .option('--accept-from <grade>', 'the lowest grade that counts as an accept', numberFlag)
+    .option(
+      '--accept <words>',
+      'the labels that count as an accept, such as Exact,Partial',
+      (text, earlier: string[] = []) => [...earlier, ...text.split(/\s*,\s*/)],
+    )
     .option('--catalog <file>', 'a table of products by id, for names and prices')
     .option('--encoding <name>', 'such as windows-1254 or utf-16le (default: utf-8)')
     .option('--catalog-encoding <name>', 'the same for the catalogue')
@@ -17,7 +22,7 @@ export function addImport(program: Command): void {
     .option('--decimal <mark>', 'point or comma, when a price such as 1.249 could be read both ways')
     .option(
       '--column <name=header>',
-      'read a header as query, id, name, price, label, group or split',
+      'read a header as query, id, name, price, label, group, split or expected',
       pairFlag,
     )
     .option('--ignore <header>', 'leave a column out', repeatedFlag)

@@ -35,7 +35,7 @@ test('a case that goes against a clear majority is doubted, with the right count
     noodle: allows,
   });
   expect(doubtAbout(set, FACETS, ['milk', 'noodle'])).toBe(
-    '"noodle" accepts multipack products while 4 of the 5 other cases that were asked reject them.',
+    '"noodle" accepts multipack products while 4 of the 5 other cases that have them in a group reject them.',
   );
   expect(doubtAbout(set, FACETS, ['milk'])).toBeUndefined();
 });
@@ -46,7 +46,7 @@ test('a facet that simply depends on the case raises no finding', () => {
   );
 });
 
-test('imported labels that accept a whole case count as a blanket answer', () => {
+test('imported labels that accept a whole case are doubted like a blanket answer', () => {
   expect(kinds(setOf({ milk: refuses, noodle: ['A+single', 'B+6x1'] }))).toEqual([['blanket', 'noodle']]);
 });
 

@@ -130,3 +130,6 @@ export function scorePairs(scorerOf: ScorerOf, pairs: RepeatPair[], cases: Map<s
     };
   });
 }
+
+/** The one reason to try again that cannot be the model's doing. */
+export const THROTTLED = 'a rate limit';

@@ -1,6 +1,7 @@
 import { IncompleteError, InputError, messageOf } from '../errors.ts';
 import type { Reply } from '../models/model.ts';
 import type { ModelRef } from '../models/model-ref.ts';
+import type { Price } from '../models/price.ts';
 import type { ModelSettings } from '../models/settings.ts';
 import { count } from '../text/phrases.ts';
 import { type ConfirmCost, createBudget } from './calls/budget.ts';
@@ -9,7 +10,7 @@ import { createCosts } from './calls/costs.ts';
 import { createFetcher, type Estimate } from './calls/fetcher.ts';
 import { createProgressCounter, type Progress } from './calls/progress.ts';
 import { createReplies, type Replies } from './calls/replies.ts';
-import type { Price } from './calls/reply-facts.ts';
+import { createRetryLog } from './calls/retry-log.ts';
 import { createReplySaver } from './calls/save-reply.ts';
 import { createScheduler, type Scheduler, type SchedulerOptions } from './calls/scheduler.ts';
 import type { GraderSettings, ScorerOf } from './score.ts';
@@ -34,8 +35,10 @@ export interface SessionOptions {
    * `IncompleteError`, and the same job collects them later. False buys live even what a pending batch holds.
    */
   batch?: boolean;
-  /** Stops the job. Replies so far stay stored, and it rejects with an `IncompleteError`. */
+  /** Stops the job once the calls in flight have arrived, since they are paid for. It rejects with an `IncompleteError`. */
   signal?: AbortSignal;
+  /** After `signal`, gives up on those calls too. */
+  cutOff?: AbortSignal;
   onProgress?(progress: Progress): void;
   /** Told what is worth knowing before money is spent. */
   onWarning?(message: string): void;
@@ -91,6 +94,7 @@ export async function runSession<Result>(
   const store = openStore(project.storePath);
   const scheduler = createScheduler(project);
   const temporary = createTemporarySeries(store, project.code);
+  options.cutOff?.addEventListener('abort', scheduler.abort);
   try {
     const result = await work(createSession(base, options, store, scheduler, temporary));
     // A dry run finishes nothing, so it leaves an interrupted command's series in place.
@@ -105,6 +109,7 @@ export async function runSession<Result>(
     if (!isFullDisk(error)) throw error;
     throw new IncompleteError(`${messageOf(error)}. Free some space and run the same command again.`);
   } finally {
+    options.cutOff?.removeEventListener('abort', scheduler.abort);
     await scheduler.close();
     try {
       store.flush();
@@ -132,17 +137,16 @@ function createSession(
     if (warned.size < warned.add(message).size) options.onWarning?.(message);
   };
   const replies = createReplies(store);
-  const budget = createBudget(givenLimit ?? project.maxCost, confirmCost, warn);
   const costs = createCosts(givenLimit !== undefined);
-  const counter = createProgressCounter(
-    costs,
-    options.onProgress,
-    givenLimit === undefined ? undefined : warn,
-  );
+  const budget = createBudget(givenLimit ?? project.maxCost, confirmCost, warn, costs.assumed);
+  const counter = createProgressCounter(costs, options.onProgress);
+  const retryLog = createRetryLog(store, errorText);
+  const save = createReplySaver(store, project.storePath, warn);
 
   const fetcher = createFetcher({
     ...{ store, replies, scheduler, budget, costs, concurrency, givenLimit, batch, signal, errorText, warn },
-    save: createReplySaver(store, project.storePath, warn),
+    save: (stored, body) => save(retryLog.attach(stored), body),
+    noteFailure: retryLog.note,
     retries,
     origin,
     expect: counter.expect,
@@ -165,8 +169,8 @@ function createSession(
       if ('dryRun' in options && options.dryRun) {
         throw new InputError("For a dry run, call the job's estimate function, such as estimateRun.");
       }
-      if (confirmCost) await budget.confirmAhead((await fetcher.estimate(calls)).cost ?? 0);
-      else await fetcher.validate(calls);
+      await fetcher.validate(calls);
+      if (confirmCost) await budget.confirmAhead(fetcher.counted(calls));
       const resumed = calls.filter((call) => call.series.startsWith(TEMPORARY) && replies.get(call));
       if (resumed.length === 0) return;
       warn(

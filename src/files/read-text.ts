@@ -52,3 +52,9 @@ export function readText(path: string, options: TextOptions = {}): string {
     });
   }
 }
+
+/** Changes whenever the file does. */
+export function fileState(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return [path, stats?.ino, stats?.size, stats?.ctimeMs].join();
+}

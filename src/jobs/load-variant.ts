@@ -50,8 +50,7 @@ export function variantFrom(
   files: VariantFiles,
   modelRef?: ModelRef,
 ): Promise<Variant> {
-  const queries = set.cases.map(({ query }) => query);
-  return makeVariant(files, { env, modelRef, queries, columns: files.prompt && columnsOf(set) });
+  return makeVariant(files, { env, modelRef, cases: set.cases, columns: files.prompt && columnsOf(set) });
 }
 
 function columnsOf(set: GoldenSet): string[] {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { type Case, casesById, type GoldenSet, holdoutCases } from '../cases/case.ts';
-import { openStore, type Store } from '../engine/store/store.ts';
+import { openStoreToRead, type Store } from '../engine/store/store.ts';
 import { InputError } from '../errors.ts';
 import { appendLedger, readLedger } from '../project/ledger.ts';
 import type { EntryOf } from '../project/ledger-entries.ts';
@@ -24,14 +24,17 @@ export function pastVerdicts({ ledgerPath }: Project): VerdictEntry[] {
   return entries.filter((entry) => last.get(entry.id) === entry);
 }
 
-/** Reads from the store, or gives undefined where there is none, as in a fresh clone. */
-export function fromStore<T>({ storePath }: Project, read: (store: Store) => T): T | undefined {
-  if (!existsSync(storePath)) return undefined;
-  const store = openStore(storePath);
+/** Undefined where there is no store, as in a fresh clone. */
+export function storeToRead({ storePath }: Project): Store | undefined {
+  return existsSync(storePath) ? openStoreToRead(storePath) : undefined;
+}
+
+export function fromStore<T>(project: Project, read: (store: Store) => T): T | undefined {
+  const store = storeToRead(project);
   try {
-    return read(store);
+    return store && read(store);
   } finally {
-    store.close();
+    store?.close();
   }
 }
 
@@ -71,7 +74,7 @@ export function casesToday(project: Project, set: GoldenSet, evidence: Evidence)
 export function contextOf(project: Project, set: GoldenSet, entry: VerdictEntry): ComparisonContext {
   const before = readLedger(project.ledgerPath, 'verdict').findLast(
     (other) =>
-      other.at <= entry.at &&
+      other.order <= entry.order &&
       other.labels !== entry.labels &&
       other.cases === entry.cases &&
       other.rule === entry.rule &&
@@ -135,7 +138,7 @@ export function recordVerdicts(
 export function holdoutAnswer(
   { ledgerPath }: Project,
   set: GoldenSet,
-  { baseline, candidate, at }: VerdictEntry,
+  { baseline, candidate, order }: VerdictEntry,
 ): HoldoutAnswer | undefined {
   type Seen = { name: string; fingerprint: string; gist?: string };
   const isAlike = (a: Seen, b: Seen) =>
@@ -153,7 +156,7 @@ export function holdoutAnswer(
   if (look?.result === 'contradicted') return look.result;
   // Code that can change unseen may no longer be what the look saw.
   const saw =
-    own && own.variants[0]?.fingerprint === baseline.fingerprint && (!own.changeable || at <= own.at);
+    own && own.variants[0]?.fingerprint === baseline.fingerprint && (!own.changeable || order <= own.order);
   if (!saw) return undefined;
   const byId = casesById(set.cases);
   const labels = labelsDigest(own.cases.flatMap((id) => byId.get(id) ?? []));

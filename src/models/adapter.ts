@@ -2,6 +2,7 @@ import type { ReadableStream } from 'node:stream/web';
 import type { LanguageModelV3FinishReason } from '@ai-sdk/provider';
 import type { BatchApi } from './batch/api.ts';
 import type { CallOptions, ModelRequest, Reply } from './model.ts';
+import type { Redactor } from './secrets.ts';
 
 /** A provider's reply as parsed, before its stop reason becomes a status. */
 export interface RawReply extends Pick<Reply, 'text' | 'toolCall' | 'usage' | 'cost' | 'version'> {
@@ -19,6 +20,13 @@ export type Post = (
 ) => Promise<Response>;
 export type Ask = (request: ModelRequest, options: Partial<CallOptions>) => Promise<RawReply>;
 
+export interface SignIn {
+  /** What to check when access is refused. */
+  remedy: string;
+  /** It gives `redact` each credential that it obtains. */
+  headers(url: string, body: string, redact: Redactor): Promise<Record<string, string>>;
+}
+
 /** One provider's wire format. */
 export interface Adapter {
   /** `post` is the network, or a function that only notes the request or returns a known reply. */
@@ -28,10 +36,13 @@ export interface Adapter {
   /** What the provider is known to reject or ignore, beyond what building the request shows. */
   whyUnsupported?(request: ModelRequest): string | undefined;
   batches?: BatchApi;
+  /** For a cloud's own sign-in, used when there is no key: the headers that authorise one request. */
+  signIn?: SignIn;
 }
 
 /** A request as it would go over the wire, without its credentials. */
 export interface Draft {
+  url: string;
   body: string;
   headers: Record<string, string>;
   dropped: string[];
@@ -39,9 +50,9 @@ export interface Draft {
 
 /** Builds a request with the adapter that live calls use, and sends nothing. */
 export async function draftRequest(adapter: Adapter, request: ModelRequest): Promise<Draft> {
-  const draft = { body: '', headers: {} };
-  const ask = adapter.connect(async (_, { body, headers }) => {
-    Object.assign(draft, { body, headers });
+  const draft = { url: '', body: '', headers: {} };
+  const ask = adapter.connect(async (url, { body, headers }) => {
+    Object.assign(draft, { url, body, headers });
     return new Response(adapter.emptyReply);
   });
   const { dropped } = await ask(request, {});

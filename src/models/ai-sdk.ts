@@ -7,13 +7,14 @@ import type {
   SharedV3ProviderOptions,
   SharedV3Warning,
 } from '@ai-sdk/provider';
+import { valueAt } from '../text/dotted-path.ts';
 import { parseJson } from '../text/parse-json.ts';
 import type { Ask, Post, RawReply } from './adapter.ts';
-import type { ModelRequest, Usage } from './model.ts';
+import type { JsonObject, ModelRequest } from './model.ts';
 import { errorInBody, rejectionInBody } from './rejection.ts';
 
-/** The smallest reply in OpenAI's Chat Completions format, which four providers share. */
-export const EMPTY_COMPLETION = '{"choices":[{"index":0,"message":{},"finish_reason":"stop"}]}';
+/** The smallest reply that reads in both of OpenAI's formats, Chat Completions and Responses. */
+export const EMPTY_COMPLETION = '{"choices":[{"index":0,"message":{},"finish_reason":"stop"}],"output":[]}';
 
 const PROVIDER_IDENTITY = /^(authorization|user-agent|.*api-key)$/i;
 
@@ -43,7 +44,7 @@ export function askLanguageModel(model: LanguageModelV3, optionsKey: string): As
     return {
       text: content.map((part) => (part.type === 'text' ? part.text : '')).join(''),
       toolCall: call && readToolCall(call as LanguageModelV3ToolCall),
-      finish: finishReason,
+      finish: unfinishedResponse(response?.body) ?? finishReason,
       ...readUsage(usage),
       version: versionIn(response?.body) ?? response?.modelId,
       dropped: readWarnings(warnings),
@@ -85,6 +86,7 @@ function readToolChoice(choice: string): LanguageModelV3CallOptions['toolChoice'
 
 async function readStream(stream: ReadableStream<LanguageModelV3StreamPart>): Promise<RawReply> {
   const rawReply: RawReply = { text: '', finish: {}, dropped: [] };
+  let [hasEnded, tellsReasons] = [false, false];
   for await (const part of stream) {
     if (('delta' in part && part.delta) || part.type === 'tool-call')
       rawReply.firstTokenAt ??= performance.now();
@@ -106,12 +108,21 @@ async function readStream(stream: ReadableStream<LanguageModelV3StreamPart>): Pr
         const error = errorInBody(part.rawValue);
         if (error) throw rejectionInBody(error);
         rawReply.version ??= versionIn(part.rawValue);
+        // A chunk of nothing but usage comes last. Snowflake sends one, and has no field for a stop reason.
+        const { choices, usage } = Object(part.rawValue);
+        tellsReasons ||= choices?.[0]?.finish_reason !== undefined;
+        hasEnded = !tellsReasons && choices?.length === 0 && Boolean(usage);
         break;
       }
       case 'error':
+        if (hasEnded && Object(part.error).name === 'AI_InvalidResponseDataError') break;
         throw part.error instanceof Error ? part.error : rejectionInBody(part.error ?? 'unknown');
       case 'finish':
-        Object.assign(rawReply, { finish: part.finishReason }, readUsage(part.usage));
+        Object.assign(
+          rawReply,
+          { finish: hasEnded ? { raw: '' } : part.finishReason },
+          readUsage(part.usage),
+        );
     }
   }
   return rawReply;
@@ -122,19 +133,36 @@ function readToolCall({ toolName, input }: LanguageModelV3ToolCall): RawReply['t
   return { name: toolName, input: parseJson(input) ?? input };
 }
 
-function readUsage({ inputTokens, outputTokens, raw }: LanguageModelV3Usage): {
-  usage?: Usage;
-  cost?: number;
-} {
+function readUsage({
+  inputTokens,
+  outputTokens,
+  raw,
+}: LanguageModelV3Usage): Pick<RawReply, 'usage' | 'cost'> {
   const [input = 0, output = 0] = [inputTokens.total, outputTokens.total];
   if (input + output === 0) return {};
   const reasoning = outputTokens.reasoning ?? 0;
+  const numberAt = (path: string) => Number(valueAt(raw, path)) || 0;
   // Some compatible servers count reasoning beside the completion; their total shows it.
   const beside = raw?.total_tokens === input + output + reasoning ? reasoning : 0;
+  const written = inputTokens.cacheWrite || numberAt('prompt_tokens_details.cache_write_tokens');
+  const writtenForHour = numberAt('cache_creation.ephemeral_1h_input_tokens');
+  // With your own provider's key, OpenRouter's cost is its fee alone.
+  const upstream = raw?.is_byok || raw?.cost === 0 ? numberAt('cost_details.upstream_inference_cost') : 0;
   return {
-    usage: { input, cached: inputTokens.cacheRead ?? 0, reasoning, output: output + beside },
-    cost: typeof raw?.cost === 'number' ? raw.cost : undefined,
+    usage: {
+      ...{ input, cached: inputTokens.cacheRead ?? 0, reasoning, output: output + beside },
+      ...(written > 0 && { written, writtenForHour }),
+    },
+    cost: typeof raw?.cost === 'number' ? raw.cost + upstream : undefined,
   };
+}
+
+/** The adapter takes a response that is queued, cancelled or incomplete for no stated reason as a stop. */
+function unfinishedResponse(body: unknown): RawReply['finish'] | undefined {
+  const { object, status, incomplete_details: details } = Object(body);
+  return object === 'response' && status && status !== 'completed'
+    ? { raw: details?.reason ?? status }
+    : undefined;
 }
 
 /** Gemini's adapter does not report the version. */
@@ -149,4 +177,13 @@ function readWarnings(warnings: SharedV3Warning[] = []): string[] {
     if (warning.type === 'other') return /not supported|ignored/.test(warning.message) ? warning.message : [];
     return (warning.details ?? `${warning.feature} is not supported`).replace(/\.$/, '');
   });
+}
+
+/** `post`, with each request's JSON body changed in place first. */
+export function editingBody(post: Post, edit: (body: JsonObject) => void): Post {
+  return (url, request) => {
+    const body = JSON.parse(request.body);
+    edit(body);
+    return post(url, { ...request, body: JSON.stringify(body) });
+  };
 }

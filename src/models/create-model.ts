@@ -5,15 +5,19 @@ import type { Adapter } from './adapter.ts';
 import { type Endpoint, findEndpoint, type RemoteProvider } from './endpoint.ts';
 import type { Model } from './model.ts';
 import { routingOf, shownUrl } from './secrets.ts';
-import { type ModelSettings, type Surroundings, splitModel } from './settings.ts';
+import { type Environment, type ModelSettings, type Surroundings, splitModel } from './settings.ts';
 
-type AdapterModule = { createAdapter(endpoint: Endpoint, settings: ModelSettings): Adapter };
+type AdapterModule = {
+  createAdapter(endpoint: Endpoint, settings: ModelSettings, env: Environment): Adapter | Promise<Adapter>;
+};
 
 const ADAPTERS: Record<RemoteProvider, () => Promise<AdapterModule>> = {
   openai: () => import('./providers/openai.ts'),
   anthropic: () => import('./providers/anthropic.ts'),
   google: () => import('./providers/google.ts'),
   azure: () => import('./providers/azure.ts'),
+  bedrock: () => import('./providers/bedrock.ts'),
+  vertex: () => import('./providers/vertex.ts'),
   openrouter: () => import('./providers/openrouter.ts'),
   ollama: () => import('./providers/ollama.ts'),
   compatible: () => import('./providers/compatible.ts'),
@@ -31,7 +35,12 @@ export async function createModel(settings: ModelSettings, surroundings: Surroun
     ADAPTERS[provider](),
     import('./remote-model.ts'),
   ]);
-  return remoteModel(createAdapter(endpoint, settings), endpoint, settings, surroundings.env);
+  return remoteModel(
+    await createAdapter(endpoint, settings, surroundings.env),
+    endpoint,
+    settings,
+    surroundings.env,
+  );
 }
 
 /** What decides a reply besides the request, and so belongs in the store's key. It holds no secret. */

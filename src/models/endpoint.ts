@@ -1,11 +1,14 @@
 import { InputError } from '../errors.ts';
 import { headerValue, readVariable, resolveHeaders } from './headers.ts';
+import { awsRegion, vertexAddress } from './regions.ts';
 import { type Environment, httpUrl, type ModelSettings, type Provider, splitModel } from './settings.ts';
 
 export type RemoteProvider = Exclude<Provider, 'builtin'>;
 
 interface Conventions {
-  baseUrl?: string;
+  baseUrl?: string | ((settings: ModelSettings, env: Environment) => string);
+  /** With no key, the adapter signs in with the cloud's own credentials. */
+  signsIn?: true;
   urlVariables: string[];
   keyVariables: string[];
   /** Default: `authorization`, as a bearer token. */
@@ -39,6 +42,20 @@ const CONVENTIONS: Record<RemoteProvider, Conventions> = {
     keyVariables: ['AZURE_OPENAI_API_KEY', 'AZURE_API_KEY'],
     keyHeader: 'api-key',
   },
+  bedrock: {
+    baseUrl: (settings, env) => `https://bedrock-runtime.${awsRegion(settings, env)}.amazonaws.com`,
+    urlVariables: ['AWS_ENDPOINT_URL_BEDROCK_RUNTIME'],
+    keyVariables: ['AWS_BEARER_TOKEN_BEDROCK'],
+    signsIn: true,
+  },
+  vertex: {
+    baseUrl: vertexAddress,
+    urlVariables: ['GOOGLE_VERTEX_BASE_URL'],
+    keyVariables: ['GOOGLE_VERTEX_API_KEY'],
+    keyHeader: 'x-goog-api-key',
+    root: '/v1',
+    signsIn: true,
+  },
   openrouter: {
     baseUrl: 'https://openrouter.ai',
     urlVariables: ['OPENROUTER_BASE_URL'],
@@ -66,7 +83,9 @@ export function findEndpoint(settings: ModelSettings, env: Environment): Endpoin
   const { provider, name } = splitModel(settings.model) as { provider: RemoteProvider; name: string };
   const conventions = CONVENTIONS[provider];
   const variables = settings.keyVariable ? [settings.keyVariable] : conventions.keyVariables;
-  const keyVariable = variables.find((variable) => readVariable(env, variable)) ?? variables[0];
+  const keyVariable =
+    variables.find((variable) => readVariable(env, variable)) ??
+    (conventions.signsIn ? settings.keyVariable : variables[0]);
   const key = keyVariable && readVariable(env, keyVariable);
   const { keyHeader = 'authorization' } = conventions;
 
@@ -90,7 +109,8 @@ function findBaseUrl(settings: ModelSettings, conventions: Conventions, env: Env
   const variable = conventions.urlVariables.find((name) => readVariable(env, name));
   const inEnvironment = variable && readVariable(env, variable);
   const address = variable === 'OLLAMA_HOST' && inEnvironment ? ollamaAddress(inEnvironment) : inEnvironment;
-  const given = settings.baseUrl ?? address ?? conventions.baseUrl;
+  const { baseUrl: usual } = conventions;
+  const given = settings.baseUrl ?? address ?? (typeof usual === 'function' ? usual(settings, env) : usual);
   if (given === undefined) {
     const or = conventions.urlVariables.map((name) => ` or set ${name}`).join('');
     throw new InputError(`${settings.model} needs the server's address. Add baseUrl to the variant${or}.`);
@@ -101,7 +121,7 @@ function findBaseUrl(settings: ModelSettings, conventions: Conventions, env: Env
     );
   }
   const url = new URL(given);
-  const path = url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|messages)$/, '');
+  const path = url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|responses|messages)$/, '');
   url.pathname = path || (conventions.root ?? '');
   return url.href;
 }

@@ -1,8 +1,8 @@
 import { digest } from '../text/digest.ts';
 import { createModel, modelIdentity } from './create-model.ts';
 import type { LanguageModel } from './language-model.ts';
-import type { Model, Usage } from './model.ts';
-import { findPrice } from './price.ts';
+import type { Model } from './model.ts';
+import { findPrice, mayBill, type Price } from './price.ts';
 import type { ModelSettings, Surroundings } from './settings.ts';
 
 /** Names a model or the user's own system. Nothing loads until `open`, so stored replies are scored without it. */
@@ -12,10 +12,12 @@ export interface ModelRef {
   /** A digest of all that decides a reply besides the request. */
   identity: string;
   builtin: boolean;
+  /** Someone may charge for its calls. */
+  billed: boolean;
   /** Seconds to wait for one reply. */
   timeout?: number;
   /** Dollars for a reply's tokens; undefined when the price is unknown. */
-  price(): Promise<((usage: Usage) => number) | undefined>;
+  price(): Promise<Price | undefined>;
   open(): Promise<Model>;
 }
 
@@ -24,6 +26,7 @@ export function createModelRef(settings: ModelSettings, surroundings: Surroundin
     name: settings.model,
     identity: digest(modelIdentity(settings, surroundings)),
     builtin: settings.model.startsWith('builtin:'),
+    billed: mayBill(settings),
     timeout: settings.timeout,
     price: () => findPrice(settings),
     open: () => createModel(settings, surroundings),
@@ -42,6 +45,7 @@ export function languageModelRef(
     // Its server and settings cannot be inspected, so no two variants may share its replies.
     identity: digest([model.provider, model.modelId, variant, settings.version]),
     builtin: false,
+    billed: true,
     timeout: settings.timeout,
     price: () => findPrice({ model: name, price: settings.price }),
     open: async () => (await import('./language-model.ts')).fromLanguageModel(model),

@@ -36,10 +36,13 @@ export interface ModelRequest {
   options?: JsonObject;
 }
 
-/** `input` includes `cached`, and `output` includes `reasoning`. */
+/** `input` includes `cached` and `written`, and `output` includes `reasoning`. */
 export interface Usage {
   input: number;
   cached: number;
+  /** Tokens written to the provider's prompt cache, and those of them that are kept for an hour. */
+  written?: number;
+  writtenForHour?: number;
   reasoning: number;
   output: number;
 }
@@ -63,10 +66,12 @@ export interface Reply {
   version?: string;
   /** Milliseconds from sending to the first token (streamed replies only) and to the last. */
   latency?: { first?: number; last: number };
+  /** Why earlier tries of this call failed. */
+  retried?: string[];
 }
 
 export interface CallOptions {
-  /** Aborts on a timeout or when the command is stopped. */
+  /** Aborts on a timeout, or when the command is stopped a second time. */
   signal: AbortSignal;
   stream: boolean;
 }

@@ -28,7 +28,7 @@ export async function throwIfRejected(response: HttpResponse): Promise<HttpRespo
 }
 
 const STATUS_OF_TYPE: [RegExp, number][] = [
-  [/rate_limit|RESOURCE_EXHAUSTED/, 429],
+  [/rate_limit|RESOURCE_EXHAUSTED|[tT]hrottlingException/, 429],
   [/overloaded/, 529],
   [/authentication_error|invalid_api_key/, 401],
   [/permission_error/, 403],
@@ -76,7 +76,9 @@ const TOO_LONG = anyOf(
   'exceed_context_size',
   'request_too_large',
   'string_above_max_length',
-  '(prompt|input) (is )?too long',
+  '(prompt|input|messages) (is )?too long',
+  'too_many_prompt_tokens',
+  'input tokens exceed',
   'maximum (context|prompt|model) length',
   "(exceeds?|longer than|greater than) [\\w' ]{0,30}context (size|length|window|limit)",
   'input token count.{0,30}exceeds',
@@ -89,13 +91,28 @@ const FILTERED = anyOf(
   '(input|prompt) was flagged',
   'blocked by content filtering',
 );
-// llama.cpp answers 500 when the model's output is broken UTF-8 or does not fit its chat format.
-const GARBLED = /^Failed to parse input at pos \d+/;
+/** How llama.cpp, Ollama, Groq, OpenAI and Bedrock say, with an error status, that the model's own output was broken. */
+const BROKEN_OUTPUT = anyOf(
+  'failed to parse (input at pos|tool call)',
+  'does not match the expected [\\w-]+ format',
+  'token repeat limit reached',
+  'error parsing tool call',
+  '\\b(tool_use|json_validate|output_parse)_failed',
+  'invalid_model_output',
+  'model (produced|generated) (an )?invalid',
+);
+const CUT_OFF = anyOf(
+  '^Token limit reached',
+  'max completion tokens reached',
+  'max_tokens or model output limit was reached',
+);
 const WRONG_KEY = anyOf('API_KEY_INVALID', 'invalid_api_key', '(incorrect|invalid) api.key');
 const WRONG_MODEL = anyOf(
   'model_not_found',
   'DeploymentNotFound',
   '(invalid|unknown|not a valid|no such) model',
+  'model identifier is invalid',
+  'v1/responses',
   'model.{0,100}(not found|does not exist)',
 );
 const SCHEMA = anyOf(
@@ -112,7 +129,7 @@ const SETTING = anyOf(
   'max_\\w*tokens',
   'tool_choice',
   '(unsupported|unknown|unrecognized|unexpected)[ _](parameter|value|request argument|field|name)',
-  'does not support',
+  "(does not|doesn't) support",
   'extra (inputs|fields)',
 );
 
@@ -120,13 +137,19 @@ const SETTING = anyOf(
 export interface ModelLabel {
   model: string;
   keyVariable?: string;
+  /** What to check when it takes a cloud's credentials in place of a key. */
+  signIn?: string;
 }
 
-/** An overlong prompt, a filtered one and garbled output count as unusable replies. Anything else is thrown. */
+/** An overlong prompt, a filtered one and broken output count as unusable replies. Anything else is thrown. */
 export function replyToRejection(rejection: Rejection, request: ModelRequest, label: ModelLabel): Reply {
   const { status, body, message } = rejection;
-  // This counts as a reply: retrying would hide the model's worst outputs, and with a seed would fail again.
-  if (GARBLED.test(message)) return { status: 'invalid', text: '', stopReason: message };
+  const { code, failed_generation: text = '' } = Object(errorInBody(parseJson(body)) ?? parseJson(body));
+  // These count as replies: retrying would hide the model's worst outputs, and with a seed would fail again.
+  if (status !== 429 && [message, text].some((part) => CUT_OFF.test(part)))
+    return { status: 'truncated', text: '', stopReason: message };
+  if (BROKEN_OUTPUT.test(`${code} ${message}`))
+    return { status: 'invalid', text: String(text), stopReason: message };
   // Some servers answer 413 to a request that is over a limit of tokens a minute.
   if (![401, 402, 429].includes(status) && !body.includes('rate_limit')) {
     const stopReason = message || `HTTP ${status}`;
@@ -160,7 +183,7 @@ function findRemedy(rejection: Rejection, label: ModelLabel, request?: ModelRequ
   }
   if (status === 401 || status === 403 || (badRequest && WRONG_KEY.test(body))) {
     if (label.keyVariable) return `Access was refused: check the key in ${label.keyVariable}.`;
-    return 'Access was refused: give a key, with keyVariable or headers.';
+    return `Access was refused: ${label.signIn ?? 'give a key, with keyVariable or headers'}.`;
   }
   if (status === 407) return PROXY_LOGIN_NEEDED;
   if (request?.schema && status !== 429 && SCHEMA.test(message)) {

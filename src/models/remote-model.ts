@@ -34,15 +34,23 @@ export function remoteModel(
   env: Environment,
 ): Model {
   const http = createHttp(env);
-  const label = { model: settings.model, keyVariable: endpoint.keyVariable };
-  const redact = createRedactor({ env, key: endpoint.key, headers: settings.headers, url: endpoint.baseUrl });
-  const whyUnsupported = createSettingsCheck(adapter, settings.model);
+  const label = { model: settings.model, keyVariable: endpoint.keyVariable, signIn: adapter.signIn?.remedy };
+  const redact = createRedactor({
+    env,
+    key: endpoint.key,
+    headers: settings.headers,
+    options: settings.options,
+    url: endpoint.baseUrl,
+  });
+  const whyUnsupported = createSettingsCheck(adapter, settings.model, endpoint.baseUrl);
 
   let credentials: Record<string, string> | undefined;
   const send: Http['send'] = async (url, request) => {
     credentials ??= endpoint.headers();
+    const signIn = endpoint.key || credentials.authorization ? undefined : adapter.signIn;
+    const signed = await signIn?.headers(url, String(request.body), redact);
     return throwIfRejected(
-      await http.send(url, { ...request, headers: { ...request.headers, ...credentials } }),
+      await http.send(url, { ...request, headers: { ...request.headers, ...credentials, ...signed } }),
     );
   };
   const askWhole = adapter.connect(async (url, request) =>

@@ -11,13 +11,17 @@ const STATUS_BY_REASON: [RegExp, Reply['status']][] = [
     /^(stop|end_turn|stop_sequence|eos|eos_token|tool[_-]calls|tool_use|function_call|completed?)$/i,
     'complete',
   ],
-  [/^(length|max_tokens|max_output_tokens|model_length|truncated|pause_turn)$/i, 'truncated'],
-  [/^(content[_-]filter|refusal|refused|safety)$/i, 'refused'],
+  [
+    /^(length|max_(tokens|output_tokens|messages)|model_length|truncated|pause_turn|model_context_window_exceeded|reasoning_deadline_exceeded)$/i,
+    'truncated',
+  ],
+  [/^(content[_-]filter|refusal|refused|safety|model_armor)$/i, 'refused'],
   [/^(overflow|context_length_exceeded)$/i, 'overflow'],
 ];
 
 /** The server broke off, which says nothing of the model. */
-const SERVER_FAILURE = /^(error|abort|aborted|cancelled|insufficient_system_resource|load|unload)$/i;
+const SERVER_FAILURE =
+  /^(error|abort|aborted|cancelled|failed|queued|in_progress|insufficient_system_resource|load|unload)$/i;
 
 interface Call {
   request: ModelRequest;
@@ -37,13 +41,13 @@ export async function awaitReply(
     const last = performance.now() - start;
     const latency =
       rawReply.firstTokenAt === undefined ? { last } : { first: rawReply.firstTokenAt - start, last };
-    return redact.data({ ...toReply(rawReply, request, label.model), latency });
+    return redact.reply({ ...toReply(rawReply, request, label.model), latency });
   } catch (thrown) {
     signal?.throwIfAborted();
     const error = findCause(thrown, label.model);
     try {
       if (!(error instanceof Rejection)) throw error;
-      return redact.data(replyToRejection(error, request, label));
+      return redact.reply(replyToRejection(error, request, label));
     } catch (failure) {
       throw redact.error(failure);
     }
@@ -51,7 +55,7 @@ export async function awaitReply(
 }
 
 /** The AI SDK wraps errors in its own. They are told apart by name, since each adapter has its own copy. */
-function findCause(thrown: unknown, model: string): Error {
+export function findCause(thrown: unknown, model: string): Error {
   for (let error = thrown; error instanceof Error; error = error.cause) {
     if (error instanceof CallError || error instanceof InputError || error instanceof Rejection) return error;
   }
@@ -72,18 +76,28 @@ function findCause(thrown: unknown, model: string): Error {
 /** The status that a stop reason stands for. An unknown one is never complete. */
 export function statusOf(reason: string, who: string): Reply['status'] {
   if (SERVER_FAILURE.test(reason)) throw new CallError(`${who} broke off its reply (${reason}).`, 'passing');
-  return STATUS_BY_REASON.find(([known]) => known.test(reason))?.[1] ?? 'invalid';
+  return knownStatus(reason) ?? 'invalid';
+}
+
+function knownStatus(reason: string): Reply['status'] | undefined {
+  return STATUS_BY_REASON.find(([known]) => known.test(reason))?.[1];
+}
+
+/** Snowflake leaves the reason empty. Its count of tokens shows that the reply ended, and whether at the limit. */
+function impliedReason({ usage }: RawReply, { maxTokens = Infinity }: ModelRequest): string | undefined {
+  return usage?.output ? (usage.output >= maxTokens ? 'length' : 'stop') : undefined;
 }
 
 function toReply(rawReply: RawReply, request: ModelRequest, model: string): Reply {
   const { finish, dropped, firstTokenAt: _, ...content } = rawReply;
   if (dropped.length > 0) throw new InputError(describeDropped(model, dropped));
-  const { unified = 'other', raw } = finish;
+  const { unified = 'other' } = finish;
+  const raw = finish.raw === '' ? impliedReason(rawReply, request) : finish.raw;
   if (unified === 'other' && !raw) {
     throw new CallError(`${model} gave no stop reason, so its reply may have been cut off.`, 'passing');
   }
-  // The AI SDK counts Anthropic's unfinished `pause_turn` as a stop.
-  const trustRaw = unified === 'other' || unified === 'error' || raw === 'pause_turn';
+  // The AI SDK counts some unfinished replies as a stop or a tool call, such as Anthropic's `pause_turn`.
+  const trustRaw = unified === 'other' || unified === 'error' || knownStatus(raw ?? '') === 'truncated';
   const status = statusOf((trustRaw && raw) || unified, model);
   const reply: Reply = { status, ...content, stopReason: raw ?? unified };
 

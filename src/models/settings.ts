@@ -6,6 +6,8 @@ export const PROVIDERS = [
   'anthropic',
   'google',
   'azure',
+  'bedrock',
+  'vertex',
   'openrouter',
   'ollama',
   'compatible',
@@ -32,6 +34,12 @@ export const modelSettings = z.strictObject({
     .optional()
     .describe('Extra HTTP headers. $NAME is read from the environment.'),
   apiVersion: z.string().optional().describe("Azure's api-version."),
+  region: z
+    .string()
+    .regex(/^[a-z\d-]+$/, 'must be a region, such as us-east-1')
+    .optional()
+    .describe("Bedrock's region, or Vertex's location."),
+  project: z.string().optional().describe("Vertex's Google Cloud project."),
   options: z
     .record(z.string(), z.json())
     .optional()
@@ -42,6 +50,7 @@ export const modelSettings = z.strictObject({
       input: z.number().min(0),
       output: z.number().min(0),
       cached: z.number().min(0).optional(),
+      cacheWrite: z.number().min(0).optional(),
     })
     .optional()
     .describe('US dollars a million tokens, in place of the published price.'),

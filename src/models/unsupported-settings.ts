@@ -2,12 +2,13 @@ import { messageOf } from '../errors.ts';
 import { type Adapter, type Draft, draftRequest } from './adapter.ts';
 import type { JsonObject, ModelRequest } from './model.ts';
 import { describeDropped } from './reply.ts';
+import { constraintsOf, withoutConstraints } from './schema-constraints.ts';
 
 /** Options that would silently override the variant's own settings. */
 const RESERVED = ['n', 'model', 'stream', 'max_tokens', 'temperature', 'top_p', 'top_k', 'seed'];
 
 /** Finds settings that would not take effect, by building the request. Each set of settings is tried once. */
-export function createSettingsCheck(adapter: Adapter, model: string) {
+export function createSettingsCheck(adapter: Adapter, model: string, baseUrl: string) {
   const known = new Map<string, Promise<string | undefined>>();
   return (request: ModelRequest): Promise<string | undefined> => {
     const { temperature, topP, topK, maxTokens, seed, schema, tools, options } = request;
@@ -17,13 +18,13 @@ export function createSettingsCheck(adapter: Adapter, model: string) {
       topK,
       maxTokens,
       seed === undefined,
-      !schema,
-      !tools,
+      schema,
+      tools,
       options,
     ]);
     let found = known.get(key);
     if (!found) {
-      found = findDropped(adapter, model, request).then((dropped) =>
+      found = findDropped(adapter, model, baseUrl, request).then((dropped) =>
         dropped.length > 0 ? describeDropped(model, dropped) : undefined,
       );
       known.set(key, found);
@@ -32,7 +33,12 @@ export function createSettingsCheck(adapter: Adapter, model: string) {
   };
 }
 
-async function findDropped(adapter: Adapter, model: string, request: ModelRequest): Promise<string[]> {
+async function findDropped(
+  adapter: Adapter,
+  model: string,
+  baseUrl: string,
+  request: ModelRequest,
+): Promise<string[]> {
   const { options = {}, tools = [] } = request;
   const reserved = RESERVED.find((name) => Object.hasOwn(options, name));
   if (reserved)
@@ -44,6 +50,8 @@ async function findDropped(adapter: Adapter, model: string, request: ModelReques
   const sampling = (['temperature', 'topP', 'topK'] as const).filter((key) => request[key] !== undefined);
   if (sampling.length > 0 && ignoresSampling(model))
     return [`the provider accepts but ignores ${sampling.join(' and ')}`];
+  if (request.schema && isOllamaCloud(model, baseUrl))
+    return ['Ollama Cloud ignores the schema of a reply, so it needs "schema: none"'];
   const known = adapter.whyUnsupported?.(request);
   if (known) return [known];
 
@@ -61,7 +69,20 @@ async function findDropped(adapter: Adapter, model: string, request: ModelReques
     const spelling = path.includes('_') ? ` (the AI SDK's names are in camelCase)` : '';
     dropped.push(`options.${path} is not an option of this provider${spelling}`);
   }
+  // In the same way, a constraint whose removal leaves the request the same is not sent.
+  for (const keyword of constraintsOf([request.schema, tools])) {
+    const [schema, looser] = withoutConstraints(
+      [request.schema, request.tools] as const,
+      (each) => each === keyword,
+    );
+    const other = await draftRequest(adapter, { ...request, schema, tools: looser }).catch(() => undefined);
+    if (other?.body === draft.body) dropped.push(`the schema's "${keyword}" would not be sent`);
+  }
   return dropped;
+}
+
+function isOllamaCloud(model: string, baseUrl: string): boolean {
+  return new URL(baseUrl).hostname === 'ollama.com' || /^(ollama|compatible):.*[:-]cloud$/.test(model);
 }
 
 /** Each option's path, with a copy of the options in which only that one is nonsense. */

@@ -14,15 +14,19 @@ export interface ErrorFilter {
 }
 
 export function createErrorFilter(project: Project): ErrorFilter {
-  const queries = new Set<string>();
+  const unchecked = new Set<string>();
+  let held: Set<string> | undefined;
+  let asked = false;
   // Every call counts, not just the failed one: a process's last words or a grader's error may be about another.
   const askedHoldout = () => {
-    const held = new Set(holdoutCases(readSet(project)).map(({ query }) => termKey(query)));
-    return [...queries].some((query) => held.has(termKey(query)));
+    held ??= new Set(holdoutCases(readSet(project)).map(({ query }) => termKey(query)));
+    for (const query of unchecked) asked ||= held.has(termKey(query));
+    unchecked.clear();
+    return asked;
   };
   return {
     note(calls) {
-      for (const { body } of calls) if (body.input) queries.add(body.input.query);
+      for (const { body } of calls) if (body.input) unchecked.add(body.input.query);
     },
     errorText({ message }) {
       if (!askedHoldout()) return message;

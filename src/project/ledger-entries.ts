@@ -84,5 +84,6 @@ export const ledgerEntry = z.discriminatedUnion('type', [ran, verdict, sweep, lo
 
 type Entry = z.infer<typeof ledgerEntry>;
 export type EntryType = Entry['type'];
-export type EntryOf<Type extends EntryType> = Entry & { type: Type };
-export type NewEntry = { [Type in EntryType]: Omit<EntryOf<Type>, 'format' | 'at'> }[EntryType];
+/** `order` sorts entries of any type: their time in milliseconds, unless a clock was wrong. */
+export type EntryOf<Type extends EntryType> = Entry & { type: Type; order: number };
+export type NewEntry = { [Type in EntryType]: Omit<EntryOf<Type>, 'format' | 'at' | 'order'> }[EntryType];

@@ -1,37 +1,79 @@
 import { closeSync, existsSync, fstatSync, fsyncSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { InputError } from '../errors.ts';
-import { readBytes, shownPath } from '../files/read-text.ts';
+import { fileState, readBytes, shownPath } from '../files/read-text.ts';
+import { writing } from '../files/write.ts';
 import { parseJson } from '../text/parse-json.ts';
 import { termKey } from '../text/term.ts';
 import { type EntryOf, type EntryType, LEDGER_FORMAT, ledgerEntry, type NewEntry } from './ledger-entries.ts';
 
+interface Line {
+  json: { type?: unknown; format?: unknown; at?: string; order?: number };
+  line: number;
+  order: number;
+}
+
+/** A job asks for the ledger again and again, so it is parsed once for each state of its file. */
+let latest: { state: string; lines: Line[]; byType: Map<EntryType, unknown[]> } | undefined;
+
 /** The entries of one type, oldest first. A union merge may repeat or reorder lines; neither matters. */
-export function readLedger<Type extends EntryType>(path: string, type: Type): EntryOf<Type>[] {
-  if (!existsSync(path)) return [];
-  const file = shownPath(path);
+export function readLedger<Type extends EntryType>(path: string, type: Type): readonly EntryOf<Type>[] {
+  const { lines, byType } = readingOf(path);
+  const entries =
+    byType.get(type) ??
+    lines
+      .filter(({ json }) => json.type === type)
+      .map((line) => parseEntry(line, path))
+      .sort((a, b) => a.order - b.order);
+  byType.set(type, entries);
+  return entries as EntryOf<Type>[];
+}
+
+function readingOf(path: string): NonNullable<typeof latest> {
+  const state = fileState(path);
+  if (latest?.state !== state)
+    latest = { state, lines: existsSync(path) ? linesIn(path) : [], byType: new Map() };
+  return latest;
+}
+
+function linesIn(path: string): Line[] {
   const seen = new Set<string>();
   // Not strict, since a crash can cut a line inside a letter.
-  const entries = new TextDecoder()
+  const lines = new TextDecoder()
     .decode(readBytes(path))
     .split(/\r\n?|\n/)
-    .flatMap((text, index) => {
+    .flatMap((text, index): Line | [] => {
       if (seen.size === seen.add(text).size) return [];
-      const json = parseJson(text) as { type?: unknown; format?: unknown } | undefined;
-      const place = { file, line: index + 1 };
+      const json = parseJson(text) as Line['json'] | undefined;
+      if (typeof json?.type === 'string') return { json, line: index + 1, order: orderOf(json) };
+      if (recordsNothing(text)) return [];
       // Passing over a damaged line could forget a look at the holdout, or a burn.
-      if (typeof json?.type !== 'string' && !recordsNothing(text)) {
-        throw new InputError('this line is not one JSON entry. Restore it from git.', place);
-      }
-      if (json?.type !== type) return [];
-      if (Number(json.format) > LEDGER_FORMAT) {
-        throw new InputError('this line was written by a newer mihenk. Upgrade to read it.', place);
-      }
-      const parsed = ledgerEntry.safeParse(json);
-      if (parsed.success) return [parsed.data as EntryOf<Type>];
-      const [issue] = parsed.error.issues;
-      throw new InputError(`${issue?.path.join('.')}: ${issue?.message}`, place);
+      throw new InputError('this line is not one JSON entry. Restore it from git.', {
+        file: shownPath(path),
+        line: index + 1,
+      });
     });
-  return entries.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  // A time that has yet to come is from a wrong clock, so there the order of the lines decides.
+  const now = Date.now();
+  let next = Infinity;
+  for (const line of lines.toReversed()) {
+    if (line.order > now) line.order = Math.min(line.order, next - 1);
+    next = line.order;
+  }
+  return lines;
+}
+
+function orderOf({ order, at = '' }: Line['json']): number {
+  return order ?? (Date.parse(at) || 0);
+}
+
+function parseEntry({ json, line, order }: Line, path: string): EntryOf<EntryType> {
+  const refuse = (why: string) => new InputError(why, { file: shownPath(path), line });
+  if (Number(json.format) > LEDGER_FORMAT)
+    throw refuse('this line was written by a newer mihenk. Upgrade to read it.');
+  const parsed = ledgerEntry.safeParse(json);
+  if (parsed.success) return { ...parsed.data, order };
+  const [issue] = parsed.error.issues;
+  throw refuse(`${issue?.path.join('.')}: ${issue?.message}`);
 }
 
 /** A blank line, a merge's conflict marker, or a line that a crash cut short. */
@@ -41,12 +83,16 @@ function recordsNothing(text: string): boolean {
 }
 
 export function appendLedger(path: string, entry: NewEntry): void {
-  const file = openSync(path, 'a+');
+  const now = new Date();
+  // Where an earlier entry's clock was ahead of this one, `order` keeps the new entry after it for good.
+  const newest = readingOf(path).lines.reduce((most, { json }) => Math.max(most, orderOf(json)), 0);
+  const order = newest >= now.getTime() ? newest + 1 : undefined;
+  const file = writing(path, () => openSync(path, 'a+'));
   try {
     const { size } = fstatSync(file);
     const last = Buffer.from('\n');
     if (size > 0) readSync(file, last, 0, 1, size - 1);
-    const line = JSON.stringify({ format: LEDGER_FORMAT, at: new Date().toISOString(), ...entry });
+    const line = JSON.stringify({ format: LEDGER_FORMAT, at: now.toISOString(), order, ...entry });
     writeFileSync(file, `${last.toString() === '\n' ? '' : '\n'}${line}\n`);
     fsyncSync(file);
   } finally {

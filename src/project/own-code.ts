@@ -30,7 +30,7 @@ export function ownCode(project: Project, variants: VariantSettings[]): Code {
   return {
     state: () => gitState(project),
     changedSince(time) {
-      if (variants.some(({ url }) => url)) return true;
+      if (time > Date.now() || variants.some(({ url }) => url)) return true;
       const paths = [dir, ...named.map((word) => resolve(dir, word))];
       for (const path of paths) {
         const stats = statSync(path, { throwIfNoEntry: false });

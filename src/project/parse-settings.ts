@@ -75,7 +75,16 @@ function withoutNulls(mapping: Mapping): Mapping {
 
 /** These belong to one server. Sending them on to another provider would misdirect a key. */
 const CREDENTIALS = ['keyVariable', 'headers'];
-const CONNECTION = ['baseUrl', ...CREDENTIALS, 'apiVersion', 'options', 'price', 'pinned'];
+const CONNECTION = [
+  'baseUrl',
+  ...CREDENTIALS,
+  'apiVersion',
+  'region',
+  'project',
+  'options',
+  'price',
+  'pinned',
+];
 
 const originOf = (url: unknown) => URL.parse(String(url))?.origin;
 

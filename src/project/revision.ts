@@ -4,6 +4,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:pat
 import { InputError } from '../errors.ts';
 import { makePrivateFolder } from '../files/private-folder.ts';
 import { readText } from '../files/read-text.ts';
+import { writing } from '../files/write.ts';
 import { LIMITS } from '../limits.ts';
 import { digest } from '../text/digest.ts';
 import type { VariantFiles } from '../variants/files.ts';
@@ -110,13 +111,16 @@ function namedFiles({
 
 /** Inside the project, so that the revision's code finds the installed packages. */
 function temporaryFolder({ storePath }: Project): string {
-  makePrivateFolder(dirname(storePath));
+  const folder = dirname(storePath);
   if (copies.length === 0) {
     process.once('exit', () => {
       for (const copy of copies) rmSync(copy, { recursive: true, force: true });
     });
   }
-  const copy = mkdtempSync(join(dirname(storePath), 'revision-'));
+  const copy = writing(folder, () => {
+    makePrivateFolder(folder);
+    return mkdtempSync(join(folder, 'revision-'));
+  });
   copies.push(copy);
   return copy;
 }

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { escapeMarkup } from '../text/phrases.ts';
 import type { Block, Document } from './document.ts';
 
 export interface Page {
@@ -25,7 +26,7 @@ export function renderHtml({ script, style, data, document }: Page): string {
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
-<title>${escaped(heading ? titleOf(heading) : 'mihenk')}</title>
+<title>${escapeMarkup(heading ? titleOf(heading) : 'mihenk')}</title>
 <style>${style}</style>
 </head>
 <body>
@@ -44,7 +45,7 @@ function titleOf({ badge, text }: Block & { type: 'heading' }): string {
 
 function blockHtml(block: Block): string {
   const each = (tag: string, texts: string[]) =>
-    texts.map((text) => `<${tag}>${escaped(text)}</${tag}>`).join('');
+    texts.map((text) => `<${tag}>${escapeMarkup(text)}</${tag}>`).join('');
   switch (block.type) {
     case 'heading':
       return each('h2', [titleOf(block)]);
@@ -61,8 +62,4 @@ function blockHtml(block: Block): string {
     case 'next':
       return each('code', [block.command]);
   }
-}
-
-function escaped(text: string): string {
-  return text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }

@@ -1,3 +1,4 @@
+import { escapeMarkup } from '../text/phrases.ts';
 import { printable } from './terminal.ts';
 
 export interface TestCase {
@@ -13,10 +14,7 @@ export interface TestSuite {
 }
 
 function escaped(text: string): string {
-  return printable(text.toWellFormed().replace(/[\ufffe\uffff]/g, '\ufffd')).replace(
-    /[&<>"]/g,
-    (character) => `&#${character.charCodeAt(0)};`,
-  );
+  return escapeMarkup(printable(text.toWellFormed().replace(/[\ufffe\uffff]/g, '\ufffd')));
 }
 
 export function renderJunit(suites: TestSuite[]): string {

@@ -1,6 +1,6 @@
 import { UNUSABLE_KINDS, type UnusableKind } from '../engine/score.ts';
 import type { RunResult } from '../jobs/run.ts';
-import { countUnusable, isMostlyUnusable, type Summary } from '../score/summary.ts';
+import { countUnusable, isMostlyUnusable, retryWarnings, type Summary } from '../score/summary.ts';
 import { TASKS } from '../tasks/index.ts';
 import { count, examples, grouped, percent, shellWord } from '../text/phrases.ts';
 import type { Measure } from '../verdict/measure.ts';
@@ -69,6 +69,7 @@ export function warningsAbout(summary: Summary): string[] {
   return [
     ...(isMostlyUnusable(summary) ? [broken] : []),
     ...TASKS.flatMap((task) => task.warning?.(summary) ?? []),
+    ...retryWarnings(variant, summary),
   ];
 }
 

@@ -1,7 +1,8 @@
+import type { MergeResult } from '../jobs/merge.ts';
 import type { ExportResult } from '../jobs/tables/export-table.ts';
 import type { ImportResult } from '../jobs/tables/import-table.ts';
 import type { SetTotals } from '../set/totals.ts';
-import { count, examples, grouped, shellWord } from '../text/phrases.ts';
+import { clip, count, examples, grouped, shellWord } from '../text/phrases.ts';
 import { type Block, type Document, sentences } from './document.ts';
 
 export function describeImport(result: ImportResult): Document {
@@ -33,6 +34,8 @@ export function describeImport(result: ImportResult): Document {
 function warnings(result: ImportResult): string[] {
   const { withheld, keptOutOfHoldout, notInCatalog, repeatedRows, assertions, checks } = result;
   return [
+    result.likelyLabels !== undefined &&
+      `No column was read as the label. If it is "${result.likelyLabels}", import again with --column ${shellWord(`label=${result.likelyLabels}`)}.`,
     withheld.length > 0 &&
       `Left out ${examples(withheld, 9)}, which may give the answer away. ` +
         `If a prompt should see such a column, call it "fields.${withheld[0]}".`,
@@ -83,4 +86,26 @@ export function describeTotals({ cases, holdoutCases, assertions, unlabelled }: 
   const holdout = holdoutCases > 0 ? ` (${grouped(holdoutCases)} in the holdout)` : '';
   const labels = `${grouped(assertions.accept)} to accept, ${grouped(assertions.reject)} to reject`;
   return `${count(cases, 'case')}${holdout}: ${labels}, ${grouped(unlabelled)} unlabelled`;
+}
+
+export function describeSetMerge(result: MergeResult): Document {
+  const { files, disagreements } = result;
+  const rows = disagreements.map((each) =>
+    [each.case, each.on, each.ours, each.theirs].map((text) => clip(text, 50)),
+  );
+  return [
+    { type: 'heading', text: `Merged and staged ${files.join(', ')}` },
+    { type: 'text', text: `The set has ${describeTotals(result)}.` },
+    ...(rows.length > 0
+      ? [
+          {
+            type: 'table',
+            align: 'llll',
+            head: ['decided by --prefer', '', 'ours', 'theirs'],
+            rows,
+          } satisfies Block,
+        ]
+      : []),
+    { type: 'next', command: 'git commit', why: 'or git rebase --continue' },
+  ];
 }

@@ -1,11 +1,10 @@
-import { mkdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { dirname, extname, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { extname, resolve } from 'node:path';
 import type { Store } from '../engine/store/store.ts';
 import { InputError } from '../errors.ts';
 import { builtPath } from '../files/built-path.ts';
 import { shownPath } from '../files/read-text.ts';
+import { writeWhole } from '../files/write.ts';
 import { fromStore, pastVerdict, pastVerdicts } from '../jobs/past-verdicts.ts';
 import { pastSweeps, sweepView } from '../jobs/sweep/past-sweeps.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../project/project.ts';
@@ -55,17 +54,16 @@ export async function report(options: ReportOptions): Promise<Reported> {
     ending === '.html'
       ? await htmlReport(project, subject)
       : plainReport(project, subject, ending, options.id === undefined);
-  mkdirSync(dirname(path), { recursive: true });
-  await writeFileAtomic(path, text);
+  await writeWhole(path, text);
   return { file: shownPath(path), ...subject };
 }
 
 function subjectOf(project: Project, wanted: string | undefined): Omit<Reported, 'file'> {
   const latest = [
-    ...pastVerdicts(project).map(({ id, at }) => ({ type: 'verdict' as const, id, at })),
-    ...pastSweeps(project).map(({ id, at }) => ({ type: 'sweep' as const, id, at })),
+    ...pastVerdicts(project).map(({ id, order }) => ({ type: 'verdict' as const, id, order })),
+    ...pastSweeps(project).map(({ id, order }) => ({ type: 'sweep' as const, id, order })),
   ]
-    .sort((a, b) => a.at.localeCompare(b.at))
+    .sort((a, b) => a.order - b.order)
     .findLast(({ id }) => wanted === undefined || id === wanted);
   if (latest) return { type: latest.type, id: latest.id };
   throw new InputError(

@@ -1,6 +1,13 @@
 import type { Case } from '../cases/case.ts';
 import type { ReplyFacts } from '../engine/calls/reply-facts.ts';
-import { isFlawless, isUnusable, type Repeat, scoreDecision, type UnusableKind } from '../engine/score.ts';
+import {
+  isFlawless,
+  isUnusable,
+  type Repeat,
+  scoreDecision,
+  THROTTLED,
+  type UnusableKind,
+} from '../engine/score.ts';
 import { sum } from '../stats/descriptive.ts';
 import { cohenKappa } from '../stats/kappa.ts';
 import { wilson } from '../stats/wilson.ts';
@@ -15,6 +22,7 @@ import {
   taskOf,
   timesWrong,
 } from '../tasks/index.ts';
+import { count, grouped } from '../text/phrases.ts';
 import { byMeasure, type Values } from '../verdict/measure.ts';
 
 /** The numbers that follow from decisions and labels. Counts are means per repeat, except `unusable`. */
@@ -58,6 +66,7 @@ const OTHER_KEYS = [
   'tokens',
   'cost',
   'latency',
+  'retried',
   'name',
   'fingerprint',
   'gist',
@@ -159,4 +168,17 @@ export function countUnusable({ unusable }: Pick<Totals, 'unusable'>): number {
 /** Whether the numbers say more about broken replies than about the variant. */
 export function isMostlyUnusable(totals: Pick<Totals, 'unusable' | 'cases' | 'repeats'>): boolean {
   return 2 * countUnusable(totals) > totals.cases * totals.repeats;
+}
+
+export function retryWarnings(variant: string, { retried }: Pick<Summary, 'retried'>): string[] {
+  if (!retried) return [];
+  const { calls, of, reasons } = retried;
+  const why = reasons.map(
+    ({ reason, calls: times }) => `${grouped(times)} after ${reason === THROTTLED ? reason : `"${reason}"`}`,
+  );
+  const mayFlatter = reasons.some(({ reason }) => reason !== THROTTLED);
+  return [
+    `${grouped(calls)} of the ${count(of, 'call')} of ${variant} ${calls === 1 ? 'was' : 'were'} retried: ${why.join('; ')}.` +
+      (mayFlatter ? " If the model's own output caused that, its figures are too good." : ''),
+  ];
 }

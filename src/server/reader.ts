@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
 import type { GoldenSet } from '../cases/case.ts';
+import { fileState } from '../files/read-text.ts';
 import { pastVerdict, pastVerdicts } from '../jobs/past-verdicts.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../project/project.ts';
 import { type OpenedVerdict, openVerdict } from '../report/verdict/cases.ts';
@@ -21,7 +21,7 @@ export function openReader(options: ProjectOptions): Reader {
 
   const set = () => {
     const now = project();
-    const state = [stateOf(now.setPath), stateOf(now.ledgerPath), now.settings.language];
+    const state = [fileState(now.setPath), fileState(now.ledgerPath), now.settings.language];
     return lastSet(state, () => readSet(now, (path) => rereadGolden(path).set));
   };
   return {
@@ -35,11 +35,6 @@ export function openReader(options: ProjectOptions): Reader {
       return lastScored([past, today], () => openVerdict(project(), today, past));
     },
   };
-}
-
-function stateOf(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return [path, stats?.ino, stats?.size, stats?.ctimeMs].join();
 }
 
 function keepLast<Value>(): (keys: unknown[], make: () => Value) => Value {

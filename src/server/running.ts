@@ -20,13 +20,15 @@ export interface Running {
 export interface Runner {
   start(options: CompareOptions): Running;
   status(): Running | null;
-  /** Resolves once the replies in flight are stored. */
+  /** Resolves once the replies in flight are stored. A second stop gives up on them. */
   stop(): Promise<void>;
 }
 
 /** Runs one comparison at a time, so that it outlives the page that started it. */
 export function createRunner(): Runner {
-  let current: { running: Running; stopping: AbortController; ended: Promise<void> } | undefined;
+  let current:
+    | { running: Running; stopping: AbortController; cutting: AbortController; ended: Promise<void> }
+    | undefined;
   const isBusy = () => current?.running.state === 'running' || current?.running.state === 'stopping';
   return {
     start(options) {
@@ -34,10 +36,11 @@ export function createRunner(): Runner {
       const { baseline, candidate } = options;
       const progress = { done: 0, total: 0, spent: 0 };
       const running: Running = { baseline, candidate, state: 'running', progress, warnings: [] };
-      const stopping = new AbortController();
+      const [stopping, cutting] = [new AbortController(), new AbortController()];
       const ended = compare({
         ...options,
         signal: stopping.signal,
+        cutOff: cutting.signal,
         onProgress: (now) => Object.assign(progress, now),
         onWarning: (text) => running.warnings.includes(text) || running.warnings.push(text),
       }).then(
@@ -54,12 +57,13 @@ export function createRunner(): Runner {
           );
         },
       );
-      current = { running, stopping, ended };
+      current = { running, stopping, cutting, ended };
       return running;
     },
     status: () => current?.running ?? null,
     async stop() {
       if (!current || !isBusy()) return;
+      if (current.stopping.signal.aborted) current.cutting.abort();
       current.running.state = 'stopping';
       current.stopping.abort();
       await current.ended;

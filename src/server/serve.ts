@@ -20,7 +20,7 @@ export interface ServeOptions extends ProjectOptions {
 export interface Workbench {
   /** The address to open. It holds this launch's token. */
   url: string;
-  /** Lets saves finish, and stops a running comparison with its replies kept. */
+  /** Lets saves finish, and stops a running comparison with its replies kept. A second call gives up on those in flight. */
   close(): Promise<void>;
 }
 

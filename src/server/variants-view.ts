@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { diffWordsWithSpace, structuredPatch } from 'diff';
-import { createRedactor, shownUrl } from '../models/secrets.ts';
+import { createRedactor, shownUrl, withoutCredentials } from '../models/secrets.ts';
 import { type Project, SETTINGS_FILE } from '../project/project.ts';
 import { variantFilesAt } from '../project/revision.ts';
 import { variantFiles } from '../project/variants.ts';
@@ -22,7 +22,7 @@ export interface Difference {
   texts: { role: (typeof TEXTS)[number]; files: Partial<Sides<string>>; lines: DiffLine[] }[];
 }
 
-/** How two variants differ in their settings and files. Headers, and the secrets in an address, are left out. */
+/** How two variants differ in their settings and files. Headers, and the secrets in an address or option, are left out. */
 export function difference(project: Project, names: Sides<string>): Difference {
   const [a, b] = [filesOf(project, names.baseline), filesOf(project, names.candidate)];
   const [before, after] = [shownSettings(a.settings), shownSettings(b.settings)];
@@ -63,8 +63,13 @@ function filesOf(project: Project, name: string): VariantFiles {
   return files;
 }
 
-function shownSettings({ headers: _, baseUrl, url, ...rest }: VariantSettings): Map<string, string> {
-  const shown = { ...rest, baseUrl: baseUrl && shownUrl(baseUrl), url: url && shownUrl(url) };
+function shownSettings({ headers: _, baseUrl, url, options, ...rest }: VariantSettings): Map<string, string> {
+  const shown = {
+    ...rest,
+    options: options && withoutCredentials(options),
+    baseUrl: baseUrl && shownUrl(baseUrl),
+    url: url && shownUrl(url),
+  };
   return new Map(
     Object.entries(shown)
       .filter(([, value]) => value !== undefined)

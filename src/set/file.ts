@@ -47,9 +47,14 @@ export function parseGolden(text: string, file: string): GoldenSet {
   try {
     json = JSON.parse(text);
   } catch (error) {
-    const offset = /position (\d+)/.exec(messageOf(error))?.[1] ?? /^<{7}/m.exec(text)?.index;
+    const conflict = /^<{7}/m.exec(text)?.index;
+    const offset = conflict ?? /position (\d+)/.exec(messageOf(error))?.[1];
     const line = offset === undefined ? undefined : text.slice(0, Number(offset)).split('\n').length;
-    throw new InputError(`this is not valid JSON: ${messageOf(error)}`, { file, line });
+    const problem =
+      conflict === undefined
+        ? `this is not valid JSON: ${messageOf(error)}`
+        : 'git has left a merge conflict here. Run: mihenk merge';
+    throw new InputError(problem, { file, line });
   }
   if (typeof json?.format === 'number' && json.format > GOLDEN_FORMAT) {
     throw new InputError(`format ${json.format} was written by a newer mihenk. Upgrade to open it.`, {

@@ -1,11 +1,12 @@
 import type { Case } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { headerKey } from '../tables/columns.ts';
+import { isTellingName } from '../tables/fields.ts';
 import { cellOf } from '../tables/read-table.ts';
-import type { SetTable } from '../tables/set-columns.ts';
+import { isSliceHeader, type SetTable } from '../tables/set-columns.ts';
 import { isLabelText } from '../tables/values.ts';
 import { checkKindOf } from '../tasks/answer/check-columns.ts';
-import { examples } from '../text/phrases.ts';
+import { examples, shellWord } from '../text/phrases.ts';
 
 /** The rows of each kind of case. Only an export of a mixed set has both. */
 export function tablesByKind(table: SetTable, kind?: Case['kind']): [Case['kind'], SetTable][] {
@@ -30,8 +31,7 @@ function guessKind(table: SetTable): Case['kind'] {
     if (checks.length > 0 || classes()) return 'answer';
     throw new InputError(
       `the header has ${examples(head.filter(Boolean), 12)}, but no "id" for candidates and no check such as ` +
-        '"expected" or "contains" for replies. Rename a column, or point at one with --column id=HEADER. ' +
-        'If each row is a text and its class, add --kind answer.',
+        `"expected" or "contains" for replies. For candidates, add --column id=HEADER. ${answersHint(table)}`,
       { file, line },
     );
   }
@@ -42,6 +42,18 @@ function guessKind(table: SetTable): Case['kind'] {
   if (isText && at.name === undefined && at.label !== undefined && queries.size === rows.length) {
     throw new InputError(
       'each text has one row, so the labels may be its class. Say which with --kind answer, or --kind select for candidates.',
+      { file, line },
+    );
+  }
+  const hasOneRowEach = queries.size === rows.length && rows.length > 1;
+  if (
+    hasOneRowEach &&
+    checks.length === 0 &&
+    (at.name ?? at.label) === undefined &&
+    otherColumns(table).length > 0
+  ) {
+    throw new InputError(
+      `each input has one row, but there is no label or check. ${answersHint(table)} For candidates, add --kind select.`,
       { file, line },
     );
   }
@@ -58,5 +70,54 @@ function guessKind(table: SetTable): Case['kind'] {
     `the rows could be candidates, or answer cases checked by ${examples(checks)}. ` +
       'Say which with --kind select or --kind answer, or name the labels with --column label=HEADER.',
     { file, line },
+  );
+}
+
+/** The table with the column that the user pointed at as its `expected` one. */
+export function withExpected(table: SetTable, header: string | undefined): SetTable {
+  if (header === undefined) return table;
+  const place = table.head.findIndex((other) => headerKey(other) === headerKey(header));
+  if (place < 0) {
+    throw new InputError(
+      `there is no column "${header}". It has ${examples(table.head.filter(Boolean), 12)}.`,
+      { file: table.file, line: table.headLine },
+    );
+  }
+  const at = Object.fromEntries(Object.entries(table.at).filter(([, other]) => other !== place));
+  return { ...table, head: table.head.with(place, 'expected'), at };
+}
+
+export function requireLabels(table: SetTable): void {
+  if (table.at.label !== undefined) return;
+  const [likely = 'HEADER'] = [...likelyLabels(table), ...otherColumns(table).map(({ header }) => header)];
+  throw new InputError(
+    `there is no label column to accept from. Point at it: --column ${shellWord(`label=${likely}`)}`,
+    { file: table.file, line: table.headLine },
+  );
+}
+
+/** The unread columns whose name and cells both look like labels. */
+export function likelyLabels(table: SetTable): string[] {
+  return otherColumns(table).flatMap(({ header, values }) =>
+    isTellingName(header) && values.size <= 12 ? header : [],
+  );
+}
+
+function answersHint(table: SetTable): string {
+  const columns = otherColumns(table);
+  const likely =
+    columns.find(({ header }) => isTellingName(header)) ??
+    columns.findLast(({ values }) => values.size > 1) ??
+    columns[0];
+  const header = likely?.header ?? table.head[table.at.label ?? -1] ?? 'HEADER';
+  return `If a column holds the right reply, point at it: --column ${shellWord(`expected=${header}`)}.`;
+}
+
+/** The columns that have no meaning yet, with their distinct values. */
+function otherColumns({ head, at, rows }: SetTable): { header: string; values: Set<string> }[] {
+  return head.flatMap((header, place) =>
+    header && !Object.values(at).includes(place) && !isSliceHeader(header)
+      ? { header, values: new Set(rows.flatMap(({ cells }) => cells[place] || [])) }
+      : [],
   );
 }

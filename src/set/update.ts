@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import type { Case, GoldenSet } from '../cases/case.ts';
+import { InputError } from '../errors.ts';
 import { withLock } from '../files/lock.ts';
+import { shownPath } from '../files/read-text.ts';
+import { writeWhole } from '../files/write.ts';
+import { LIMITS, megabytes } from '../limits.ts';
 import { emptySet, formatGolden, readGolden, rereadGolden } from './file.ts';
 
 const CARRIAGE_RETURN = 13;
@@ -43,7 +46,19 @@ export function updateCases<T>(
 function rewrite<T>(path: string, make: () => [result: T, bytes: Buffer]): Promise<T> {
   return withLock(path, async () => {
     const [result, bytes] = make();
-    await writeFileAtomic(path, bytes);
+    if (bytes.length > LIMITS.fileBytes) {
+      throw new InputError(
+        `the set would take ${megabytes(bytes.length)}, over the limit of ${megabytes(LIMITS.fileBytes)}, so it was left as it is. ` +
+          'Use fewer cases, or leave long columns out with --ignore.',
+        { file: shownPath(path) },
+      );
+    }
+    await writeWhole(path, bytes);
     return result;
   });
+}
+
+/** Writes a set in place of whatever the file holds. */
+export function replaceGolden(path: string, set: GoldenSet): Promise<void> {
+  return rewrite(path, () => [undefined, formatGolden(set)]);
 }

@@ -23,3 +23,10 @@ export function differenceOf(before: number, after: number): number {
   const difference = after - before;
   return Math.abs(difference) <= 1e-12 * Math.max(Math.abs(before), Math.abs(after)) ? 0 : difference;
 }
+
+/** Each value with how often it occurs, the commonest first. */
+export function tally<T>(values: Iterable<T>): [value: T, times: number][] {
+  const times = new Map<T, number>();
+  for (const value of values) times.set(value, (times.get(value) ?? 0) + 1);
+  return [...times].sort((a, b) => b[1] - a[1]);
+}

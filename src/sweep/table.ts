@@ -1,6 +1,6 @@
 import type { Case } from '../cases/case.ts';
 import type { Usage } from '../models/model.ts';
-import { isMostlyUnusable } from '../score/summary.ts';
+import { isMostlyUnusable, retryWarnings } from '../score/summary.ts';
 import { sum } from '../stats/descriptive.ts';
 import { measuresOf, taskOf } from '../tasks/index.ts';
 import { assertedNames, type Measure } from '../verdict/measure.ts';
@@ -46,6 +46,7 @@ export function scoreSweep(record: SweepRecord, cases: Map<string, Case>, skippe
     warnings: [
       ...(record.warnings ?? []),
       ...(scored.every(({ row }) => isMostlyUnusable(row)) ? [MOSTLY_UNUSABLE] : []),
+      ...record.rows.flatMap((row) => retryWarnings(Object.entries(row.settings).flat().join(' '), row)),
     ],
     rows: scored.map(({ row }) => row),
     projection: calls > 0 ? project(Math.round(inputTokens / calls), record.rates) : [],

@@ -13,10 +13,12 @@ const ESCAPED = /[\p{Cc}\p{Noncharacter_Code_Point}\ufffd_]/gu;
 
 /** Text as a cell that a spreadsheet leaves alone. A workbook's cells are typed, so they need no apostrophe. */
 export function guardCell(text: string, typed: boolean): string {
-  // write-excel-file keeps its strings in a plain object, where "constructor" is always present.
-  if (FRAGILE.test(text) || (typed && text in Object.prototype))
-    return JSON_MARK + JSON.stringify(text).replace(ESCAPED, asEscape);
+  if (FRAGILE.test(text)) return asJsonCell(text);
   return (!typed || text.startsWith("'")) && GUARDED.test(text) ? `'${text}` : text;
+}
+
+export function asJsonCell(text: string): string {
+  return JSON_MARK + JSON.stringify(text).replace(ESCAPED, asEscape);
 }
 
 function asEscape(character: string): string {

@@ -21,7 +21,7 @@ export function parseDelimited(text: string, file: string, columns: Columns<stri
   const body = text.slice(lines.slice(0, line - 1).reduce((sum, title) => sum + title.length + 1, 0));
 
   let parsed = parseRows(body, line, { delimiter });
-  if (parsed.badQuote !== undefined && delimiter === '\t') {
+  if ((parsed.badQuote ?? parsed.joined) !== undefined && delimiter === '\t') {
     // Many programs write TSV without quoting, where a quote is a letter like any other.
     const plain = parseRows(body, line, { delimiter, fastMode: true });
     if (plain.rows.every(({ cells }) => cells.length === found.cells.length || !cells.some(Boolean))) {
@@ -34,6 +34,13 @@ export function parseDelimited(text: string, file: string, columns: Columns<stri
       { file, line: parsed.badQuote },
     );
   }
+  if (parsed.joined !== undefined) {
+    throw new InputError(
+      'a quote here joins lines that each look like a row into one cell. If they are rows, put the cell in quotes and ' +
+        'double the quote inside it. If it is one cell, save the file as .xlsx or JSON Lines.',
+      { file, line: parsed.joined },
+    );
+  }
   const [header, ...rows] = parsed.rows;
   return header && { header, rows };
 }
@@ -43,6 +50,7 @@ function parseRows(body: string, firstLine: number, config: Papa.ParseConfig) {
   let line = firstLine;
   let lineEnd = body.indexOf('\n');
   let badQuote: number | undefined;
+  let joined: number | undefined;
   Papa.parse<string[]>(body, {
     ...config,
     newline: '\n',
@@ -51,6 +59,8 @@ function parseRows(body: string, firstLine: number, config: Papa.ParseConfig) {
         badQuote = line;
         return parser.abort();
       }
+      if (rows.length > 0 && looksLikeRows(data, config.delimiter as string, rows[0]?.cells.length))
+        joined ??= line;
       // A cell often repeats the one above it, and then one string serves both.
       const above = rows.at(-1)?.cells;
       const cells = data
@@ -60,5 +70,23 @@ function parseRows(body: string, firstLine: number, config: Papa.ParseConfig) {
       for (; lineEnd !== -1 && lineEnd < meta.cursor; line++) lineEnd = body.indexOf('\n', lineEnd + 1);
     },
   });
-  return { rows, badQuote };
+  return { rows, badQuote, joined };
+}
+
+/**
+ * Whether a row with a line break in it is rather several rows, as when one name starts with a quote and a later
+ * one ends in inches. Each of its lines then has a whole row's cells, and unlike in prose no space follows a separator.
+ */
+export function looksLikeRows(cells: string[], delimiter: string, width = cells.length): boolean {
+  const spanning = cells.filter((cell) => cell.includes('\n'));
+  if (spanning.length === 0 || width < 2 || spanning.some((cell) => cell.includes(`${delimiter} `)))
+    return false;
+  const lines = cells
+    .map((cell) => (spanning.includes(cell) ? cell : ''))
+    .join(delimiter)
+    .split('\n');
+  return (
+    lines.every((line) => line === '' || line.split(delimiter).length === width) &&
+    spanning.some((cell) => cell.includes(delimiter))
+  );
 }

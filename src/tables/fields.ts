@@ -62,7 +62,9 @@ export function fieldColumns(
       if (!text) continue;
       fields ??= {};
       const written = booleans.has(place) ? text.toLowerCase() === 'true' : text;
-      fields[name] = typeof value === 'number' || typeof value === 'boolean' ? value : written;
+      // A number stays text where it is spelled or shown in another way, as 3.10 and 15% are.
+      const isPlain = (typeof value === 'number' || typeof value === 'boolean') && String(value) === text;
+      fields[name] = isPlain ? value : written;
     }
     return fields;
   };

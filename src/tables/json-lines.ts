@@ -1,4 +1,6 @@
+import { isLosslessNumber } from 'lossless-json';
 import { InputError, messageOf, type Place } from '../errors.ts';
+import { formatExact, parseExact } from '../text/exact-json.ts';
 import type { Grid, Row } from './grid.ts';
 
 const MOST_KEYS = 1000;
@@ -9,20 +11,14 @@ export function parseJsonLines(text: string, file: string): Grid | undefined {
   const rows: Row[] = [];
   for (const { source, line } of /^\s*\[\s*\{/.test(text) ? itemsOf(text, file) : linesOf(text)) {
     const place = { file, line };
-    const values: unknown[] = [];
+    const written: unknown[] = [];
     for (const [key, value] of Object.entries(parseObject(source, place))) {
-      if (Number.isInteger(value) && !Number.isSafeInteger(value)) {
-        throw new InputError(
-          `the number in "${key}" is too long to be read exactly. Put it in quotes.`,
-          place,
-        );
-      }
       if (!places.has(key)) places.set(key, places.size);
-      values[places.get(key) ?? 0] = value;
+      written[places.get(key) ?? 0] = value;
     }
     if (places.size > MOST_KEYS)
       throw new InputError(`the file has over ${MOST_KEYS} different keys.`, place);
-    rows.push({ line, cells: Array.from(values, asText), values });
+    rows.push({ line, cells: Array.from(written, asText), values: written.map(asValue) });
   }
   return rows[0] && { header: { line: rows[0].line, cells: [...places.keys()] }, rows };
 }
@@ -54,8 +50,9 @@ function itemsOf(text: string, file: string): { source: string; line: number }[]
 function parseObject(source: string, place: Place): object {
   let detail = '';
   try {
-    const value = JSON.parse(source.trim());
-    if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value;
+    const value = parseExact(source.trim());
+    if (typeof value === 'object' && value !== null && !Array.isArray(value) && !isLosslessNumber(value))
+      return value;
   } catch (error) {
     detail = ` ${messageOf(error)}`;
   }
@@ -64,5 +61,11 @@ function parseObject(source: string, place: Place): object {
 
 function asText(value: unknown): string {
   if (value === null || value === undefined) return '';
-  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+  return typeof value === 'object' ? formatExact(value) : String(value);
+}
+
+/** A price of 3.10 is still a number. A whole number that is too long for one stays text. */
+function asValue(value: unknown): unknown {
+  if (!isLosslessNumber(value)) return value;
+  return Math.abs(Number(value.value)) <= Number.MAX_SAFE_INTEGER ? Number(value.value) : value.value;
 }

@@ -1,8 +1,11 @@
 import { InputError } from '../errors.ts';
 import type { Grid, Row } from './grid.ts';
 
-/** The format has no quoting, so a file with spaces in its queries or ids starts with this comment. */
-const ENCODED = '# Queries and ids are percent-encoded.';
+/**
+ * The format has no quoting, and some readers take no comment. So a line whose query and id are percent-encoded
+ * has this in its second column, which every reader ignores.
+ */
+const ENCODED = '00';
 
 /** trec_eval reads this grade as "in the pool, but not judged". */
 export const UNJUDGED = -1;
@@ -15,11 +18,12 @@ export function looksLikeQrels(text: string): boolean {
 
 /** TREC qrels: `query iteration id grade`, with comments on lines of their own. */
 export function parseQrels(text: string, file: string): Grid {
-  const decode = text.startsWith(ENCODED) ? decodeWord : (word: string) => word;
+  const allEncoded = text.startsWith('# Queries and ids are percent-encoded.');
   const rows: Row[] = [];
   for (const [index, source] of text.split('\n').entries()) {
     const words = source.trim().split(/\s+/);
-    const [query = '', , id = '', grade = ''] = words;
+    const [query = '', iteration, id = '', grade = ''] = words;
+    const decode = allEncoded || iteration === ENCODED ? decodeWord : String;
     if (query === '' || query.startsWith('#')) continue;
     if (words.length !== 4 || !Number.isFinite(Number(grade))) {
       throw new InputError('a qrels line must have four parts: query, 0, id and a numeric grade.', {
@@ -38,8 +42,10 @@ function decodeWord(word: string): string {
 }
 
 export function formatQrels(records: { query: string; id: string; grade: number }[]): string {
-  const encoded = records.some(({ query, id }) => /^#|\s/.test(query + id));
-  const word = (text: string) => (encoded ? text.replace(/[\s%#]/g, encodeURIComponent) : text);
-  const lines = records.map(({ query, id, grade }) => `${word(query)} 0 ${word(id)} ${grade}\n`);
-  return (encoded ? `${ENCODED}\n` : '') + lines.join('');
+  const word = (text: string) => text.replace(/[\s\p{Cc}%#]/gu, encodeURIComponent);
+  // One query must be spelled alike on all of its lines, so every line is encoded or none is.
+  const encoded = records.some(({ query, id }) => /^#|[\s\p{Cc}]/u.test(query + id));
+  const line = ({ query, id, grade }: (typeof records)[number]) =>
+    encoded ? `${word(query)} ${ENCODED} ${word(id)} ${grade}\n` : `${query} 0 ${id} ${grade}\n`;
+  return records.map(line).join('');
 }

@@ -33,7 +33,7 @@ export function wantedColumns(chosen: Record<string, string>): Columns<Key> {
   const columns: Columns<Key> = { ...COLUMNS };
   for (const [key, header] of Object.entries(chosen)) {
     if (!Object.hasOwn(COLUMNS, key)) {
-      const keys = examples(Object.keys(COLUMNS).slice(0, 8), 8);
+      const keys = examples([...Object.keys(COLUMNS).slice(0, 8), 'expected'], 9);
       throw new InputError(`--column cannot set "${key}". It sets ${keys}.`);
     }
     columns[key as Key] = { ...columns[key as Key], chosen: header };

@@ -75,7 +75,6 @@ test.each([
   ['t.csv', 'query,id,ID\n', /"id" and "ID" could each be/],
   ['t.csv', '\n\n', /is empty/],
   ['t.jsonl', '{"query":"a","id":1}\n[1]', /t.jsonl:2: each line/],
-  ['t.jsonl', '{"query":"a","id":12345678901234567890}', /too long to be read exactly/],
   ['t.xlsx', 'query,id', /not a readable xlsx/],
   ['t.qrels', '1 0 a 1\n1 0 b\n', /t.qrels:2: a qrels line/],
 ])('%s with %j is refused', async (name, content, message) => {

@@ -50,7 +50,8 @@ export function idOf<Key extends string>(table: Table<Key | 'id'>, row: Row): st
   // A spreadsheet keeps 15 digits of a number, and writes even fewer to CSV.
   const rounded =
     typeof typed === 'number' ? typed >= 1e15 && typed % 10 === 0 : /^\d([.,]\d+)?E\+\d\d$/.test(id);
-  if (!rounded) return id;
+  // A data frame writes whole numbers as 123.0 once its column has a gap.
+  if (!rounded) return typeof typed === 'number' ? id.replace(/\.0+$/, '') : id;
   throw new InputError(
     `a spreadsheet has rounded the id to "${id}". Format the column as text and enter the ids again.`,
     { file: table.file, line: row.line },
@@ -77,41 +78,66 @@ export function amountReader<Key extends string>(
   };
 }
 
-export interface LabelOptions {
+export interface AcceptOptions {
   /** The lowest grade that counts as an accept. */
   acceptFrom?: number;
-  /** What an error calls that setting. */
-  acceptFromSetting: string;
+  /** The words that count as an accept, such as `['Exact', 'Partial']`. Any other word is a reject. */
+  accept?: string[];
 }
 
 /** Reads the label column, row by row: a word, 1 or 0, a grade, or nothing. */
 export function labelReader<Key extends string>(
   table: Table<Key | 'label'>,
-  { acceptFrom, acceptFromSetting }: LabelOptions,
+  { acceptFrom, accept }: AcceptOptions = {},
+  /** What an error calls each option, where they can be given. */
+  settings?: Record<keyof AcceptOptions, string>,
 ): (row: Row) => Label | undefined {
+  if (accept && acceptFrom !== undefined)
+    throw new InputError(`Use ${settings?.accept} or ${settings?.acceptFrom}, not both.`);
+  const accepted = new Set(accept?.map(termKey));
+  const textOf = (row: Row) => {
+    const typed = row.values?.[table.at.label ?? -1];
+    return typeof typed === 'number' ? String(typed) : cellOf(table, row, 'label');
+  };
   const meaning = (text: string): Label | undefined => {
+    if (accept) return accepted.has(termKey(text)) ? 'accept' : 'reject';
     const grade = gradeOf(text);
     if (Number.isNaN(grade)) return LABELS.get(termKey(text));
     if (acceptFrom !== undefined) return grade >= acceptFrom ? 'accept' : 'reject';
     return grade === 1 ? 'accept' : grade === 0 ? 'reject' : undefined;
   };
-  const texts = [...new Set(table.rows.map((row) => cellOf(table, row, 'label')))].filter(
-    (text) => !isBlank(text),
-  );
+  const texts = [...new Set(table.rows.map(textOf))].filter((text) => !isBlank(text));
   const labels = new Map(texts.map((text) => [text, meaning(text)]));
 
+  const column = `the column "${table.head[table.at.label ?? 0]}"`;
+  // A misspelt word would silently turn its rows into rejects.
+  const absent = accept?.find((word) => !texts.some((text) => termKey(text) === termKey(word)));
+  if (absent !== undefined) {
+    throw new InputError(
+      `${settings?.accept} names "${absent}", but ${column} holds ${examples(texts, 8)}.`,
+      {
+        file: table.file,
+      },
+    );
+  }
   return (row) => {
-    const text = cellOf(table, row, 'label');
+    const text = textOf(row);
     const label = labels.get(text);
     if (label || !labels.has(text)) return label;
+    if (!settings)
+      throw new InputError(`"${clip(text, 40)}" is no answer. Write yes or no.`, {
+        file: table.file,
+        line: row.line,
+      });
     const grades = texts
       .filter((other) => !Number.isNaN(gradeOf(other)))
       .sort((a, b) => gradeOf(a) - gradeOf(b));
     throw new InputError(
       grades.includes(text)
-        ? `the column "${table.head[table.at.label ?? 0]}" holds grades (${examples(grades, 8)}). ` +
-            `Give the lowest grade that counts as an accept with ${acceptFromSetting}.`
+        ? `${column} holds grades (${examples(grades, 8)}). ` +
+            `Give the lowest grade that counts as an accept with ${settings?.acceptFrom}.`
         : `"${clip(text, 40)}" is not a label. Use accept or reject, yes or no, true or false, 1 or 0, a grade, or nothing. ` +
+            `Or name which of ${examples(texts, 8)} count as an accept with ${settings?.accept}. ` +
             'If it is the reply that a model should give, call the column "expected".',
       { file: table.file, line: row.line },
     );

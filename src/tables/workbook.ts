@@ -2,10 +2,11 @@ import readXlsxFile from 'read-excel-file/node';
 import { InputError, messageOf } from '../errors.ts';
 import { readBytes, shownPath } from '../files/read-text.ts';
 import { LIMITS, megabytes } from '../limits.ts';
-import { examples } from '../text/phrases.ts';
+import { columnLetters, examples } from '../text/phrases.ts';
 import { unguardCell } from './cell-guard.ts';
 import { type Columns, missingColumns } from './columns.ts';
 import { type Grid, likeliestHeader, TITLE_LINES } from './grid.ts';
+import { shownCells } from './shown-cells.ts';
 
 /** The named sheet of an xlsx file, or else the only one that has the wanted columns. */
 export async function readWorkbook(
@@ -39,7 +40,12 @@ export async function readWorkbook(
     const names = examples(fitting.map(({ sheet }) => sheet));
     throw new InputError(`the sheets ${names} each hold a table. Keep one, or import with --sheet.`, place);
   }
-  return fitting[0] ?? grids[0];
+  const grid = fitting[0] ?? grids[0];
+  const shown = grid && shownCells(bytes, grid.sheet);
+  for (const row of shown?.size ? (grid?.rows ?? []) : []) {
+    row.cells = row.cells.map((text, place) => shown?.get(`${columnLetters(place + 1)}${row.line}`) ?? text);
+  }
+  return grid;
 }
 
 /** The sum of the sizes in a zip file's directory. 0xffffffff means that the size is kept elsewhere. */
@@ -56,5 +62,9 @@ function unpackedSize(zip: Buffer): number {
 
 function asText(value: unknown): string {
   if (value instanceof Date) return value.toISOString().replace('T00:00:00.000Z', '');
-  return typeof value === 'string' ? unguardCell(value.replace(/\r\n?/g, '\n')) : String(value ?? '');
+  return typeof value === 'string'
+    ? unguardCell(value.replace(/\r\n?/g, '\n'))
+    : typeof value === 'number'
+      ? String(Number.isInteger(value) ? value : Number(value.toPrecision(15)))
+      : String(value ?? '');
 }

@@ -13,11 +13,19 @@ export function compilePattern(source: string): RegExp {
 
 let timer: { script: Script; context: { work?: () => unknown } } | undefined;
 
+/** The steps that a pattern may take without a time limit: a few milliseconds. */
+const FEW_STEPS = 1e7;
+const compiled = new Map<string, { pattern: RegExp; mostSteps(length: number): number }>();
+
 /** Tests many texts at once, and gives up on a pattern that backtracks without end. */
 export function matchEach(source: string, texts: readonly string[]): boolean[] {
-  const pattern = compilePattern(source);
+  const known = compiled.get(source) ?? { pattern: compilePattern(source), mostSteps: stepBound(source) };
+  compiled.set(source, known);
+  const work = () => texts.map((text) => known.pattern.test(text));
+  // A time limit starts a thread, which takes a hundred times as long as an ordinary match.
+  if (texts.reduce((steps, { length }) => steps + known.mostSteps(length + 1), 0) < FEW_STEPS) return work();
   timer ??= { script: new Script('work()'), context: createContext({}) };
-  timer.context.work = () => texts.map((text) => pattern.test(text));
+  timer.context.work = work;
   try {
     return timer.script.runInContext(timer.context, { timeout: LIMITS.patternMs });
   } catch {
@@ -26,4 +34,15 @@ export function matchEach(source: string, texts: readonly string[]): boolean[] {
         'Remove nested repetition such as (a+)+.',
     );
   }
+}
+
+/** From each start, a pattern tries at most every combination of its choices. A repeated group has no such bound. */
+function stepBound(source: string): (length: number) => number {
+  const bare = source.replace(/\\.|\[(?:\\.|[^\]\\])*\]/gs, 'a').replaceAll('(?', '(');
+  if (/\)[*+{]/.test(bare)) return () => Infinity;
+  const [repeats, forks] = [/[*+{]/g, /[?|]/g].map((marks) => bare.match(marks)?.length ?? 0) as [
+    number,
+    number,
+  ];
+  return (length) => length ** (repeats + 1) * 2 ** forks;
 }

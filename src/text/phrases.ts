@@ -30,6 +30,17 @@ export function dollars(amount: number): string {
 
 /** A word for a suggested command line, quoted so that a shell reads it as text. */
 export function shellWord(text: string): string {
-  if (/^[\p{L}\p{N}_@./:,][\p{L}\p{N}_@./:,-]*$/u.test(text)) return text;
+  if (/^[\p{L}\p{N}_@./:,][\p{L}\p{N}_@./:,=-]*$/u.test(text)) return text;
   return /["$`\\!]/.test(text) ? `'${text.replaceAll("'", `'\\''`)}'` : `"${text}"`;
+}
+
+/** From 1, as a spreadsheet names its columns: A to Z, then AA, AB and so on. */
+export function columnLetters(rank: number): string {
+  const last = (rank - 1) % 26;
+  return rank === 0 ? '' : columnLetters((rank - 1 - last) / 26) + String.fromCharCode(65 + last);
+}
+
+/** Text for HTML or XML, in an element or a quoted attribute. */
+export function escapeMarkup(text: string): string {
+  return text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }

@@ -58,11 +58,12 @@ function ownSystemRef(files: VariantFiles, env: Environment): ModelRef {
   // Code that can change unseen is the same as no other variant, whatever its path.
   const state = changesUnseen(settings) ? name : [version, dependsOn.map((file) => file.digest)];
   return {
-    name: createRedactor({ env, url, command }).data(
+    name: createRedactor({ env: {}, url, command }).data(
       module ?? (url ? shownUrl(url) : listOf(command).join(' ')),
     ),
     identity: digest([module, command, url, routingOf(headers, env), code, state]),
     builtin: false,
+    billed: false,
     price: async () => price && findPrice({ model: 'compatible:own', price }),
     timeout,
     async open() {

@@ -53,6 +53,7 @@ export const variantSettings = modelSettings.partial().extend({
 
   decisions: paths.optional().describe('Recorded decisions, one file a repeat.'),
   acceptFrom: z.number().optional().describe('The lowest recorded grade that counts as an accept.'),
+  accept: z.array(z.string()).min(1).optional().describe('The recorded words that count as an accept.'),
   missing: z.literal('reject').optional().describe('Count pairs that a decisions file lacks as rejected.'),
   encoding: z.string().optional().describe('The encoding of the decisions files. Default UTF-8.'),
 });

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type Case, caseId } from '../cases/case.ts';
+import { type Case, caseId, seedOf } from '../cases/case.ts';
 import { requestDigest } from '../engine/calls/call.ts';
 import type { Source } from '../engine/repeats.ts';
 import type { ModelRef } from '../models/model-ref.ts';
@@ -29,13 +29,13 @@ export interface Variant extends Source {
   withPolicies(policies: Policies | undefined): Variant;
 }
 
-/** `queries` are the set's own spellings, which those of recorded decisions are matched to. */
+/** `cases` are all of the set's, which recorded decisions are matched to. */
 export async function makeVariant(
   files: VariantFiles,
-  context: LiveContext & { queries: string[] },
+  context: LiveContext & { cases: Case[] },
 ): Promise<Variant> {
   return files.settings.decisions
-    ? recordedVariant(files, context.queries)
+    ? recordedVariant(files, context.cases)
     : liveVariant(files, await loadLiveVariant(files, context));
 }
 
@@ -47,7 +47,7 @@ function liveVariant(files: VariantFiles, live: LiveVariant): Variant {
   // Rendering is most of the work on a large set, so each request is made once for all rounds.
   const rendered = new Map<string, KeyedPart[]>();
   const partsOf = (testCase: Case, repeat: number): KeyedPart[] => {
-    const order = 1000 * (shuffle ? repeat : 0) + testCase.serial;
+    const order = 1000 * (shuffle ? repeat : 0) + seedOf(testCase);
     const key = `${testCase.serial} ${order}`;
     const policy = policies ? policyFor(policies, testCase.query) : null;
     const parts = rendered.get(key) ?? withKeys(modelRef, testCase, live.render(testCase, policy, order));
@@ -94,18 +94,18 @@ function withKeys(modelRef: ModelRef, testCase: Case, parts: RenderedPart[]): Ke
   return parts.map((part, chunk) => {
     // Built-in models always get a seed, so that examples give the same numbers everywhere.
     const seed = part.request.seed ?? (modelRef.builtin ? 0 : undefined);
-    const request = seed === undefined ? part.request : { ...part.request, seed: seed + testCase.serial };
+    const request = seed === undefined ? part.request : { ...part.request, seed: seed + seedOf(testCase) };
     const name = chunk === 0 ? caseId(testCase) : `${caseId(testCase)}\n${chunk}`;
     return { ...part, request, key: requestDigest(modelRef, name, request) };
   });
 }
 
-async function recordedVariant(files: VariantFiles, queries: string[]): Promise<Variant> {
+async function recordedVariant(files: VariantFiles, cases: Case[]): Promise<Variant> {
   const { name, dir, settings } = files;
   const { readRecording } = await import('../tasks/select/recorded.ts');
   const paths = listOf(settings.decisions);
   const listed = await Promise.all(
-    paths.map((path) => readRecording(resolve(dir, path), { ...settings, variant: name, queries })),
+    paths.map((path) => readRecording(resolve(dir, path), { ...settings, variant: name, cases })),
   );
   const fingerprint = digest(listed.map((recording) => recording.digest));
   const recordings = [...new Map(listed.map((recording) => [recording.digest, recording])).values()];

@@ -98,6 +98,7 @@ test('shows the price first, then runs a comparison that can be stopped and resu
   await page.getByText(/^10 of \d+ calls/).waitFor();
   await page.reload();
   await page.getByRole('button', { name: 'Stop' }).click();
+  await page.getByRole('button', { name: 'Give up on them' }).click();
   await page.getByText('Stopped after 10 calls').waitFor();
   release();
 

@@ -20,7 +20,7 @@ export type Settle = (text: string, work: () => Promise<Settlement>) => void;
 
 const KINDS: Record<FindingKind, string> = {
   dissent: 'Against the other cases',
-  blanket: 'Blanket answer',
+  blanket: 'One label throughout',
   buried: 'Never asked',
   twins: 'Alike, labelled apart',
   duplicates: 'Near-duplicate cases',

@@ -69,8 +69,9 @@ export function RunningCard({
             {spent}. <span className="quiet">It adds rounds until the verdict is clear.</span>
           </p>
 
-          <button type="button" aria-disabled={state === 'stopping'} onClick={stop}>
-            {state === 'stopping' ? 'Stopping…' : 'Stop'}
+          {state === 'stopping' && <p role="status">Waiting for the calls in flight, which are paid for.</p>}
+          <button type="button" onClick={({ detail }) => detail < 2 && stop()}>
+            {state === 'stopping' ? 'Give up on them' : 'Stop'}
           </button>
         </>
       )}

@@ -4,12 +4,12 @@ import { dollars } from '../../text/phrases.ts';
 /** Asked before a command goes over its cost limit. Resolving to true raises the limit to `wanted`. */
 export type ConfirmCost = (question: { limit: number; spent: number; wanted: number }) => Promise<boolean>;
 
-/** The room, in US dollars, that a call needs in order to start. */
+/** In US dollars. */
 export interface CostBound {
-  /** Beside other calls. */
+  /** What is set aside for the call while it is in flight. */
   most: number;
-  /** With no other call in flight. */
-  alone: number;
+  /** What must be free for it to start. Where that is less, this one reply may pass the limit. */
+  needed: number;
 }
 
 /** A hard stop: a call starts only if what it may cost still fits beside the calls in flight. */
@@ -31,6 +31,7 @@ export function createBudget(
   maxCost: number,
   confirm: ConfirmCost | undefined,
   warn: (message: string) => void,
+  assumed: () => string | undefined,
 ): Budget {
   let limit = maxCost;
   let spent = 0;
@@ -45,7 +46,8 @@ export function createBudget(
   const raise = (rest: number, next: number): Promise<void> => {
     const ask = async () => {
       const wanted = Math.ceil((spent + 1.2 * rest + next) * 100) / 100;
-      if (!(await confirm?.({ limit, spent, wanted }))) throw refusal(limit, spent, rest, next);
+      if (!(await confirm?.({ limit, spent, wanted })))
+        throw new IncompleteError([refusal(limit, spent, rest, next), assumed() ?? []].flat().join('\n'));
       limit = wanted;
       asking = undefined;
     };
@@ -72,22 +74,22 @@ export function createBudget(
     },
     async reserve(costBound, rest) {
       for (;;) {
-        const { most, alone } = costBound();
-        if (most === 0 || fits(reserved + most) || (open === 0 && fits(alone))) return hold(most);
-        if (open > 0 && Number.isFinite(reserved + most) && spent < limit / 2) warn(HELD_BACK);
-        if (open === 0) await raise(rest(), alone);
+        const { most, needed } = costBound();
+        if (most === 0 || fits(reserved + needed)) return hold(most);
+        if (open > 0 && Number.isFinite(reserved) && spent < limit / 2) warn(HELD_BACK);
+        if (open === 0) await raise(rest(), needed);
         else await new Promise<void>((wake) => waiting.push(wake));
       }
     },
   };
 }
 
-function refusal(limit: number, spent: number, rest: number, next: number): IncompleteError {
+function refusal(limit: number, spent: number, rest: number, next: number): string {
   const over =
     spent > limit + ROUNDING ? ' A reply cost more than any before it; "maxTokens" bounds that.' : '';
   const worst = next > rest ? `, but up to ${dollars(next)} must be free before anything more is sent` : '';
-  return new IncompleteError(
+  return (
     `Stopped at the cost limit of ${dollars(limit)}, with ${dollars(spent)} spent.${over} The rest would cost ` +
-      `about ${dollars(rest)}${worst}. The replies so far are stored: run it again with a higher --max-cost.`,
+    `about ${dollars(rest)}${worst}. The replies so far are stored: run it again with a higher --max-cost.`
   );
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
+import { ifWritable } from '../store/database.ts';
 import { type Store, slotKey } from '../store/store.ts';
 import type { Call } from './call.ts';
 
@@ -83,11 +84,4 @@ function isAlive({ unfinished }: Store, owner: string): boolean {
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
-}
-
-/** A claim lapses by itself, and a full disk is reported when a reply cannot be stored. */
-function ifWritable(write: () => void): void {
-  try {
-    write();
-  } catch {}
 }

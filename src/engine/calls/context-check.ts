@@ -60,17 +60,16 @@ function length({ usage }: Reply): number {
 
 /** With no retry and no error, since stored replies must still be scored while the server is off. */
 async function askOnce(call: Call, context: FetchContext): Promise<Reply | undefined> {
-  const { scheduler, budget, costs, signal } = context;
+  const { scheduler, budget, costs } = context;
   await costs.priceOf(call.modelRef);
   const charge = await budget.reserve(
     () => costs.costBound(call),
     () => costs.likely(call),
   );
   const once = new AbortController();
-  signal?.addEventListener('abort', scheduler.abort, { signal: once.signal });
+
   const options = { stop: once.signal, failed: () => once.abort() };
   const reply = await scheduler.send(call.modelRef, sent(call), options).catch(() => undefined);
-  once.abort();
-  charge((reply && costs.learn(call.modelRef, reply)) ?? 0);
+  charge(reply ? costs.learn(call, reply) : 0);
   return reply;
 }

@@ -1,23 +1,27 @@
 import type { ModelRequest, Reply, Usage } from '../../models/model.ts';
 import type { ModelRef } from '../../models/model-ref.ts';
+import { costAt, DEAR_RATES, type Price } from '../../models/price.ts';
 import type { CostBound } from './budget.ts';
 import { type Call, guessUsage } from './call.ts';
-import { costOf, type Price } from './reply-facts.ts';
+import { costOf } from './reply-facts.ts';
 
-/** What a reply with no output limit is assumed to stay under, while other calls are in flight. */
-const UNLIMITED_OUTPUT = 32_000;
+/** The longest reply that hosted models give when no limit is set. */
+const UNLIMITED_OUTPUT = 131_072;
 /** Room for a reply that is dearer than any so far, where nothing else bounds it. */
 const DEAREST_FACTOR = 4;
 
-/** What calls may cost and did cost. The other methods need `priceOf` to have resolved for the modelRef. */
+/** What calls count for against the cost limit. The other methods need `priceOf` to have resolved for the model. */
 export interface Costs {
   priceOf(modelRef: ModelRef): Promise<Price | undefined>;
-  isPriced(modelRef: ModelRef): boolean;
-  /** The mean of the model's replies so far, or else a guess. Zero when the price is unknown. */
+  /** The mean of the model's replies so far, or else a guess. */
   likely(call: Call): number;
   costBound(call: Call): CostBound;
-  /** Notes a reply and gives its cost; undefined when that is unknown. */
-  learn(modelRef: ModelRef, reply: Reply): number | undefined;
+  /** Notes a reply, and gives what it counts for. */
+  learn(call: Pick<Call, 'modelRef' | 'body'>, reply: Reply): number;
+  /** What a reply really cost; undefined when that is unknown. */
+  known(modelRef: ModelRef, reply: Reply): number | undefined;
+  /** Says which models are counted at an assumed price, if any are. */
+  assumed(): string | undefined;
 }
 
 /** With `hardLimit`, a model's first call goes alone unless its cost is bounded, since only a reply shows it. */
@@ -25,9 +29,10 @@ export function createCosts(hardLimit: boolean): Costs {
   const finding = new Map<ModelRef, Promise<Price | undefined>>();
   const prices = new Map<ModelRef, Price | undefined>();
   const seen = new Map<string, { replies: number; total: number; dearest: number }>();
-
-  const guess = ({ modelRef, body }: Call) => prices.get(modelRef)?.(guessUsage(body)) ?? 0;
-
+  const counted = (modelRef: ModelRef): Price | undefined =>
+    prices.get(modelRef) ?? (modelRef.billed ? (usage) => costAt(DEAR_RATES, usage) : undefined);
+  const guess = ({ modelRef, body }: Pick<Call, 'modelRef' | 'body'>) =>
+    counted(modelRef)?.(guessUsage(body)) ?? 0;
   return {
     priceOf(modelRef) {
       const price =
@@ -35,42 +40,52 @@ export function createCosts(hardLimit: boolean): Costs {
       finding.set(modelRef, price);
       return price;
     },
-    isPriced: (modelRef) => prices.get(modelRef) !== undefined,
     likely(call) {
       const past = seen.get(call.modelRef.identity);
       return past?.total ? past.total / past.replies : guess(call);
     },
     costBound(call) {
       const { modelRef, body } = call;
-      if (modelRef.builtin) return { most: 0, alone: 0 };
+      if (modelRef.builtin) return { most: 0, needed: 0 };
       const past = seen.get(modelRef.identity);
       const dearest = past?.dearest ?? 0;
-      const ceiling = prices.get(modelRef)?.(mostUsage(body));
-      if (ceiling !== undefined && (body.maxTokens !== undefined || ceiling + dearest === 0)) {
-        const most = Math.max(ceiling, dearest);
-        return { most, alone: most };
-      }
-      const most =
-        hardLimit && !past ? Number.POSITIVE_INFINITY : Math.max(ceiling ?? 0, DEAREST_FACTOR * dearest);
-      return { most, alone: dearest || guess(call) };
+      const ceiling = counted(modelRef)?.(mostUsage(body));
+      if (ceiling === undefined)
+        return { most: hardLimit && !past ? Infinity : DEAREST_FACTOR * dearest, needed: dearest };
+      const most = Math.max(ceiling, dearest);
+      return { most, needed: body.maxTokens === undefined ? dearest || guess(call) : most };
     },
-    learn(modelRef, reply) {
-      const cost = modelRef.builtin ? 0 : costOf(reply, prices.get(modelRef));
+    learn({ modelRef, body }, reply) {
+      // Where no tokens are reported, the reply's length tells them.
+      const usage = () => ({ ...guessUsage(body), output: Math.ceil(Buffer.byteLength(reply.text) / 3.5) });
+      const cost = modelRef.builtin
+        ? 0
+        : (costOf(reply, counted(modelRef)) ?? counted(modelRef)?.(usage()) ?? 0);
       const { replies = 0, total = 0, dearest = 0 } = seen.get(modelRef.identity) ?? {};
-      const known = cost ?? 0;
       seen.set(modelRef.identity, {
         replies: replies + 1,
-        total: total + known,
-        dearest: Math.max(dearest, known),
+        total: total + cost,
+        dearest: Math.max(dearest, cost),
       });
       return cost;
+    },
+    known: (modelRef, reply) => (modelRef.builtin ? 0 : costOf(reply, prices.get(modelRef))),
+    assumed() {
+      const names = new Set(
+        [...prices].flatMap(([{ name, billed }, price]) => (billed && !price ? name : [])),
+      );
+      if (names.size === 0) return undefined;
+      return (
+        `The price of ${[...names].join(' and ')} is unknown, so the cost limit assumes a dear one: $${DEAR_RATES.input} a million ` +
+        `tokens in, and $${DEAR_RATES.output} out. Give it a "price", such as { input: 0.4, output: 1.6 }, or zeros if it is free.`
+      );
     },
   };
 }
 
-/** No tokeniser makes more than one token of a byte. */
+/** No tokeniser makes more than one token of a byte, and all of them may be written to a cache. */
 function mostUsage({ system = '', prompt, input, schema, tools, maxTokens }: ModelRequest): Usage {
   const rest = JSON.stringify(prompt === '' ? input : [schema, tools]);
   const bytes = Buffer.byteLength(system) + Buffer.byteLength(prompt) + Buffer.byteLength(rest);
-  return { input: bytes, cached: 0, reasoning: 0, output: maxTokens ?? UNLIMITED_OUTPUT };
+  return { input: bytes, cached: 0, written: bytes, reasoning: 0, output: maxTokens ?? UNLIMITED_OUTPUT };
 }

@@ -7,8 +7,9 @@ import type { Store } from '../store/store.ts';
 import type { Budget } from './budget.ts';
 import { type Call, sent } from './call.ts';
 import type { Costs } from './costs.ts';
-import { watchOutages } from './outage.ts';
+import { isUnreachable, watchOutages } from './outage.ts';
 import type { Replies } from './replies.ts';
+import type { RetryLog } from './retry-log.ts';
 import type { SaveReply } from './save-reply.ts';
 import type { Scheduler } from './scheduler.ts';
 
@@ -30,15 +31,14 @@ export interface FetchContext {
   origin: string;
   /** Told how many more replies are on their way. */
   expect(calls: number): void;
-  /** Told of each reply once it is stored. Gives its cost, if that is known. */
-  arrived(call: Pick<Call, 'modelRef' | 'variant'>, reply: Reply): number | undefined;
+  /** Told of each reply once it is stored. */
+  arrived(call: Pick<Call, 'modelRef' | 'variant'>, reply: Reply): void;
+  noteFailure: RetryLog['note'];
   /** What may be shown of an error from a server or the user's code. */
   errorText(error: Error): string;
   warn(message: string): void;
 }
 
-/** After a stop, calls in flight are paid for, so they get this long to arrive. */
-const GRACE_MS = 3000;
 /** Code that answers without any input or output would otherwise keep Ctrl-C and timers waiting. */
 const YIELD_EVERY_MS = 50;
 
@@ -50,11 +50,8 @@ export async function fetchCalls(calls: Call[], context: FetchContext): Promise<
   const origin = context.origin;
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
-  let grace: NodeJS.Timeout | undefined;
-  const stop = (reason: unknown) => {
-    grace ??= setTimeout(scheduler.abort, GRACE_MS);
-    stopping.abort(reason);
-  };
+  // Calls in flight are paid for, so they are waited for.
+  const stop = (reason: unknown) => stopping.abort(reason);
   const outages = watchOutages(context.retries);
   const yieldIfDue = eventLoopYielder();
   const left = new Set(calls);
@@ -80,11 +77,14 @@ export async function fetchCalls(calls: Call[], context: FetchContext): Promise<
         context.replies.add(call, stored);
         left.delete(call);
         outages.answered(modelRef);
-        pay(context.arrived(call, reply) ?? costs.likely(call));
+        pay(costs.learn(call, reply));
+        context.arrived(call, reply);
       },
       failed(error) {
         if (!(error instanceof CallError) || error.failure === 'exhausted') stop(error);
         else if (outages.unreachable(modelRef, error)) stop(new CallError(error.message, 'exhausted'));
+        // Only a call that reached the server can have been redrawn.
+        if (!isUnreachable(error)) context.noteFailure(call, error);
         pay(0);
       },
     });
@@ -109,7 +109,6 @@ export async function fetchCalls(calls: Call[], context: FetchContext): Promise<
   // More workers than places, so that calls waiting to retry leave no place idle.
   await Promise.all(Array.from({ length: Math.min(4 * context.concurrency, calls.length) }, work));
   signal?.removeEventListener('abort', interrupt);
-  clearTimeout(grace);
 
   if (left.size === 0) return;
   const cause: unknown = stopping.signal.aborted ? stopping.signal.reason : failures.at(-1);

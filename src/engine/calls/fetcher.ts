@@ -1,17 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { IncompleteError, InputError } from '../../errors.ts';
+import { sum } from '../../stats/descriptive.ts';
 import { fetchWithBatches } from './batch/fetch-batches.ts';
 import { unbought } from './batch/pending.ts';
 import { type Call, guessUsage } from './call.ts';
 import { claimCalls } from './claims.ts';
 import { createContextCheck } from './context-check.ts';
-import type { FetchContext } from './fetch-calls.ts';
-import { fetchCalls } from './fetch-calls.ts';
+import { type FetchContext, fetchCalls } from './fetch-calls.ts';
 import { BATCH_SHARE } from './reply-facts.ts';
 
 const LOOK_AGAIN_MS = 100;
-/** These bill every call and never say what it cost. */
-const BILLING = /^(openai|anthropic|google|azure):/;
 
 /** What the calls that are not stored yet would take. Tokens are guessed from the text's length. */
 export interface Estimate {
@@ -26,6 +24,8 @@ export interface Fetcher {
   estimate(calls: Call[]): Promise<Estimate>;
   /** Fails if a setting cannot take effect. */
   validate(calls: Call[]): Promise<void>;
+  /** What the calls that are not stored yet would count for against the cost limit. */
+  counted(calls: Call[]): number;
   obtain(calls: Call[]): Promise<void>;
 }
 
@@ -41,10 +41,12 @@ export function createFetcher(context: FetchContext): Fetcher {
       validated.set(variant, modelRef);
       const why = await (await scheduler.model(modelRef)).whyUnsupported?.(body);
       if (why) throw new InputError(`The variant "${variant}" cannot run as written: ${why}`);
-      // Any other server may be free, or may tell the cost with its reply.
-      if ((await costs.priceOf(modelRef)) || !(BILLING.test(modelRef.name) || givenLimit === 0)) continue;
-      if (givenLimit !== undefined) throw new InputError(unknownPrice(modelRef.name));
-      warn(unknownPrice(modelRef.name));
+      if (await costs.priceOf(modelRef)) continue;
+      // A server that takes no key, or the user's own system, may still tell a cost with its reply.
+      const unknown = `The price of ${modelRef.name} is unknown, so the cost limit counts only what it reports. Give it a "price".`;
+      if (givenLimit === 0)
+        throw new InputError(`--max-cost 0 sends nothing that might be billed. ${unknown}`);
+      if (modelRef.billed || givenLimit !== undefined) warn((modelRef.billed && costs.assumed()) || unknown);
     }
   };
 
@@ -79,16 +81,18 @@ export function createFetcher(context: FetchContext): Fetcher {
     }
   };
 
+  const toBuy = (calls: Call[]) =>
+    context.batch === false ? replies.missing(calls) : unbought(store, replies.missing(calls));
   return {
     validate,
+    counted: (calls) => (context.batch ? BATCH_SHARE : 1) * sum(toBuy(calls).map(costs.likely)),
     async obtain(calls) {
       await checkContext(calls);
       await replies.obtain(calls, fetch);
     },
     async estimate(calls) {
       await validate(calls);
-      const missing =
-        context.batch === false ? replies.missing(calls) : unbought(store, replies.missing(calls));
+      const missing = toBuy(calls);
       const estimate: Estimate = { calls: missing.length, tokens: { input: 0, output: 0 }, cost: 0 };
       for (const { modelRef, body } of missing) {
         const usage = guessUsage(body);
@@ -101,8 +105,4 @@ export function createFetcher(context: FetchContext): Fetcher {
       return estimate;
     },
   };
-}
-
-export function unknownPrice(name: string): string {
-  return `The price of ${name} is unknown, so no cost limit can hold. Give it a "price".`;
 }

@@ -1,3 +1,4 @@
+import { messageOf } from '../../errors.ts';
 import type { CallError } from '../../models/model.ts';
 import type { ModelRef } from '../../models/model-ref.ts';
 
@@ -27,12 +28,16 @@ export function watchOutages(retries: number): Outages {
       answered.add(identity);
       inARow.delete(identity);
     },
-    unreachable: ({ identity }, { message }) =>
-      !answered.has(identity) && performance.now() >= deadline && UNREACHABLE.test(message),
+    unreachable: ({ identity }, error) =>
+      !answered.has(identity) && performance.now() >= deadline && isUnreachable(error),
     down({ identity }) {
       const failures = (inARow.get(identity) ?? 0) + 1;
       inARow.set(identity, failures);
       return failures >= FAILURES_IN_A_ROW;
     },
   };
+}
+
+export function isUnreachable(error: unknown): boolean {
+  return UNREACHABLE.test(messageOf(error));
 }

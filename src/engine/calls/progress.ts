@@ -1,6 +1,5 @@
 import type { Costs } from './costs.ts';
 import type { FetchContext } from './fetch-calls.ts';
-import { unknownPrice } from './fetcher.ts';
 
 export interface Progress {
   /** Replies fetched so far. */
@@ -21,7 +20,6 @@ export interface ProgressCounter extends Pick<FetchContext, 'expect' | 'arrived'
 export function createProgressCounter(
   costs: Costs,
   onProgress?: (progress: Progress) => void,
-  onUnpriced?: (message: string) => void,
 ): ProgressCounter {
   const progress: Progress = { done: 0, total: 0, spent: 0 };
   const byVariant = new Map<string, number>();
@@ -31,22 +29,14 @@ export function createProgressCounter(
       progress.total += calls;
     },
     arrived({ modelRef, variant }, reply) {
-      const cost = costs.learn(modelRef, reply);
-      if (cost === undefined) {
-        unpriced = true;
-        onUnpriced?.(costs.isPriced(modelRef) ? noUsage(modelRef.name) : unknownPrice(modelRef.name));
-      }
+      const cost = costs.known(modelRef, reply);
+      unpriced ||= cost === undefined;
       byVariant.set(variant, (byVariant.get(variant) ?? 0) + 1);
       progress.done++;
       progress.spent += cost ?? 0;
       onProgress?.({ ...progress });
-      return cost;
     },
     calls: (variant) => (variant === undefined ? progress.done : (byVariant.get(variant) ?? 0)),
     spent: () => (unpriced ? null : progress.spent),
   };
-}
-
-function noUsage(name: string): string {
-  return `${name} does not report its tokens, so the cost limit counts a guess for each call.`;
 }

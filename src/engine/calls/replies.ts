@@ -37,7 +37,7 @@ export function createReplies(store: Store): Replies {
       repeat === stored.repeat && reply.version === stored.reply.version;
     if (!list?.some(same)) list?.push(stored);
     const known = newest.get(modelRef.identity);
-    if (stored.reply.version === undefined || (known && known.at > stored.at)) return;
+    if (stored.reply.version === undefined || (known && timeOf(known) > timeOf(stored))) return;
     if (known && known.reply.version !== stored.reply.version) epoch++;
     newest.set(modelRef.identity, stored);
   };
@@ -114,4 +114,9 @@ export function createReplies(store: Store): Replies {
       }
     },
   };
+}
+
+/** A reply from the future was stored under a wrong clock, and must not pass for the newest. */
+function timeOf({ at }: StoredReply): number {
+  return at > Date.now() ? 0 : at;
 }

@@ -1,5 +1,6 @@
 import type { Reply, Usage } from '../../models/model.ts';
-import { mean, quantile, sum } from '../../stats/descriptive.ts';
+import type { Price } from '../../models/price.ts';
+import { mean, quantile, sum, tally } from '../../stats/descriptive.ts';
 
 /** Milliseconds, without queueing or retry waits. */
 export interface Timing {
@@ -17,12 +18,12 @@ export interface ReplyFacts {
   cost: number | null;
   /** Time to the first token (streamed replies only) and to the last. */
   latency: { first: Timing | null; last: Timing | null };
+  /** The calls that failed before they were answered, and why, the commonest first. Absent when there were none. */
+  retried?: { calls: number; of: number; reasons: { reason: string; calls: number }[] };
 }
 
 /** What a batch API charges, as a share of the live price. */
 export const BATCH_SHARE = 0.5;
-
-export type Price = (usage: Usage) => number;
 
 /** Undefined when it is unknown, which is never the same as free. */
 export function costOf(reply: Reply, price: Price | undefined): number | undefined {
@@ -52,7 +53,18 @@ export function replyFacts(replies: Reply[][][], price: Price | undefined): Repl
       first: timing(all.flatMap((reply) => reply.latency?.first ?? [])),
       last: timing(all.flatMap((reply) => reply.latency?.last ?? [])),
     },
+    ...retriesOf(all),
   };
+}
+
+function retriesOf(replies: Reply[]): Pick<ReplyFacts, 'retried'> {
+  const retried = replies.filter((reply) => reply.retried);
+  if (retried.length === 0) return {};
+  const reasons = tally(retried.flatMap((reply) => reply.retried ?? [])).map(([reason, calls]) => ({
+    reason,
+    calls,
+  }));
+  return { retried: { calls: retried.length, of: replies.length, reasons: reasons.slice(0, 5) } };
 }
 
 function textOf(parts: Reply[]): string {

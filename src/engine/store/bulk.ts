@@ -30,7 +30,7 @@ export function takeOther(database: Connection): number {
     const differing = selectOne<number>(
       database,
       `SELECT count(*) FROM other.replies AS theirs JOIN main.replies AS ours USING (${KEY})
-       WHERE json_remove(theirs.reply, '$.latency') <> json_remove(ours.reply, '$.latency')`,
+       WHERE json_remove(theirs.reply, '$.latency', '$.retried') <> json_remove(ours.reply, '$.latency', '$.retried')`,
     );
     for (const table of ['replies', 'requests', 'records']) {
       database.exec(`INSERT OR IGNORE INTO main.${table} SELECT * FROM other.${table}`);

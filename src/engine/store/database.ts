@@ -1,3 +1,12 @@
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  realpathSync,
+  statfsSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'libsql';
 import { IncompleteError, InputError, messageOf } from '../../errors.ts';
@@ -23,11 +32,13 @@ export type Connection = Database.Database;
 export function openDatabase(path: string): Connection {
   try {
     makePrivateFolder(dirname(path));
+    if (isReadOnly(path))
+      throw new Error('it or its folder is read-only. `history`, `report` and `audit` still work.');
     const database = new Database(path);
     database.exec('PRAGMA busy_timeout = 30000');
     const format = selectOne<number>(database, 'PRAGMA user_version');
     if (format > STORE_FORMAT) throw new Error('it was written by a newer mihenk. Upgrade to open it.');
-    useWal(database);
+    useJournal(database, isOnNetwork(dirname(path)) ? 'TRUNCATE' : 'WAL');
     if (format === 0) database.exec(`BEGIN IMMEDIATE; ${TABLES} COMMIT;`);
     return database;
   } catch (error) {
@@ -37,15 +48,43 @@ export function openDatabase(path: string): Connection {
 }
 
 /** When two commands make a store at once, SQLite refuses one of them without waiting. */
-function useWal(database: Connection): void {
+function useJournal(database: Connection, mode: 'WAL' | 'TRUNCATE'): void {
   for (let tries = 1; ; tries++) {
     try {
-      database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;');
+      database.exec(`PRAGMA journal_mode = ${mode}; PRAGMA synchronous = NORMAL;`);
       return;
     } catch (error) {
       if (tries === 100 || !/locked/.test(messageOf(error))) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
     }
+  }
+}
+
+/** Linux's numbers for NFS, SMB, CIFS, SMB2, 9P, Ceph and FUSE. */
+const NETWORK_FILE_SYSTEMS = [0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x01021997, 0x00c36400, 0x65735546];
+
+/** A write-ahead log needs memory that is shared, which machines on one network drive do not have. */
+function isOnNetwork(folder: string): boolean {
+  return (
+    realpathSync.native(folder).startsWith('\\\\') ||
+    NETWORK_FILE_SYSTEMS.includes(statfsSync(folder).type >>> 0)
+  );
+}
+
+export function isReadOnly(path: string): boolean {
+  try {
+    for (const each of [dirname(path), path].filter(existsSync)) accessSync(each, constants.W_OK);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+/** Copies a store. A command that was killed leaves its last replies in the log. */
+export function copyDatabase(path: string, copy: string): void {
+  for (const suffix of ['', '-wal'].filter((each) => existsSync(path + each))) {
+    copyFileSync(path + suffix, copy + suffix);
+    chmodSync(copy + suffix, 0o600);
   }
 }
 
@@ -83,4 +122,11 @@ export function unwritable(path: string, error: unknown): IncompleteError {
     `${shownPath(path)} cannot be written: ${messageOf(error)}. What it holds is safe. ` +
       `${isFullDisk(error) ? 'Free some space' : 'Mend that'} and run the same command again.`,
   );
+}
+
+/** For notes that may be lost. A full disk is reported when a reply cannot be stored. */
+export function ifWritable(write: () => void): void {
+  try {
+    write();
+  } catch {}
 }

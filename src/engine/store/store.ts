@@ -1,10 +1,16 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { fileState } from '../../files/read-text.ts';
 import type { Reply } from '../../models/model.ts';
 import {
   atomically,
   type Connection,
   checkpoint,
+  copyDatabase,
   isFullDisk,
+  isReadOnly,
   openDatabase,
   selectOne,
   unwritable,
@@ -45,6 +51,7 @@ export interface JsonTable {
 }
 
 export interface Store {
+  path: string;
   /** The replies to these requests in a series, in every repeat and model version. */
   find(requests: string[], series: string): StoredReply[];
   /** Saves a reply at once. If the slot is filled, that reply stays, takes the new time and is returned. */
@@ -139,6 +146,7 @@ export function openStore(path: string): Store {
   const remove = writer(`DELETE FROM replies WHERE ${ONE_REPLY}`);
 
   return {
+    path,
     find,
     save(stored) {
       const { request, series, repeat, at, origin, reply } = stored;
@@ -172,4 +180,19 @@ export function withStore<T>(path: string, work: (store: Store) => T): T {
   } finally {
     store.close();
   }
+}
+
+let readable: { state: string; path: string } | undefined;
+
+/** Opens a store only to read it. SQLite writes beside a file even then, so of a read-only one it opens a copy. */
+export function openStoreToRead(path: string): Store {
+  if (!isReadOnly(path)) return openStore(path);
+  const state = [path, `${path}-wal`].map(fileState).join();
+  if (readable?.state !== state) {
+    const folder = mkdtempSync(join(tmpdir(), 'mihenk-read-'));
+    process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+    readable = { state, path: join(folder, 'replies.db') };
+    copyDatabase(path, readable.path);
+  }
+  return openStore(readable.path);
 }

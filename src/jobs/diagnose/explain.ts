@@ -6,6 +6,7 @@ import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
 import type { Reply } from '../../models/model.ts';
 import { decidedOf, type Summary } from '../../score/summary.ts';
+import { tally } from '../../stats/descriptive.ts';
 import { type Answer, isAnswer } from '../../tasks/answer/case.ts';
 import { measuresOf } from '../../tasks/index.ts';
 import type { Measure } from '../../verdict/measure.ts';
@@ -87,12 +88,8 @@ export function estimateExplain(options: ExplainOptions): Promise<DryRun> {
 }
 
 function answersIn(rows: Repeat[][]): Explanation['answers'] {
-  const times = new Map<string, number>();
-  for (const { decision } of rows.flat()) {
-    const { text } = decision as Partial<Answer>;
-    if (text !== undefined) times.set(text, (times.get(text) ?? 0) + 1);
-  }
-  return [...times].map(([text, times]) => ({ text, times })).sort((a, b) => b.times - a.times);
+  const texts = rows.flat().flatMap(({ decision }) => (decision as Partial<Answer>).text ?? []);
+  return tally(texts).map(([text, times]) => ({ text, times }));
 }
 
 function exchanges(session: Session, { source, cases }: Order, rows: Repeat[][]): Exchange[] {

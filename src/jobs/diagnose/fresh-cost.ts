@@ -1,6 +1,7 @@
 import { type Case, casesById, type GoldenSet, openCases } from '../../cases/case.ts';
 import { type Call, guessUsage } from '../../engine/calls/call.ts';
 import { createReplies } from '../../engine/calls/replies.ts';
+import type { Store } from '../../engine/store/store.ts';
 import { InputError } from '../../errors.ts';
 import type { Project } from '../../project/project.ts';
 import { variantFiles } from '../../project/variants.ts';
@@ -10,7 +11,6 @@ import type { Variant } from '../../variants/variant.ts';
 import { nextNeed } from '../../verdict/judge.ts';
 import { type Need, SIDES, type Sides } from '../../verdict/pairs.ts';
 import { variantFrom } from '../load-variant.ts';
-import { fromStore } from '../past-verdicts.ts';
 
 /** The calls that would bring a past verdict up to date, short of any that their answers lead to. */
 export interface FreshCost {
@@ -34,7 +34,8 @@ interface TodaysVariant {
   stale: boolean;
 }
 
-export function createFreshCosts(project: Project, set: GoldenSet): FreshCosts {
+export function createFreshCosts(project: Project, set: GoldenSet, store: Store | undefined): FreshCosts {
+  const replies = store && createReplies(store);
   const open = casesById(openCases(set));
   const loaded = new Map<string, Promise<TodaysVariant | undefined>>();
   let due: Policies | undefined;
@@ -75,7 +76,7 @@ export function createFreshCosts(project: Project, set: GoldenSet): FreshCosts {
     const outdated = outdatedCalls(evidence, sides, open);
 
     const wanted = outdated.calls.concat(need ? neededCalls(evidence, need, sides, open) : []);
-    const missing = fromStore(project, (store) => createReplies(store).missing(wanted)) ?? wanted;
+    const missing = replies?.missing(wanted) ?? wanted;
     return {
       changedPolicies: outdated.cases,
       need: need?.stage,

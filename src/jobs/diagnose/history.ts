@@ -10,10 +10,10 @@ import { RULE } from '../../verdict/plan.ts';
 import {
   casesToday,
   contextOf,
-  fromStore,
   holdoutAnswer,
   pastVerdict,
   pastVerdicts,
+  storeToRead,
   type VerdictEntry,
 } from '../past-verdicts.ts';
 import { createFreshCosts, type FreshCost, type FreshCosts } from './fresh-cost.ts';
@@ -24,7 +24,7 @@ export interface HistoryOptions extends ProjectOptions {
 }
 
 /** A verdict as the ledger has it, and as it stands today. */
-export interface PastVerdict extends Omit<VerdictEntry, 'format' | 'type' | 'replies'> {
+export interface PastVerdict extends Omit<VerdictEntry, 'format' | 'type' | 'replies' | 'order'> {
   /** Whether its replies are in this store. Without them it cannot be scored again. */
   stored: boolean;
   /** Its labels are not today's. Null when that cannot be told without its replies. */
@@ -60,16 +60,28 @@ export async function history(options: HistoryOptions = {}): Promise<History> {
   const entries = options.id === undefined ? pastVerdicts(project) : [pastVerdict(project, options.id).entry];
   if (entries.length === 0) return { measures: [], verdicts: [] };
   const set = readSet(project);
-  const freshCosts = createFreshCosts(project, set);
+  const store = storeToRead(project);
+  const freshCosts = createFreshCosts(project, set, store);
   const verdicts: PastVerdict[] = [];
-  for (const entry of entries) {
-    const [past, judged] = await rescore(project, set, entry, freshCosts);
-    const assessment = options.id !== undefined && judged && { ...judged, ...contextOf(project, set, entry) };
-    verdicts.push({
-      ...past,
-      holdout: holdoutAnswer(project, set, entry),
-      ...(assessment && { assessment }),
-    });
+  try {
+    for (const entry of entries) {
+      const [past, judged] = await rescore(
+        project,
+        set,
+        entry,
+        store?.records.get<Evidence>(entry.replies),
+        freshCosts,
+      );
+      const assessment = options.id !== undefined &&
+        judged && { ...judged, ...contextOf(project, set, entry) };
+      verdicts.push({
+        ...past,
+        holdout: holdoutAnswer(project, set, entry),
+        ...(assessment && { assessment }),
+      });
+    }
+  } finally {
+    store?.close();
   }
   return { measures: measuresOf(set.cases), verdicts };
 }
@@ -78,11 +90,12 @@ async function rescore(
   project: Project,
   set: GoldenSet,
   line: VerdictEntry,
+  evidence: Evidence | undefined,
   freshCosts: FreshCosts,
 ): Promise<[PastVerdict, ReturnType<typeof judgeEvidence>?]> {
-  const { format: _, type: __, replies, ...recorded } = line;
+  const { format: _format, type: _type, order: _order, replies: _replies, ...recorded } = line;
   const entry = { ...recorded, ruleChanged: line.rule !== RULE };
-  const evidence = fromStore(project, (store) => store.records.get<Evidence>(replies));
+
   if (!evidence) {
     const open = openCases(set).filter(hasAssertions);
     const labelsChanged = open.length === entry.cases ? labelsDigest(open) !== entry.labels : null;

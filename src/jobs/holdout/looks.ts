@@ -21,7 +21,7 @@ export interface Holdout {
   /** Those that have looks left. Each case has its own five, so new cases restore a spent holdout. */
   usable: Case[];
   looksLeft: number;
-  looks: Look[];
+  looks: readonly Look[];
 }
 
 /** Holdout cases that have been run in the open, as when a merge brings a split from one branch and a run from another. */
@@ -109,7 +109,7 @@ export function spendLook(
   project: Project,
   set: GoldenSet,
   cases: Case[],
-  entry: (holdout: Holdout) => Omit<Look, 'format' | 'at' | 'type' | 'cases' | 'labels'>,
+  entry: (holdout: Holdout) => Omit<Look, 'format' | 'at' | 'order' | 'type' | 'cases' | 'labels'>,
 ): Promise<void> {
   return withLock(project.ledgerPath, () => {
     const holdout = readHoldout(project, set);

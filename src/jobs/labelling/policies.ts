@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../../errors.ts';
 import { readText, shownPath } from '../../files/read-text.ts';
+import { writeWhole } from '../../files/write.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
-import { writeWhole } from '../../tables/write-table.ts';
 import { hasAssertions } from '../../tasks/index.ts';
 import { isSelect } from '../../tasks/select/case.ts';
 import { formatPolicies, makePolicies, type Policies, parsePolicies } from '../../tasks/select/policies.ts';
@@ -72,7 +72,7 @@ export async function withdrawPolicies(project: Project, terms: string[]): Promi
   return files;
 }
 
-function policiesPaths({ dir, settings }: Project): string[] {
+export function policiesPaths({ dir, settings }: Project): string[] {
   const named = Object.values(settings.variants).flatMap(({ policies }) => policies ?? []);
   return [...new Set((named.length > 0 ? named : ['policies.json']).map((path) => resolve(dir, path)))];
 }

@@ -50,9 +50,11 @@ export function exportStore(options: ExportStoreOptions): ExportedStore {
   try {
     const draft = join(scratch, 'replies.db');
     const contents = withStore(draft, (target) => {
-      const keys = fromStore(project, (source) => copyRecords(source, target, ids, held)) ?? [];
-      if (keys.length > 0)
-        withOther(target.database, project.storePath, () => takeReplies(target.database, keys));
+      fromStore(project, (source) => {
+        const keys = copyRecords(source, target, ids, held);
+        if (keys.length > 0)
+          withOther(target.database, source.path, () => takeReplies(target.database, keys));
+      });
       target.database.exec(`PRAGMA application_id = ${EXPORT_ID}`);
       return contentsOf(target.database);
     });

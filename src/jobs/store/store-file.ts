@@ -1,7 +1,7 @@
-import { chmodSync, closeSync, copyFileSync, existsSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'libsql';
-import { STORE_FORMAT, selectOne } from '../../engine/store/database.ts';
+import { copyDatabase, STORE_FORMAT, selectOne } from '../../engine/store/database.ts';
 import { InputError, messageOf } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
 
@@ -43,11 +43,7 @@ export function copyStoreFile(path: string, copy: string): void {
   const notAStore =
     'this is not a mihenk store. Give a .mihenk/replies.db, or a file from `mihenk store export`.';
   if (!headerOf(path)) throw refuse(notAStore);
-  // A command that was killed leaves its last replies in the log.
-  for (const suffix of ['', '-wal'].filter((each) => existsSync(path + each))) {
-    copyFileSync(path + suffix, copy + suffix);
-    chmodSync(copy + suffix, 0o600);
-  }
+  copyDatabase(path, copy);
   const database = new Database(copy);
   const ask = <T>(sql: string): T => {
     try {

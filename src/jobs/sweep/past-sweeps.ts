@@ -11,14 +11,16 @@ import { fromStore } from '../past-verdicts.ts';
 export interface SweepEntry {
   id: string;
   at: string;
+  order: number;
   variant: string;
 }
 
 /** The recorded sweeps, oldest first. One that was run again stands at its latest place. */
 export function pastSweeps({ ledgerPath }: Project): SweepEntry[] {
-  const entries = readLedger(ledgerPath, 'sweep').map(({ replies, at, variant }) => ({
+  const entries = readLedger(ledgerPath, 'sweep').map(({ replies, at, order, variant }) => ({
     id: replies,
     at,
+    order,
     variant,
   }));
   return entries.filter((entry) => entries.findLast(({ id }) => id === entry.id) === entry);

@@ -2,11 +2,12 @@ import { extname, resolve } from 'node:path';
 import { type Case, caseId } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
+import { writeWhole } from '../../files/write.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
 import { tableOf } from '../../set/export.ts';
 import { type SetTotals, totalsOf } from '../../set/totals.ts';
 import { formatQrels, UNJUDGED } from '../../tables/qrels.ts';
-import { writeTable, writeWhole } from '../../tables/write-table.ts';
+import { writeTable } from '../../tables/write-table.ts';
 import { isSelect } from '../../tasks/select/case.ts';
 
 export interface ExportOptions extends ProjectOptions {

@@ -6,23 +6,24 @@ import { shownPath } from '../../files/read-text.ts';
 import { queriesBurned, queriesRun } from '../../project/ledger.ts';
 import { openProject, type ProjectOptions } from '../../project/project.ts';
 import { mergeCases } from '../../set/import.ts';
-import { tablesByKind } from '../../set/kind-of-table.ts';
+import { likelyLabels, requireLabels, tablesByKind, withExpected } from '../../set/kind-of-table.ts';
 import { type SetTotals, totalsOf } from '../../set/totals.ts';
 import { updateGolden } from '../../set/update.ts';
 import { fieldName } from '../../tables/fields.ts';
+import { withItemId } from '../../tables/item-id.ts';
 import { readTable } from '../../tables/read-table.ts';
 import { isSliceHeader, type SetTable, wantedColumns } from '../../tables/set-columns.ts';
+import type { AcceptOptions } from '../../tables/values.ts';
 import { readAnswerRows } from '../../tasks/answer/import-rows.ts';
 import { readCatalog } from '../../tasks/select/catalog.ts';
 import { countNotInCatalog, readSelectRows, withCatalog } from '../../tasks/select/import/rows.ts';
 import { checkOptions, languageCode } from '../check-options.ts';
 import { withdrawPolicies } from '../labelling/policies.ts';
 
-export interface ImportOptions extends ProjectOptions {
+export interface ImportOptions extends ProjectOptions, AcceptOptions {
   /** A CSV, TSV, xlsx, JSON Lines or TREC qrels file. Paths start from `dir`. */
   file: string;
-  /** The lowest grade that counts as an accept. Needed when labels are grades. */
-  acceptFrom?: number;
+
   /** A table of products by id, for the names, prices and fields that the file lacks. */
   catalog?: string;
   /** Default: UTF-8. */
@@ -57,6 +58,8 @@ export interface ImportResult extends SetTotals {
   fields: string[];
   /** Columns left out because they look like labels, which a template must never see. */
   withheld: string[];
+  /** Where no column was read as the label: one that looks like it. */
+  likelyLabels?: string;
   /** New cases, and new candidates or checks. */
   added: { cases: number; items: number };
   /** Candidates already in the set that got their first label. */
@@ -74,6 +77,7 @@ export interface ImportResult extends SetTotals {
 
 const CHECKED = z.object({
   acceptFrom: z.number().optional(),
+  accept: z.array(z.string()).min(1).optional(),
   language: languageCode,
   decimal: z.enum(['point', 'comma']).optional(),
   kind: z.enum(['select', 'answer']).optional(),
@@ -91,21 +95,29 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
   const project = openProject(options);
   const path = resolve(dir, options.file);
   if (path === project.setPath) throw new InputError('this is the set itself.', { file: shownPath(path) });
-  const table = await readTable(path, {
-    columns: wantedColumns(options.columns ?? {}),
-    encoding,
-    sheet,
-    ignore,
-  });
+  const { expected, ...chosen } = options.columns ?? {};
+  const table = withExpected(
+    await readTable(path, { columns: wantedColumns(chosen), encoding, sheet, ignore }),
+    expected,
+  );
   const { file, rows } = table;
   if (rows.length === 0) throw new InputError('there are no rows to import.', { file });
 
-  const parts = new Map(tablesByKind(table, options.kind));
-  const [selectTable, answerTable] = [parts.get('select'), parts.get('answer')];
+  const grades = options.accept !== undefined || options.acceptFrom !== undefined;
+  if (grades) requireLabels(table);
+  const parts = new Map(tablesByKind(table, options.kind ?? (grades ? 'select' : undefined)));
+  const [items, answerTable] = [parts.get('select'), parts.get('answer')];
+  const selectTable =
+    items && !chosen.id ? withItemId(items, 'Say which with --column id=HEADER or --column id=id.') : items;
   const select = selectTable && readSelectRows(selectTable, options);
   const answer = answerTable && readAnswerRows(answerTable);
-  const catalog = options.catalog ? await readCatalog(resolve(dir, options.catalog), options) : undefined;
-  const notInCatalog = catalog ? countNotInCatalog(table, catalog) : 0;
+  const catalog = options.catalog
+    ? await readCatalog(resolve(dir, options.catalog), {
+        ...options,
+        joinedOn: selectTable?.head[selectTable.at.id ?? -1],
+      })
+    : undefined;
+  const notInCatalog = catalog ? countNotInCatalog(selectTable ?? table, catalog) : 0;
   const all = (key: 'names' | 'withheld') => [select, answer].flatMap((part) => part?.fields[key] ?? []);
 
   let held: string[] = [];
@@ -136,10 +148,12 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
       ...totalsOf(set.cases),
       rows: rows.length,
       repeatedRows: rows.length - merged.listed,
-      columns: columnsOf(table, select ? [] : [...fields, ...withheld, ...checks]),
+      columns: columnsOf(selectTable ?? table, select ? [] : [...fields, ...withheld, ...checks]),
       checks,
       fields,
       withheld,
+      likelyLabels:
+        selectTable && selectTable.at.label === undefined ? likelyLabels(selectTable)[0] : undefined,
       added: { cases: merged.newCases, items: merged.added },
       labelled: merged.labelled,
       updated: merged.updated,

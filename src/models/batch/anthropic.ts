@@ -26,9 +26,9 @@ export const anthropicBatches: BatchApi = {
   limits: { calls: 100_000, bytes: 255e6 },
   headers: { 'anthropic-version': '2023-06-01' },
 
-  line: (customId, body) => `{"custom_id":"${customId}","params":${body}}`,
+  line: (customId, { body }) => `{"custom_id":"${customId}","params":${body}}`,
 
-  async submit(client, lines, _, { 'anthropic-beta': beta }) {
+  async submit(client, lines, _, { headers: { 'anthropic-beta': beta } }) {
     const body = `{"requests":[${lines.join(',')}]}`;
     const headers = beta ? { 'anthropic-beta': beta } : undefined;
     return (await client.json(z.object({ id: z.string() }), BATCHES, { body, headers })).id;

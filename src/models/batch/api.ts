@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { Draft } from '../adapter.ts';
 import type { HttpRequest } from '../http.ts';
 import type { Rejection } from '../rejection.ts';
 import type { BatchProgress, BatchSearch, BatchTicket } from './batches.ts';
@@ -18,12 +19,12 @@ export interface BatchApi {
   limits: { calls: number; bytes: number };
   /** Sent with every request. */
   headers?: Record<string, string>;
-  line(customId: string, body: string): string;
+  line(customId: string, draft: Draft): string;
   submit(
     client: BatchClient,
     lines: string[],
     mark: string,
-    headers: Record<string, string>,
+    sent: Pick<Draft, 'url' | 'headers'>,
   ): Promise<string>;
   find(client: BatchClient, ticket: BatchTicket): Promise<BatchSearch>;
   poll(client: BatchClient, id: string): Promise<BatchProgress>;

@@ -32,6 +32,8 @@ export interface BatchProgress {
   total: number;
   /** Why the provider refused the whole batch. */
   failure?: string;
+  /** It was refused for holding more tokens than the account may have waiting. */
+  tooLarge?: boolean;
 }
 
 /** The error is what a live call would have thrown. */

@@ -35,12 +35,12 @@ export function createBatches(api: BatchApi, connection: Connection): Batches {
 
   const startBatch = () => {
     const mark = randomBytes(MARK_LENGTH / 2).toString('hex');
-    return { mark, lines: [] as string[], callIds: [] as string[], bytes: 0, headers: {} };
+    return { mark, lines: [] as string[], callIds: [] as string[], bytes: 0, url: '', headers: {} };
   };
-  const close = ({ mark, lines, callIds, headers }: ReturnType<typeof startBatch>): PreparedBatch => ({
+  const close = ({ mark, lines, callIds, url, headers }: ReturnType<typeof startBatch>): PreparedBatch => ({
     ticket: { mark, size: lines.length, at: Date.now() },
     callIds,
-    submit: (signal) => api.submit(client(signal), lines, mark, headers).catch(fail(signal)),
+    submit: (signal) => api.submit(client(signal), lines, mark, { url, headers }).catch(fail(signal)),
   });
 
   const read = (id: string, request: ModelRequest, outcome: string | Rejection): Promise<BatchResult> => {
@@ -59,17 +59,19 @@ export function createBatches(api: BatchApi, connection: Connection): Batches {
         if (!CALL_ID.test(id)) throw new RangeError(`"${id}" cannot be the id of a call in a batch.`);
         const reason = await connection.whyUnsupported(request);
         if (reason) throw new InputError(reason);
-        const { body, headers } = await draftRequest(adapter, request);
-        const line = () => api.line(`${batch.mark}-${id}`, body);
+        const draft = await draftRequest(adapter, request);
+        const line = () => api.line(`${batch.mark}-${id}`, draft);
         const bytes = Buffer.byteLength(line()) + 1;
-        if (batch.lines.length === api.limits.calls || batch.bytes + bytes > api.limits.bytes) {
+        const isFull = batch.lines.length === api.limits.calls || batch.bytes + bytes > api.limits.bytes;
+        if (isFull || (batch.url && batch.url !== draft.url)) {
           yield close(batch);
           batch = startBatch();
         }
         batch.lines.push(line());
         batch.callIds.push(id);
         batch.bytes += bytes;
-        Object.assign(batch.headers, headers);
+        batch.url = draft.url;
+        Object.assign(batch.headers, draft.headers);
       }
       if (batch.lines.length > 0) yield close(batch);
     },

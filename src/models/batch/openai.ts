@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { Rejection, rejectionInBody } from '../rejection.ts';
 import { type BatchApi, type BatchClient, CLOCK_SKEW_MS } from './api.ts';
 
-const ENDPOINT = '/v1/chat/completions';
+const endpointOf = (url: string) =>
+  new URL(url).pathname.endsWith('/responses') ? '/v1/responses' : '/v1/chat/completions';
 const ENDED = ['completed', 'failed', 'expired', 'cancelled'];
 
 const created = z.object({ id: z.string() });
@@ -14,7 +15,11 @@ const batchSchema = created.extend({
   output_file_id: z.string().nullish(),
   error_file_id: z.string().nullish(),
   request_counts: z.object({ total: z.number(), completed: z.number(), failed: z.number() }).nullish(),
-  errors: z.object({ data: z.array(z.object({ message: z.string().nullish() })).nullish() }).nullish(),
+  errors: z
+    .object({
+      data: z.array(z.object({ code: z.string().nullish(), message: z.string().nullish() })).nullish(),
+    })
+    .nullish(),
 });
 const pageSchema = z.object({ data: z.array(batchSchema), has_more: z.boolean().optional() });
 const resultSchema = z.object({
@@ -30,9 +35,10 @@ const filePath = (id: string) => `/files/${encodeURIComponent(id)}`;
 export const openaiBatches: BatchApi = {
   limits: { calls: 50_000, bytes: 200e6 },
 
-  line: (customId, body) => `{"custom_id":"${customId}","method":"POST","url":"${ENDPOINT}","body":${body}}`,
+  line: (customId, { url, body }) =>
+    `{"custom_id":"${customId}","method":"POST","url":"${endpointOf(url)}","body":${body}}`,
 
-  async submit(client, lines, mark) {
+  async submit(client, lines, mark, { url }) {
     const form = new FormData();
     form.set('purpose', 'batch');
     form.set('file', new Blob([`${lines.join('\n')}\n`]), `mihenk-${mark}.jsonl`);
@@ -43,7 +49,7 @@ export const openaiBatches: BatchApi = {
     });
     const batch = {
       input_file_id: file.id,
-      endpoint: ENDPOINT,
+      endpoint: endpointOf(url),
       completion_window: '24h',
       metadata: { mihenk: mark },
     };
@@ -71,6 +77,7 @@ export const openaiBatches: BatchApi = {
       done: counts ? counts.completed + counts.failed : 0,
       total: counts?.total ?? 0,
       failure: status === 'failed' ? (errors?.data?.[0]?.message ?? 'no reason was given') : undefined,
+      ...(errors?.data?.some(({ code }) => code === 'token_limit_exceeded') && { tooLarge: true }),
     };
   },
 

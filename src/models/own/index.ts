@@ -1,7 +1,7 @@
 import { InputError } from '../../errors.ts';
 import { builtPath } from '../../files/built-path.ts';
 import { LIMITS, megabytes } from '../../limits.ts';
-import { CallError, type Model } from '../model.ts';
+import { CallError, type JsonObject, type Model } from '../model.ts';
 import { createRedactor } from '../secrets.ts';
 import type { Surroundings } from '../settings.ts';
 import { readResult, type System, toQuestion } from './result.ts';
@@ -13,6 +13,7 @@ export interface OwnSettings {
   command?: string | string[];
   url?: string;
   headers?: Record<string, string>;
+  options?: JsonObject;
 }
 
 /** The user's own function, process or endpoint as a model. Nothing of it runs before the first call. */
@@ -32,7 +33,7 @@ export async function createOwnSystem(settings: OwnSettings, surroundings: Surro
         if (reply.text.length > LIMITS.replyBytes) {
           throw new CallError(`The reply is over the limit of ${megabytes(LIMITS.replyBytes)}.`, 'final');
         }
-        return redact.data({ ...reply, latency: { last: performance.now() - start } });
+        return redact.reply({ ...reply, latency: { last: performance.now() - start } });
       } catch (error) {
         options.signal.throwIfAborted();
         throw redact.error(error);

@@ -80,9 +80,17 @@ export function readResult(result: unknown, name: string): Reply {
 function readUsage(usage: JsonObject): Reply['usage'] {
   const read = (...names: string[]) =>
     names.map((name) => tokens.safeParse(usage[name]).data).find(Boolean) ?? 0;
-  const input = read('input', 'inputTokens', 'input_tokens', 'prompt_tokens');
+  // Anthropic counts what it reads from its cache, and writes to it, beside the input.
+  const [cacheRead, written] = [read('cache_read_input_tokens'), read('cache_creation_input_tokens')];
+  const input = read('input', 'inputTokens', 'input_tokens', 'prompt_tokens') + cacheRead + written;
   const output = read('output', 'outputTokens', 'output_tokens', 'completion_tokens');
   if (input + output === 0) return undefined;
-  const cached = Math.min(input, read('cached', 'cachedInputTokens'));
-  return { input, cached, reasoning: Math.min(output, read('reasoning', 'reasoningTokens')), output };
+  const cached = Math.min(input, read('cached', 'cachedInputTokens') || cacheRead);
+  return {
+    input,
+    cached,
+    reasoning: Math.min(output, read('reasoning', 'reasoningTokens')),
+    output,
+    ...(written > 0 && { written }),
+  };
 }

@@ -1,4 +1,5 @@
-import { spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import spawn from 'cross-spawn';
 import { InputError } from '../../errors.ts';
 import { LIMITS, megabytes } from '../../limits.ts';
 import { CallError } from '../model.ts';
@@ -23,9 +24,22 @@ interface Listeners {
 export function startWorker(words: string[], { dir, env }: Surroundings, listeners: Listeners): Worker {
   const [program = '', ...args] = words;
   const name = words.join(' ');
-  // Python would otherwise hold its replies in a buffer, and on Windows misread UTF-8.
-  const child = spawn(program, args, { cwd: dir, env: { PYTHONUNBUFFERED: '1', PYTHONUTF8: '1', ...env } });
-  const kill = () => child.kill('SIGKILL');
+  // In a process group of its own, the terminal's Ctrl-C does not reach it, so its calls in flight can finish.
+  const detached = process.platform !== 'win32';
+  // Unlike Node's own `spawn`, this one can start `npx` and other .cmd files on Windows.
+  const child = spawn(program, args, {
+    cwd: dir,
+    detached,
+    // Python would otherwise hold its replies in a buffer, and on Windows misread UTF-8.
+    env: { PYTHONUNBUFFERED: '1', PYTHONUTF8: '1', ...env },
+  }) as ChildProcessWithoutNullStreams;
+  const kill = () => {
+    try {
+      if (child.pid) process.kill(detached ? -child.pid : child.pid, 'SIGKILL');
+    } catch {
+      // It has gone already.
+    }
+  };
   process.once('exit', kill);
 
   let stderr = '';

@@ -1,5 +1,7 @@
 import { OpenAICompatibleChatLanguageModel } from '@ai-sdk/openai-compatible';
-import type { Adapter } from '../adapter.ts';
+import { valueAt } from '../../text/dotted-path.ts';
+import { parseJson } from '../../text/parse-json.ts';
+import { type Adapter, type Post, responseOf } from '../adapter.ts';
 import { askLanguageModel, EMPTY_COMPLETION, providerFetch } from '../ai-sdk.ts';
 import { type Endpoint, urlUnder } from '../endpoint.ts';
 
@@ -13,7 +15,7 @@ export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
         provider: 'compatible',
         url: () => url,
         headers: () => ({}),
-        fetch: providerFetch(post),
+        fetch: providerFetch(withArguments(post)),
         includeUsage: true,
         supportsStructuredOutputs: true,
       });
@@ -25,5 +27,19 @@ export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
           options,
         );
     },
+  };
+}
+
+/** OpenRouter leaves `arguments` out of a call that has none, and the adapter would refuse the whole reply. */
+function withArguments(post: Post): Post {
+  return async (url, request) => {
+    const response = await post(url, request);
+    if (!request.body.includes('"tools":') || request.body.includes('"stream":true')) return response;
+    const text = await response.text();
+    const body = parseJson(text);
+    const calls = valueAt(body, 'choices[0].message.tool_calls');
+    if (!Array.isArray(calls)) return responseOf(text);
+    for (const call of calls) call.function = { arguments: '{}', ...call.function };
+    return responseOf(JSON.stringify(body));
   };
 }

@@ -42,9 +42,13 @@ export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
         const body = JSON.stringify({ model: name, stream, ...chatRequest(request) });
         const response = await post(url, { headers: { 'content-type': 'application/json' }, body, signal });
         const rawReply: RawReply = { text: '', finish: {}, dropped: [] };
+        const chunks: Chunk[] = [];
         for await (const line of stream ? readLines(response.body) : [await response.text()]) {
-          if (addChunk(rawReply, line) && stream) rawReply.firstTokenAt ??= performance.now();
+          chunks.push(addChunk(rawReply, line));
+          if (chunks.at(-1)?.output && stream) rawReply.firstTokenAt ??= performance.now();
         }
+        if (chunks.at(-1)?.done === false && (!stream || endsInLoop(chunks)))
+          rawReply.finish = { raw: 'done: false' };
         return rawReply;
       },
     whyUnsupported({ options = {} }) {
@@ -79,8 +83,17 @@ function chatRequest(request: ModelRequest) {
   };
 }
 
-/** Returns whether the chunk held any output. */
-function addChunk(rawReply: RawReply, line: string): boolean {
+interface Chunk {
+  output: string;
+  done?: boolean;
+}
+
+/** Ollama gives up on a model that repeats one token 30 times, and then just stops. Any other such stream was cut. */
+function endsInLoop(chunks: Chunk[]): boolean {
+  return chunks.length >= 20 && new Set(chunks.slice(-20).map(({ output }) => output.trim())).size === 1;
+}
+
+function addChunk(rawReply: RawReply, line: string): Chunk {
   const parsed = chunkSchema.safeParse(parseJson(line));
   if (!parsed.success) throw new Error(`It sent: ${line}`);
   const { message, error, ...chunk } = parsed.data;
@@ -94,5 +107,5 @@ function addChunk(rawReply: RawReply, line: string): boolean {
     rawReply.finish = { raw: chunk.done_reason };
     if (input + output > 0) rawReply.usage = { input, cached: 0, reasoning: 0, output };
   }
-  return Boolean(message?.content || message?.thinking || call);
+  return { output: message?.content || message?.thinking || call?.name || '', done: chunk.done };
 }

@@ -3,9 +3,9 @@ import type { ChangedProduct, WrongProduct } from '../../diagnose/explanation.ts
 import type { Exchange, Explanation } from '../../jobs/diagnose/explain.ts';
 import { clip, count, grouped, shellWord } from '../../text/phrases.ts';
 import { describeCalls, describeFootnotes } from '../calls.ts';
-import type { Block, Document } from '../document.ts';
+import { type Block, type Document, sentences } from '../document.ts';
 import { amount } from '../numbers.ts';
-import { describeUnusable } from '../summary.ts';
+import { describeUnusable, warningsAbout } from '../summary.ts';
 import { describeSorted, productLines, type Room } from './causes.ts';
 
 export function describeExplanation(result: Explanation, all = false): Document {
@@ -23,6 +23,7 @@ export function describeExplanation(result: Explanation, all = false): Document 
   ];
   return [
     { type: 'heading', text: `${subject} · ${scope} × ${count(summary.repeats, 'repeat')}, ${how}` },
+    ...sentences(summaries.flatMap(warningsAbout), 'warning'),
     ...(against ? describeDifference(result, against, room) : describeErrors(result, room)),
     ...answers.slice(0, room.products).map(
       ({ text, times }): Block => ({

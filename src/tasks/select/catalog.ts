@@ -1,5 +1,5 @@
 import { InputError } from '../../errors.ts';
-import { type Columns, ID, NAME, PRICE } from '../../tables/columns.ts';
+import { type Columns, headerKey, ID, NAME, PRICE } from '../../tables/columns.ts';
 import { fieldColumns } from '../../tables/fields.ts';
 import type { DecimalMark } from '../../tables/numbers.ts';
 import { cellOf, readTable } from '../../tables/read-table.ts';
@@ -19,6 +19,8 @@ export interface CatalogOptions {
   decimal?: DecimalMark;
   /** The headers of the id, name and price, where they are not the usual ones. */
   headers?: Partial<Record<'id' | 'name' | 'price', string>>;
+  /** The header of the ids that will be looked up. A column of the same name is the catalogue's id. */
+  joinedOn?: string;
 }
 
 /** A table of products, by id. */
@@ -29,7 +31,11 @@ export async function readCatalog(path: string, options: CatalogOptions): Promis
     name: { ...NAME, chosen: headers.name },
     price: { ...PRICE, chosen: headers.price },
   };
-  const table = await readTable(path, { columns, encoding, encodingSetting: '--catalog-encoding' });
+  const read = await readTable(path, { columns, encoding, encodingSetting: '--catalog-encoding' });
+  const same = read.head.findIndex(
+    (header) => options.joinedOn && headerKey(header) === headerKey(options.joinedOn),
+  );
+  const table = same >= 0 ? { ...read, at: { ...read.at, id: same } } : read;
   if (table.rows.length === 0) throw new InputError('the catalogue has no products.', { file: table.file });
   const priceOf = amountReader(table, 'price', decimal);
   const fields = fieldColumns(table, Object.values(table.at));

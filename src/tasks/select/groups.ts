@@ -1,4 +1,5 @@
 import type { Label } from '../../cases/case.ts';
+import { columnLetters } from '../../text/phrases.ts';
 import type { Group, Item, SelectCase } from './case.ts';
 
 /** Who is recorded for a label that a candidate had before it was given a group. */
@@ -45,12 +46,7 @@ export function addGroup(testCase: SelectCase, group: Omit<Group, 'letter'>): st
   testCase.groups ??= [];
   const rank = (letter: string) => [...letter].reduce((total, one) => total * 26 + one.charCodeAt(0) - 64, 0);
   let next = Math.max(0, ...testCase.groups.map(({ letter }) => rank(letter))) + 1;
-  if (RESERVED.has(letterAt(next))) next++;
-  testCase.groups.push({ letter: letterAt(next), ...group });
-  return letterAt(next);
-}
-
-function letterAt(rank: number): string {
-  const last = (rank - 1) % 26;
-  return rank === 0 ? '' : letterAt((rank - 1 - last) / 26) + String.fromCharCode(65 + last);
+  if (RESERVED.has(columnLetters(next))) next++;
+  testCase.groups.push({ letter: columnLetters(next), ...group });
+  return columnLetters(next);
 }

@@ -1,9 +1,10 @@
 import type { Label } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
 import { type Columns, ID, LABEL, QUERY } from '../../tables/columns.ts';
+import { withItemId } from '../../tables/item-id.ts';
 import { cellOf, readTable } from '../../tables/read-table.ts';
 import { firstSpellings } from '../../tables/spellings.ts';
-import { clash, idOf, labelReader, requiredCell } from '../../tables/values.ts';
+import { type AcceptOptions, clash, idOf, labelReader, requiredCell } from '../../tables/values.ts';
 
 export interface Judgment {
   query: string;
@@ -13,9 +14,7 @@ export interface Judgment {
   line: number;
 }
 
-export interface JudgmentOptions {
-  /** The lowest grade that counts as an accept. */
-  acceptFrom?: number;
+export interface JudgmentOptions extends AcceptOptions {
   encoding?: string;
   /** The set's queries. A query of the file that differs from one only in spelling is given as that one. */
   queries?: string[];
@@ -31,8 +30,11 @@ const COLUMNS: Columns<'query' | 'id' | 'decision' | 'label'> = {
 
 /** The recorded decisions in TREC qrels or any table, one for each query and id. */
 export async function readJudgments(path: string, options: JudgmentOptions = {}): Promise<Judgment[]> {
-  const { acceptFrom, encoding, queries } = options;
-  const table = await readTable(path, { columns: COLUMNS, encoding, encodingSetting: '`encoding`' });
+  const { encoding, queries } = options;
+  const table = withItemId(
+    await readTable(path, { columns: COLUMNS, encoding, encodingSetting: '`encoding`' }),
+    'Remove one of them.',
+  );
   table.at.label = table.at.decision ?? table.at.label;
   if (table.at.label === undefined) {
     throw new InputError('the header must have the column "decision".', {
@@ -40,7 +42,10 @@ export async function readJudgments(path: string, options: JudgmentOptions = {})
       line: table.headLine,
     });
   }
-  const labelOf = labelReader(table, { acceptFrom, acceptFromSetting: '`acceptFrom` in the variant' });
+  const labelOf = labelReader(table, options, {
+    acceptFrom: '`acceptFrom` in the variant',
+    accept: '`accept` in the variant',
+  });
   const spelling = firstSpellings(
     table.rows.map((row) => cellOf(table, row, 'query')),
     queries,

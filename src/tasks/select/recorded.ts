@@ -14,14 +14,16 @@ export interface Recording {
   decide(testCase: Case): Selection;
 }
 
-interface RecordingOptions extends JudgmentOptions {
+interface RecordingOptions extends Omit<JudgmentOptions, 'queries'> {
+  /** All the cases of the set. */
+  cases: Case[];
   variant: string;
   missing?: 'reject';
 }
 
 export async function readRecording(path: string, options: RecordingOptions): Promise<Recording> {
-  const { variant, acceptFrom, encoding, queries } = options;
-  const judgments = await readJudgments(path, { acceptFrom, encoding, queries });
+  const { variant, cases: all } = options;
+  const judgments = await readJudgments(path, { ...options, queries: all.map(({ query }) => query) });
   const byQuery = new Map<string, Map<string, Label | undefined>>();
   for (const { query, id, label } of judgments) {
     byQuery.set(query, (byQuery.get(query) ?? new Map()).set(id, label));
@@ -34,6 +36,22 @@ export async function readRecording(path: string, options: RecordingOptions): Pr
     const labels = byQuery.get(caseId(testCase)) ?? byQuery.get(testCase.query);
     return testCase.candidates.map(({ id, label }) => ({ id, label, decision: labels?.get(id) }));
   };
+  // With "missing: reject", a file about other queries or products would pass for one that rejects everything.
+  if (!all.filter(isSelect).some((testCase) => decided(testCase).some(({ decision }) => decision))) {
+    const pairs = all
+      .filter(isSelect)
+      .slice(0, 2)
+      .map(({ query, candidates }) => `${query} / ${candidates[0]?.id}`);
+    throw new InputError(
+      `none of its decisions (${
+        examples(
+          judgments.map(({ query, id }) => `${query} / ${id}`),
+          2,
+        ) || 'it has none'
+      }) ` + `is on a query and id of the set${pairs.length > 0 ? `, such as ${examples(pairs)}` : ''}.`,
+      { file: shownPath(path) },
+    );
+  }
   return {
     digest: digest(judgments.map(({ query, id, label }) => [query, id, label])),
     check(cases) {

@@ -5,6 +5,7 @@ import type { ModelRef } from '../../../models/model-ref.ts';
 import { count, grouped } from '../../../text/phrases.ts';
 import type { FetchContext } from '../fetch-calls.ts';
 import { forgetPending, type PendingBatch, savePending } from './pending.ts';
+import { narrowRoom } from './room.ts';
 import { timeoutSignal } from './submit.ts';
 
 /** A submission that was cut off may take this long to show in the provider's list. */
@@ -30,9 +31,10 @@ export async function collectBatch(
     savePending(store, batch);
   }
 
-  const { ended, done, failure } = await api.poll(batch.id, timeoutSignal(signal, QUESTION_MS));
+  const { ended, done, failure, tooLarge } = await api.poll(batch.id, timeoutSignal(signal, QUESTION_MS));
   if (!ended) return `Batch ${batch.id} at ${modelRef.name} has answered ${grouped(done)} of ${size}.`;
   const { stored, error } = await storeResults(api, batch, batch.id, modelRef, context);
+  if (tooLarge) narrowRoom(store, modelRef, batch, failure);
   forgetPending(store, batch);
   // The replies are safe, and the provider deletes what is left behind in time.
   await api.discard(batch.id, timeoutSignal(signal, QUESTION_MS)).catch(() => {});
@@ -42,7 +44,7 @@ export async function collectBatch(
     const cause = failure === undefined ? error : new Error(failure);
     context.warn(
       `Batch ${batch.id} ended with no reply to ${grouped(batch.ticket.size - stored)} of ${size}, so those are ` +
-        `asked again.${cause ? ` The last error: ${context.errorText(cause)}` : ''}`,
+        `asked again${tooLarge ? ', in smaller batches, one after another' : ''}.${cause ? ` The last error: ${context.errorText(cause)}` : ''}`,
     );
   }
   return undefined;
@@ -67,10 +69,14 @@ async function storeResults(
   const outcome: { stored: number; error?: Error } = { stored: 0 };
   for await (const result of api.collect(id, requestOf, timeoutSignal(context.signal))) {
     const [slot, body] = [slots.get(result.id), requestOf(result.id)];
-    if ('error' in result) outcome.error = result.error;
+    if ('error' in result) {
+      outcome.error = result.error;
+      if (slot) context.noteFailure(slot, result.error);
+    }
     if ('error' in result || !slot || !body) continue;
     const { variant, ...place } = slot;
     context.save({ ...place, at: Date.now(), origin: batch.origin, reply: result.reply }, body);
+    await context.costs.priceOf(modelRef);
     context.expect(1);
     context.arrived({ modelRef, variant }, result.reply);
     outcome.stored++;

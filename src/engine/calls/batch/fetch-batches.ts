@@ -2,10 +2,10 @@ import { IncompleteError, InputError, messageOf } from '../../../errors.ts';
 import type { Batches } from '../../../models/batch/batches.ts';
 import { count } from '../../../text/phrases.ts';
 import type { Call } from '../call.ts';
-import type { FetchContext } from '../fetch-calls.ts';
-import { fetchCalls } from '../fetch-calls.ts';
+import { type FetchContext, fetchCalls } from '../fetch-calls.ts';
 import { collectBatch } from './collect.ts';
 import { batchesHolding, unbought } from './pending.ts';
+import { withinRoom } from './room.ts';
 import { payForBatches, submitBatches } from './submit.ts';
 
 /** Like `fetchCalls`, where batches are asked for or are pending. It fails while one is still running. */
@@ -31,6 +31,12 @@ export async function fetchWithBatches(calls: Call[], context: FetchContext): Pr
   }
 
   const { byModel, live } = await sortCalls(fresh, context);
+  for (const group of byModel.values()) {
+    const all = group.calls.length;
+    group.calls = withinRoom(store, group.calls, running.length > 0);
+    if (group.calls.length < all)
+      running.push(`Left for a later batch: ${count(all - group.calls.length, 'call')}.`);
+  }
   await payForBatches(
     [...byModel.values()].flatMap((group) => group.calls),
     context,

@@ -26,7 +26,7 @@ export async function payForBatches(
     }
   }
   const charge = await budget.reserve(
-    () => ({ most: amount, alone: amount }),
+    () => ({ most: amount, needed: amount }),
     () => likely,
   );
   charge(amount);

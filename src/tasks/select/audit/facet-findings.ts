@@ -17,7 +17,7 @@ export function answerFindings(tally: FacetTally): Suspicion[] {
   const dissenting = usual ? dissenters(tally) : [];
   const borneOut = ({ label }: FacetAnswer) => usual && agreeing(tally, label) > 1;
   const lone = answers.filter(
-    (answer) => answer.blanket && !borneOut(answer) && !dissenting.includes(answer),
+    (answer) => (answer.blanket || answer.uniform) && !borneOut(answer) && !dissenting.includes(answer),
   );
   return [
     ...dissenting.map((answer) => answerFinding('dissent', tally, answer)),
@@ -30,20 +30,26 @@ function agreeing({ accepted, rejected }: FacetTally, label: Label | undefined):
 }
 
 function answerFinding(kind: 'dissent' | 'blanket', tally: FacetTally, answer: FacetAnswer): Suspicion {
-  const { case: testCase, members, letters, blanket } = answer;
+  const { case: testCase, members, letters, uniform } = answer;
+  const blanket = answer.blanket || uniform;
   const label = answer.label as Label;
   const products = members.map((member) => inCase(testCase, member));
   const against = agreeing(tally, opposite(label));
   const others = tally.accepted + tally.rejected - 1;
   const stance = `"${caseId(testCase)}" ${label}s ${tally.name} products`;
-  const how = `only by the blanket answer "${label === 'accept' ? 'all' : 'none'}"`;
+  const how = uniform
+    ? 'like all of its other products'
+    : `only by the blanket answer "${label === 'accept' ? 'all' : 'none'}"`;
+  const asked = tally.answers.every((other) => other === answer || other.answered || !other.label)
+    ? 'were asked'
+    : 'have them in a group';
   const rest = `${against === others ? 'all' : `${grouped(against)} of the`} ${count(others, 'other case')}`;
   return {
     id: findingId(kind, tally.name, products),
     kind,
     text:
       kind === 'dissent'
-        ? `${stance}${blanket ? `, ${how},` : ''} while ${rest} that were asked ${opposite(label)} them.`
+        ? `${stance}${blanket ? `, ${how},` : ''} while ${rest} that ${asked} ${opposite(label)} them.`
         : `${stance} ${how}.`,
     facet: tally.name,
     cases: [caseId(testCase)],
@@ -63,15 +69,18 @@ export function buriedFindings(tally: FacetTally): Suspicion[] {
   );
   if (products.length === 0) return [];
   const cases = [...new Set(products.map((product) => product.case))];
+  const wasAsked = tally.answers.some(({ answered }) => answered);
   const usual =
-    majority === 'reject' ? `, though ${rejected} of the ${accepted + rejected} asked reject them` : '';
+    majority === 'reject'
+      ? `, though ${rejected} of the ${accepted + rejected} ${wasAsked ? 'asked' : 'that have it as a group'} reject them`
+      : '';
   return [
     {
       id: findingId('buried', name, products),
       kind: 'buried',
       text:
         `${name} was never asked in ${count(buried.length, 'case')}. In ${grouped(cases.length)} of them, ` +
-        `${count(products.length, 'such product is', 'such products are')} accepted along with other groups${usual}.`,
+        `${count(products.length, 'such product is', 'such products are')} accepted${wasAsked ? ' along with other groups' : ''}${usual}.`,
       facet: name,
       cases,
       products,

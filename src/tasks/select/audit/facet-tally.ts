@@ -8,7 +8,12 @@ export interface FacetAnswer {
   case: SelectCase;
   /** Accepted if any of the facet's groups is; absent while none is decided. */
   label?: Label;
+  /** It came from answering "all" or "none". */
   blanket: boolean;
+  /** Someone answered it, and it is not just what imported labels imply. */
+  answered: boolean;
+  /** Nobody did, and all of the case's products have this label. */
+  uniform: boolean;
   /** The groups that carry the answer, and their members that follow it. */
   letters: string[];
   members: Item[];
@@ -56,14 +61,18 @@ function answerOf(testCase: SelectCase, facet: string, facetsOf: FacetsOf): Face
   if (groups.length === 0) return undefined;
   const label = (['accept', 'reject'] as const).find((one) => groups.some((group) => group.label === one));
   const deciding = groups.filter((group) => label && group.label === label);
-  // An imported label records no answer, so there one label throughout the case counts as a blanket.
-  const uniform = () =>
-    byLetter.size > 1 && testCase.candidates.every((one) => (one.label ?? label) === label);
+
+  const answered = deciding.some(({ decision }) => decision);
   return {
     case: testCase,
     label,
-    blanket:
-      deciding.length > 0 && deciding.every(({ decision }) => (decision ? decision.blanket : uniform())),
+    blanket: deciding.length > 0 && deciding.every(({ decision }) => decision?.blanket),
+    answered,
+    uniform:
+      !answered &&
+      label !== undefined &&
+      byLetter.size > 1 &&
+      testCase.candidates.every((one) => (one.label ?? label) === label),
     letters: deciding.map(({ letter }) => letter),
     members: deciding.flatMap(({ members }) => members.filter((member) => member.label === label)),
   };

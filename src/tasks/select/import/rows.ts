@@ -5,7 +5,15 @@ import type { DecimalMark } from '../../../tables/numbers.ts';
 import { cellOf, type Row } from '../../../tables/read-table.ts';
 import { type CaseCells, caseCellsOf, type SetTable, sliceColumns } from '../../../tables/set-columns.ts';
 import { firstSpellings } from '../../../tables/spellings.ts';
-import { amountReader, clash, idOf, inRow, labelReader, requiredCell } from '../../../tables/values.ts';
+import {
+  type AcceptOptions,
+  amountReader,
+  clash,
+  idOf,
+  inRow,
+  labelReader,
+  requiredCell,
+} from '../../../tables/values.ts';
 import { examples } from '../../../text/phrases.ts';
 import type { Catalog, Product } from '../catalog.ts';
 import { type CaseRecord, parseCaseRecord } from './case-record.ts';
@@ -28,21 +36,20 @@ export interface SelectRows extends CaseCells {
   line: number;
 }
 
-export interface SelectOptions {
-  acceptFrom?: number;
+export interface SelectOptions extends AcceptOptions {
   decimal?: DecimalMark;
 }
 
 /** Reads a table's candidates. The result gathers them into cases, given the queries that the set already has. */
 export function readSelectRows(
   table: SetTable,
-  { acceptFrom, decimal }: SelectOptions,
+  options: SelectOptions,
 ): { fields: FieldColumns; cases: (known: string[]) => SelectRows[] } {
   if (table.at.id === undefined) {
     throw new InputError('the header must have the column "id".', { file: table.file, line: table.headLine });
   }
-  const labelOf = labelReader(table, { acceptFrom, acceptFromSetting: '--accept-from' });
-  const priceOf = amountReader(table, 'price', decimal);
+  const labelOf = labelReader(table, options, { acceptFrom: '--accept-from', accept: '--accept' });
+  const priceOf = amountReader(table, 'price', options.decimal);
   const labels = table.rows.map(labelOf);
   const fields = fieldColumns(table, [...Object.values(table.at), ...sliceColumns(table)], (cells) =>
     predictsLabels(cells, labels),

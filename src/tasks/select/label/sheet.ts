@@ -72,7 +72,7 @@ export async function readSheet(
   blind: boolean,
 ): Promise<{ rows: SheetRow[]; blank: number }> {
   const table = await readTable(path, { columns: COLUMNS, encoding });
-  const labelOf = labelReader(table, { acceptFromSetting: 'yes or no instead' });
+  const labelOf = labelReader(table);
   const rows = table.rows.flatMap((row): SheetRow[] => {
     const label = labelOf(row);
     if (!label) return [];

@@ -1,0 +1,19 @@
+import { LosslessNumber, parse, stringify } from 'lossless-json';
+
+/** A number with many digits, an exponent or a last zero, which JavaScript might read or write otherwise. */
+const UNUSUAL_NUMBER = /(?:^|[:,[])\s*-?(?:[\d.]{16}|\d+\.\d*0\b|[\d.]+[eE]|0\.0{6})/;
+
+/** Like `JSON.parse`, but a number that would not come back as written keeps its text, as a `LosslessNumber`. */
+export function parseExact(text: string): unknown {
+  const plain = JSON.parse(text);
+  if (!UNUSUAL_NUMBER.test(text)) return plain;
+  return parse(text, undefined, {
+    parseNumber: (written) =>
+      String(Number(written)) === written ? Number(written) : new LosslessNumber(written),
+    onDuplicateKey: ({ newValue }) => newValue,
+  });
+}
+
+export function formatExact(value: unknown): string {
+  return stringify(value) ?? '';
+}
