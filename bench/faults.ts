@@ -84,7 +84,13 @@ async function trial(
   rmSync(dir, { recursive: true });
 
   // These three describe the last command, not the replies.
-  const { calls: _calls, spent: _spent, latency: _latency, ...totals } = JSON.parse(output);
+  const {
+    calls: _calls,
+    spent: _spent,
+    latency: _latency,
+    retried: _retried,
+    ...totals
+  } = JSON.parse(output);
   clean ??= JSON.stringify(totals);
   const same = JSON.stringify(totals) === clean;
   if (!same || seen.boughtTwice > 0) process.exitCode = 1;

@@ -9,13 +9,13 @@ import { currentPairs, type Stage, type Stages } from '../verdict/pairs.ts';
 import type { Verdict } from '../verdict/verdict.ts';
 import { votesOf } from './votes.ts';
 
-/** Each costs one judging of the whole comparison. */
-const MOST_RESCORED = 12;
+/** Each costs one judging of the whole comparison. In a large one a single finding weighs little, so fewer are tried. */
+const mostRescored = (cases: number) => Math.max(2, Math.min(12, Math.floor(12_000 / cases)));
 
 /** A verdict's answer without its figures. */
 export type Outcome = Pick<Verdict, 'verdict' | 'reason' | 'noHarm' | 'gate' | 'unchecked'>;
 
-export function outcomeOf({ verdict, reason, noHarm, gate, unchecked }: Verdict): Outcome {
+export function outcomeOf({ verdict, reason, noHarm, gate, unchecked }: Outcome): Outcome {
   return { verdict, reason, noHarm, gate, unchecked };
 }
 
@@ -59,7 +59,7 @@ export function weighFindings(suspicions: Suspicion[], evidence: Evidence, cases
     const outcome = outcomeOf(judge(evidence.plan, patched(scored, scoreStages(evidence.stages, changed))));
     return sameOutcome(today, outcome) ? [] : [{ ...outcome, findings: some.map(({ id }) => id) }];
   };
-  const heaviest = moving.slice(0, MOST_RESCORED);
+  const heaviest = moving.slice(0, mostRescored(cases.size));
   const alone = heaviest.flatMap((one) => dependence([one]));
   // A facet's findings have one cause, so the verdict may rest on them together and on none alone.
   const together = [...new Set(heaviest.flatMap(({ facet }) => facet ?? []))]

@@ -6,7 +6,7 @@ import { appendLedger, readLedger } from '../project/ledger.ts';
 import type { EntryOf } from '../project/ledger-entries.ts';
 import { type Project, setForVerdict } from '../project/project.ts';
 import { type Comparison, type ComparisonContext, judgeEvidence } from '../score/comparison.ts';
-import { type Evidence, labelsDigest, relabelled } from '../score/evidence.ts';
+import { basisOf, type Evidence, labelsDigest, relabelled } from '../score/evidence.ts';
 import { doubtAbout } from '../tasks/select/audit/facet-findings.ts';
 import { digest } from '../text/digest.ts';
 import type { HoldoutAnswer } from '../verdict/judge.ts';
@@ -97,11 +97,13 @@ export function contextOf(project: Project, set: GoldenSet, entry: VerdictEntry)
 export function recordVerdicts(
   { ledgerPath }: Project,
   store: Store,
+  set: GoldenSet,
   cases: Map<string, Case>,
   gathered: Evidence[],
   judged: ReturnType<typeof judgeEvidence>[],
   lead: number,
 ): VerdictEntry[] {
+  const basis = basisOf(set);
   const entries = gathered.map((evidence, index) => {
     const result = judged[index] as (typeof judged)[number];
     const labels = labelsDigest(evidence.cases.flatMap(({ id }) => cases.get(id) ?? []));
@@ -117,7 +119,7 @@ export function recordVerdicts(
     });
     // Clusters and slices can change the answer too.
     const id = digest([evidenceId, labels, RULE, verdict, reason]).replace(/[-_]/g, '').slice(0, 10);
-    const details = { cases: evidence.cases.length, plan, labels, replies: evidenceId, rule: RULE };
+    const details = { cases: evidence.cases.length, plan, labels, basis, replies: evidenceId, rule: RULE };
     return { type: 'verdict' as const, id, verdict, reason, noHarm, gate, ...sides, ...details };
   });
   const ids = entries.map(({ id }) => id);

@@ -42,6 +42,8 @@ const verdict = z.object({
   plan: z.custom<Plan>((value) => typeof value === 'object' && value !== null),
   /** A digest of the labels that it was scored on. */
   labels: z.string(),
+  /** A digest of all that a verdict can read in the set. While it is the same, so is the verdict. */
+  basis: z.string().optional(),
   /** The digest of the list, in the store, of every reply that it used. */
   replies: z.string(),
 });

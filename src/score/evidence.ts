@@ -74,3 +74,12 @@ export function scoreStages(stages: Stages<RepeatPair>, cases: Map<string, Case>
 export function labelsDigest(cases: Iterable<Case>): string {
   return digest(Array.from(cases, (testCase) => [caseId(testCase), taskOf(testCase).labels(testCase)]));
 }
+
+/** Changes with any label, item, cluster or slice of the open cases. Give it the set `withClustersAndSlices`. */
+export function basisOf(set: GoldenSet): string {
+  const cases = openCases(set);
+  return digest([
+    labelsDigest(cases),
+    cases.map((testCase) => [testCase.cluster, testCase.slices, askedCase(testCase).candidates.join()]),
+  ]);
+}

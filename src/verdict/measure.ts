@@ -1,3 +1,5 @@
+import { remembered } from './remembered.ts';
+
 /** One number that a reply is scored on. */
 export interface Measure {
   /** Its key in results and in the ledger, such as `misses`. */
@@ -27,11 +29,11 @@ export function weigh(errors: Values, scale: Scale): number {
 /** As much of a case as it takes to tell its measures. */
 type Sized = { maxima: Values };
 
-export function measureNames(cases: readonly Sized[]): string[] {
+export const measureNames = remembered((cases: readonly Sized[]): string[] => {
   const names = new Set<string>();
   for (const { maxima } of cases) for (const name in maxima) names.add(name);
   return [...names];
-}
+});
 
 /** The measures in which these cases have room for an error. */
 export function assertedNames(cases: readonly Sized[]): string[] {

@@ -1,5 +1,6 @@
 import { differenceOf, mean, sum } from '../stats/descriptive.ts';
 import { type Scale, type Values, weigh } from './measure.ts';
+import { remembered } from './remembered.ts';
 
 export type Sides<T> = { baseline: T; candidate: T };
 
@@ -56,28 +57,29 @@ export interface Need {
 }
 
 /** The pairs that the verdict is on: the fresh ones, where there are any. */
-export function currentPairs<P extends { id: string }>({ main = [], recheck = [] }: Stages<P>): P[] {
+export function currentPairs<P extends { id: string }>({ main = [], recheck }: Stages<P>): P[] {
+  if (!recheck) return main;
   return [...new Map([...main, ...recheck].map((pair) => [pair.id, pair])).values()];
 }
 
 /** The cases that can tell the two variants apart. */
-export function informative(pairs: readonly Pair[]): Pair[] {
+export const informative = remembered((pairs: readonly Pair[]): Pair[] => {
   return pairs.filter((pair) => !pair.identical && pair.baseline.length > 0 && pair.candidate.length > 0);
-}
+});
 
 /** The repeats that the candidate has in every informative case; 0 when there is none. */
-export function repeatsDone(pairs: readonly Pair[]): number {
+export const repeatsDone = remembered((pairs: readonly Pair[]): number => {
   const counts = informative(pairs).map(({ candidate }) => candidate.length);
   return counts.reduce((a, b) => Math.min(a, b), counts[0] ?? 0);
-}
+});
 
 /** The sides whose repeats never differ. A cache would give the same, so they count as one repeat. */
-export function copiedSides(pairs: readonly Pair[]): (keyof Sides<unknown>)[] {
+export const copiedSides = remembered((pairs: readonly Pair[]): (keyof Sides<unknown>)[] => {
   const some = informative(pairs);
   return SIDES.filter(
     (side) => some.some((pair) => pair[side].length > 1) && !some.some(({ varies }) => varies[side]),
   );
-}
+});
 
 /** One piece of evidence: a cluster's errors on one scale, summed for each repeat. */
 export interface Cluster extends Sides<number[]> {
@@ -88,25 +90,34 @@ export interface Cluster extends Sides<number[]> {
 
 /** `count` gives a case's errors on a scale. A case with identical requests adds only to the maximum. */
 export function clustersOf(pairs: readonly Pair[], count: (errors: Values, pair: Pair) => number): Cluster[] {
-  const clusters = new Map<unknown, Cluster>();
+  const clusters: Cluster[] = [];
+  const shared = new Map<string | undefined, Cluster>();
   for (const pair of pairs) {
-    const cluster = clusters.get(pair.cluster ?? pair) ?? {
-      maximum: 0,
-      named: false,
-      baseline: [],
-      candidate: [],
+    const totalsOf = (side: Values[]) => (pair.identical ? [] : side.map((errors) => count(errors, pair)));
+    const own = {
+      maximum: count(pair.maxima, pair),
+      named: pair.named === true,
+      baseline: totalsOf(pair.baseline),
+      candidate: totalsOf(pair.candidate),
     };
-    clusters.set(pair.cluster ?? pair, cluster);
-    cluster.maximum += count(pair.maxima, pair);
-    cluster.named ||= pair.named === true;
-    for (const side of pair.identical ? [] : SIDES) {
-      const totals = cluster[side];
-      // Only a repeat that all of a cluster's cases have is a repeat of the cluster.
-      const shared = totals.length > 0 ? pair[side].slice(0, totals.length) : pair[side];
-      cluster[side] = shared.map((errors, repeat) => (totals[repeat] ?? 0) + count(errors, pair));
-    }
+    const cluster = shared.get(pair.cluster);
+    if (cluster) addTo(cluster, own, pair.identical);
+    else if (clusters.push(own) && pair.cluster !== undefined) shared.set(pair.cluster, own);
   }
-  return [...clusters.values()].map(rotated);
+  return clusters.map(rotated);
+}
+
+function addTo(cluster: Cluster, own: Cluster, identical: boolean): void {
+  cluster.maximum += own.maximum;
+  cluster.named ||= own.named;
+  for (const side of identical ? [] : SIDES) {
+    const totals = cluster[side];
+    // Only a repeat that all of a cluster's cases have is a repeat of the cluster.
+    cluster[side] =
+      totals.length > 0
+        ? own[side].slice(0, totals.length).map((total, repeat) => (totals[repeat] as number) + total)
+        : own[side];
+  }
 }
 
 /** Of unequal repeats a test counts the first ones, so each cluster starts at another and no recording is left out. */
@@ -116,8 +127,13 @@ function rotated(cluster: Cluster, index: number): Cluster {
   return { ...cluster, ...bySide((side) => from(cluster[side])) };
 }
 
+const clustersByScale = remembered((_: readonly Pair[]) => new Map<string, Cluster[]>());
+
 export function clustersOn(pairs: readonly Pair[], scale: Scale): Cluster[] {
-  return clustersOf(pairs, (errors) => weigh(errors, scale));
+  const [known, key] = [clustersByScale(pairs), JSON.stringify(scale)];
+  return known
+    .set(key, known.get(key) ?? clustersOf(pairs, (errors) => weigh(errors, scale)))
+    .get(key) as Cluster[];
 }
 
 /**
@@ -129,7 +145,8 @@ export function totalDifference(
   repeats = Number.POSITIVE_INFINITY,
 ): number {
   const shared = Math.min(repeats, baseline.length, candidate.length);
-  return differenceOf(sum(baseline.slice(0, shared)), sum(candidate.slice(0, shared)));
+  const total = (side: number[]) => sum(side.length === shared ? side : side.slice(0, shared));
+  return differenceOf(total(baseline), total(candidate));
 }
 
 export function meanDifference({ baseline, candidate }: Sides<number[]>): number {

@@ -65,6 +65,7 @@ export function compareMany(options: CompareManyOptions): Promise<CompareManyRes
     const entries = recordVerdicts(
       project,
       session.store,
+      set,
       byId,
       gathered,
       judged,

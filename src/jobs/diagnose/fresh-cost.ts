@@ -5,12 +5,12 @@ import type { Store } from '../../engine/store/store.ts';
 import { InputError } from '../../errors.ts';
 import type { Project } from '../../project/project.ts';
 import { variantFiles } from '../../project/variants.ts';
-import { type Evidence, scoreStages } from '../../score/evidence.ts';
+import type { Evidence } from '../../score/evidence.ts';
 import { makePolicies, type Policies, stalePolicies } from '../../tasks/select/policies.ts';
 import type { Variant } from '../../variants/variant.ts';
-import { nextNeed } from '../../verdict/judge.ts';
 import { type Need, SIDES, type Sides } from '../../verdict/pairs.ts';
 import { variantFrom } from '../load-variant.ts';
+import type { VerdictEntry } from '../past-verdicts.ts';
 
 /** The calls that would bring a past verdict up to date, short of any that their answers lead to. */
 export interface FreshCost {
@@ -26,7 +26,11 @@ export interface FreshCost {
   cost: number | null;
 }
 
-export type FreshCosts = (evidence: Evidence, cases: Map<string, Case>) => Promise<FreshCost>;
+export type FreshCosts = (
+  entry: VerdictEntry,
+  evidence: () => Evidence,
+  need: Need | undefined,
+) => Promise<FreshCost>;
 
 interface TodaysVariant {
   shipped: Variant;
@@ -59,20 +63,19 @@ export function createFreshCosts(project: Project, set: GoldenSet, store: Store 
       throw error;
     }
   };
-  const todayOf = async ({ name, fingerprint }: Evidence['baseline']) => {
+  const todayOf = async ({ name, fingerprint }: VerdictEntry['baseline']) => {
     if (!loaded.has(name)) loaded.set(name, load(name));
     const today = await loaded.get(name);
     return today?.shipped.fingerprint === fingerprint ? today : undefined;
   };
 
-  return async (evidence, cases) => {
-    const need = nextNeed(evidence.plan, scoreStages(evidence.stages, cases));
-    const baseline = await todayOf(evidence.baseline);
-    const candidate = await todayOf(evidence.candidate);
+  return async (entry, readEvidence, need) => {
+    const baseline = await todayOf(entry.baseline);
+    const candidate = await todayOf(entry.candidate);
     if (!baseline || !candidate) {
       return { changedPolicies: [], need: need?.stage, policiesStale: false, calls: null, cost: null };
     }
-    const sides = { baseline, candidate };
+    const [sides, evidence] = [{ baseline, candidate }, readEvidence()];
     const outdated = outdatedCalls(evidence, sides, open);
 
     const wanted = outdated.calls.concat(need ? neededCalls(evidence, need, sides, open) : []);

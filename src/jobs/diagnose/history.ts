@@ -1,22 +1,20 @@
-import { type GoldenSet, openCases } from '../../cases/case.ts';
-import { type Outcome, outcomeOf, sameOutcome } from '../../diagnose/stakes.ts';
-import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
-import { type Comparison, judgeEvidence } from '../../score/comparison.ts';
-import { type Evidence, labelsDigest } from '../../score/evidence.ts';
-import { hasAssertions, measuresOf } from '../../tasks/index.ts';
+import { type Outcome, sameOutcome } from '../../diagnose/stakes.ts';
+import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
+import type { Comparison } from '../../score/comparison.ts';
+import { measuresOf } from '../../tasks/index.ts';
 import type { HoldoutAnswer } from '../../verdict/judge.ts';
-import { type Measure, type Values, valuesOf } from '../../verdict/measure.ts';
+import type { Measure } from '../../verdict/measure.ts';
 import { RULE } from '../../verdict/plan.ts';
 import {
   casesToday,
-  contextOf,
   holdoutAnswer,
+  judgeAgain,
   pastVerdict,
   pastVerdicts,
   storeToRead,
   type VerdictEntry,
 } from '../past-verdicts.ts';
-import { createFreshCosts, type FreshCost, type FreshCosts } from './fresh-cost.ts';
+import { type Rescored, rescoreAll } from './rescore.ts';
 
 export interface HistoryOptions extends ProjectOptions {
   /** Only this verdict, with its full `assessment`. */
@@ -24,19 +22,14 @@ export interface HistoryOptions extends ProjectOptions {
 }
 
 /** A verdict as the ledger has it, and as it stands today. */
-export interface PastVerdict extends Omit<VerdictEntry, 'format' | 'type' | 'replies' | 'order'> {
-  /** Whether its replies are in this store. Without them it cannot be scored again. */
-  stored: boolean;
-  /** Its labels are not today's. Null when that cannot be told without its replies. */
-  labelsChanged: boolean | null;
-  /** From the same replies under today's labels. Error counts are means per repeat. */
-  today?: Outcome & { cases: number; baseline: Values; candidate: Values };
+export interface PastVerdict
+  extends Omit<VerdictEntry, 'format' | 'type' | 'replies' | 'order' | 'basis'>,
+    Rescored {
   /** It was decided by an earlier rule than today's. */
   ruleChanged: boolean;
   /** Today's verdict is another. */
   changed: boolean;
-  /** When its labels have changed: what `compare` would have to ask anew. */
-  fresh?: FreshCost;
+
   /** What `holdout confirm` said of this pair, if it was asked. */
   holdout?: HoldoutAnswer;
   assessment?: Comparison;
@@ -61,62 +54,34 @@ export async function history(options: HistoryOptions = {}): Promise<History> {
   if (entries.length === 0) return { measures: [], verdicts: [] };
   const set = readSet(project);
   const store = storeToRead(project);
-  const freshCosts = createFreshCosts(project, set, store);
-  const verdicts: PastVerdict[] = [];
   try {
-    for (const entry of entries) {
-      const [past, judged] = await rescore(
-        project,
-        set,
-        entry,
-        store?.records.get<Evidence>(entry.replies),
-        freshCosts,
-      );
-      const assessment = options.id !== undefined &&
-        judged && { ...judged, ...contextOf(project, set, entry) };
+    const standings = await rescoreAll(project, set, store, entries);
+    const verdicts: PastVerdict[] = [];
+    for (const [index, entry] of entries.entries()) {
+      const {
+        format: _format,
+        type: _type,
+        order: _order,
+        basis: _basis,
+        replies: _replies,
+        ...recorded
+      } = entry;
+      const standing = standings[index] as Rescored;
+      const changed = standing.today !== undefined && !sameOutcome(entry as Outcome, standing.today);
       verdicts.push({
-        ...past,
+        ...recorded,
+        ruleChanged: entry.rule !== RULE,
+        ...standing,
+        changed,
         holdout: holdoutAnswer(project, set, entry),
-        ...(assessment && { assessment }),
       });
     }
+    if (options.id !== undefined && verdicts[0]?.today) {
+      const past = pastVerdict(project, options.id);
+      verdicts[0].assessment = judgeAgain(project, set, past, casesToday(project, set, past.evidence));
+    }
+    return { measures: measuresOf(set.cases), verdicts };
   } finally {
     store?.close();
   }
-  return { measures: measuresOf(set.cases), verdicts };
-}
-
-async function rescore(
-  project: Project,
-  set: GoldenSet,
-  line: VerdictEntry,
-  evidence: Evidence | undefined,
-  freshCosts: FreshCosts,
-): Promise<[PastVerdict, ReturnType<typeof judgeEvidence>?]> {
-  const { format: _format, type: _type, order: _order, replies: _replies, ...recorded } = line;
-  const entry = { ...recorded, ruleChanged: line.rule !== RULE };
-
-  if (!evidence) {
-    const open = openCases(set).filter(hasAssertions);
-    const labelsChanged = open.length === entry.cases ? labelsDigest(open) !== entry.labels : null;
-    return [{ ...entry, stored: false, labelsChanged, changed: false }];
-  }
-  const cases = casesToday(project, set, evidence);
-  const labelsChanged = labelsDigest(cases.values()) !== entry.labels;
-  if (cases.size === 0) return [{ ...entry, stored: true, labelsChanged, changed: false }];
-  const assessment = judgeEvidence(evidence, cases);
-  const past = {
-    ...entry,
-    stored: true,
-    labelsChanged,
-    today: {
-      ...outcomeOf(assessment),
-      cases: cases.size,
-      baseline: valuesOf(assessment.baseline, assessment.measures),
-      candidate: valuesOf(assessment.candidate, assessment.measures),
-    },
-    changed: !sameOutcome(entry as Outcome, assessment),
-    fresh: labelsChanged ? await freshCosts(evidence, cases) : undefined,
-  };
-  return [past, assessment];
 }

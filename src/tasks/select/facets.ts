@@ -15,23 +15,34 @@ export type FacetsOf = (candidate: Pick<Item, 'name'>) => readonly string[];
 /** The time limit on a pattern is for this many names. */
 const BATCH = 20_000;
 
+/** The names tested so far against the latest facets. A job asks more than once, and the workbench at every view. */
+let tested = { facets: '', byName: new Map<string | undefined, readonly string[]>() };
+const NONE: readonly string[] = [];
+
 /** Tests every name in these cases against every facet, once. */
 export function matchFacets(facets: Facets, cases: readonly Case[]): FacetsOf {
-  const byName = new Map<string | undefined, string[]>();
-  if (Object.keys(facets).length === 0) return () => [];
-  const candidates = cases.flatMap((testCase) => (isSelect(testCase) ? testCase.candidates : []));
-  const names = [...new Set(candidates.flatMap(({ name }) => name ?? []))];
+  if (Object.keys(facets).length === 0) return () => NONE;
+  if (tested.facets !== JSON.stringify(facets))
+    tested = { facets: JSON.stringify(facets), byName: new Map() };
+  const { byName } = tested;
+  const names = cases.flatMap((testCase) =>
+    isSelect(testCase)
+      ? testCase.candidates.flatMap(({ name }) => (name && !byName.has(name) ? name : []))
+      : [],
+  );
   for (let start = 0; start < names.length; start += BATCH) {
     const batch = names.slice(start, start + BATCH);
     const texts = batch.map(foldI);
-    for (const [facet, pattern] of Object.entries(facets)) {
-      const hits = matchEach(foldI(pattern), texts);
-      for (const [index, name] of batch.entries()) {
-        if (hits[index]) byName.set(name, [...(byName.get(name) ?? []), facet]);
-      }
+    const hits = Object.entries(facets).map(([facet, pattern]) => ({
+      facet,
+      hit: matchEach(foldI(pattern), texts),
+    }));
+    for (const [index, name] of batch.entries()) {
+      const own = hits.filter(({ hit }) => hit[index]);
+      byName.set(name, own.length > 0 ? own.map(({ facet }) => facet) : NONE);
     }
   }
-  return ({ name }) => byName.get(name) ?? [];
+  return ({ name }) => byName.get(name) ?? NONE;
 }
 
 /** A regular expression does not pair İ with i, nor I with ı, when it ignores letter case. */

@@ -13,7 +13,14 @@ export function twinFindings(cases: SelectCase[], facetsOf: FacetsOf): Suspicion
   const keyOf = createNameKey();
   return cases.flatMap((testCase) => {
     const byKey = new Map<string, Item[]>();
-    for (const item of testCase.candidates) {
+    // Twins have the same digits, which rules most names out before their words are read.
+    const digits = testCase.candidates.map(({ name = '' }) => digitCounts(name));
+    const [accepted, rejected] = ['accept', 'reject'].map(
+      (wanted) => new Set(digits.filter((_, at) => testCase.candidates[at]?.label === wanted)),
+    );
+    for (const item of testCase.candidates.filter(
+      (_, at) => accepted?.has(digits[at] as number) && rejected?.has(digits[at] as number),
+    )) {
       const name = item.label && keyOf(item.name ?? '');
       if (!name) continue;
       const key = `${name}\n${facetsOf(item).join()}`;
@@ -41,6 +48,16 @@ function createNameKey(): (name: string) => string {
       .map((token) => folded.get(token) ?? fold(token))
       .sort()
       .join(' ');
+}
+
+/** A number that is the same for names with the same digits, in any order. */
+function digitCounts(name: string): number {
+  let counts = 0;
+  for (let at = 0; at < name.length; at++) {
+    const digit = name.charCodeAt(at) - 48;
+    if (digit >= 0 && digit <= 9) counts += 8 ** digit;
+  }
+  return counts;
 }
 
 function twinFinding(testCase: SelectCase, twins: Item[]): Suspicion {
