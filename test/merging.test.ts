@@ -89,3 +89,25 @@ test('groups that took one letter are kept apart, and a case that one branch tra
   const nameOf = ({ group }) => groups.find(({ letter }) => letter === group).name;
   expect([standing, candidates.map(nameOf)]).toEqual(['train', ['black', 'green', 'pots', 'iced', 'towels']]);
 });
+
+test('new cases are matched as an import matches them, and none stays held out beside a like one in the open', async () => {
+  const products = (query, split) => `${query},1,Plain,accept,${split}\n`;
+  const { dir, cases } = await conflicted(
+    async ({ add }) => {
+      await add(
+        `query,id,name,label,split\n${['Olive Oil', 'tomatoes', 'rice'].map((query) => products(query, 'holdout')).join('')}`,
+      );
+      await add('input,lang,expected\nhi,en,hello');
+    },
+    async ({ add }) => {
+      await add(`query,id,name,label,split\n${products('olive oil', '')}${products('tomato', '')}`);
+      await add('input,lang,expected\nhi,tr,merhaba');
+    },
+  );
+  expect((await merge({ dir })).leftHoldout).toEqual(['Olive Oil', 'tomatoes']);
+  expect(
+    cases()
+      .map(({ id, query, standing }) => `${id ?? query} ${standing}`)
+      .slice(2),
+  ).toEqual(['Olive Oil train', 'tomatoes train', 'rice holdout', 'hi train', 'tomato train', 'hi #2 train']);
+});

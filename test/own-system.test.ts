@@ -207,6 +207,14 @@ describe('a command', () => {
   });
 });
 
+test('a command is sent nothing more from its queue after a stop', async () => {
+  const query = await command('() => reply({ accept: [] })');
+  const stopping = new AbortController();
+  const asked = ['a', 'b'].map((text) => query(text, { stop: stopping.signal }));
+  stopping.abort();
+  expect((await Promise.allSettled(asked)).map(({ status }) => status)).toEqual(['fulfilled', 'rejected']);
+});
+
 test('an address gets its headers, and its statuses are read', async () => {
   const url = await listen(async (request, response) => {
     const { query } = await json(request);

@@ -213,6 +213,19 @@ describe("OpenAI's two APIs", () => {
     expect(received).toMatchObject([{ url, body }]);
   });
 
+  test('commentary is no part of the answer', async () => {
+    const [answer] = response().body.output;
+    const { address } = await recording(() =>
+      response({
+        output: [
+          { ...answer, phase: 'commentary' },
+          { ...answer, phase: 'final_answer' },
+        ],
+      }),
+    );
+    expect((await ask(await modelAt('openai', address, { name: 'gpt-5-codex' }))).text).toBe('ok');
+  });
+
   test('a deployment is sent on to Responses once, and a gateway without it back to Chat Completions', async () => {
     const azure = await recording((sent) =>
       sent.url.endsWith('/responses') ? response() : error(400, 'Please use /v1/responses instead.'),

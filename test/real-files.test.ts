@@ -4,6 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { audit, exportTable, group, importTable, run } from '../src/index.ts';
 import { LIMITS } from '../src/limits.ts';
 import { formatWorkbook } from '../src/tables/write-workbook.ts';
+import { holds } from '../src/tasks/answer/checks.ts';
 import { makeProject, makeSet } from './project.ts';
 
 /** Imports the first of these files, and gives the set's cases. */
@@ -27,6 +28,13 @@ test("a row's own id is never taken for the product's", async () => {
   );
   const bySku = { ...files('sku'), 'shop.csv': 'id,sku,name\n1,2,Stand\n2,3,Screen\n3,1,Cable' };
   expect(named(await itemsOf(bySku, { catalog: 'shop.csv', columns: { id: 'sku' } }))).toEqual(right);
+  const twoIds = (rows) =>
+    itemsOf(
+      { 'in.csv': 'query,id,label\ntv,3,1', 'shop.csv': `id,product_id,name\n${rows}` },
+      { catalog: 'shop.csv' },
+    );
+  expect(named(await twoIds('1,3,Screen\n2,4,Cable'))).toEqual(['Screen: accept']);
+  await expect(twoIds('1,3,Screen\n3,4,Cable')).rejects.toThrow('fit "id" and "product_id" alike');
   expect(await imported({ 'in.csv': 'id,input,product_id,expected\n1,Hi,77,greeting' })).toMatchObject([
     { id: '1', fields: { product_id: '77' } },
   ]);
@@ -60,11 +68,11 @@ test('a stray quote never joins rows, and a cell of several lines stays whole', 
 test('Excel cells are read as they are shown', async () => {
   const parts = unzipSync(
     formatWorkbook(
-      ['query', 'id', 'price', 'share', 'opens', 'day'],
-      [['tv', 6100, 1249.5, 0.15, 9.5 / 24, 46023]],
+      ['query', 'id', 'price', 'share', 'opens', 'day', 'code'],
+      [['tv', 6100, 1249.5, 0.15, 9.5 / 24, 46023, 8690504012345]],
     ),
   );
-  const styles = { B2: 164, C2: 165, D2: 9, E2: 20, F2: 14 };
+  const styles = { B2: 164, C2: 165, D2: 9, E2: 20, F2: 14, G2: 11 };
   const formats =
     '<numFmts><numFmt numFmtId="164" formatCode="00000"/><numFmt numFmtId="165" formatCode="#,##0 &quot;TL&quot;"/></numFmts>';
   const edit = (name, change) =>
@@ -78,10 +86,14 @@ test('Excel cells are read as they are shown', async () => {
     ),
   );
   edit('xl/worksheets/sheet1.xml', (xml) =>
-    xml.replace(/r="([B-F]2)"/g, (all, cell) => `${all} s="${2 + Object.keys(styles).indexOf(cell)}"`),
+    xml.replace(/r="([B-G]2)"/g, (all, cell) => `${all} s="${2 + Object.keys(styles).indexOf(cell)}"`),
   );
   expect(await itemsOf({ 'in.xlsx': zipSync(parts) })).toEqual([
-    { id: '06100', price: 1249.5, fields: { share: '15%', opens: '09:30', day: '2026-01-01' } },
+    {
+      id: '06100',
+      price: 1249.5,
+      fields: { share: '15%', opens: '09:30', day: '2026-01-01', code: 8690504012345 },
+    },
   ]);
 });
 
@@ -94,6 +106,15 @@ test('numbers in JSON Lines stay as they are written', async () => {
       price: 3.1,
       fields: { size: '3.10', stock: 4, maker: '{"id":90071992547409931}' },
     },
+  ]);
+});
+
+test('a check tells long numbers apart', () => {
+  const check = { type: 'field', path: 'id', value: '12345678901234567891' };
+  expect(['891', '000', '892'].map((end) => holds(check, `{"id":12345678901234567${end}}`))).toEqual([
+    true,
+    false,
+    false,
   ]);
 });
 

@@ -38,6 +38,14 @@ test('with no output limit, replies that turn a thousand times longer do not pas
   expect(tokens).toBe(190_100);
 });
 
+test('a failed call whose tokens the server stated counts against the limit', async () => {
+  const { run, calls } = await labelledProject(() => ({ ...lasting(1000), finish: 'error' }), {
+    a: { price, maxTokens: 1000 },
+  });
+  expect((await run('run', 'a', '--max-cost', '0.05')).stderr).toContain('with $0.0500 spent');
+  expect(calls.length).toBe(5);
+});
+
 test('a run that just fits is finished, and the default limit is five dollars', async () => {
   const { run, json, calls } = await labelledProject(() => lasting(25_000), { a: { price } });
   expect((await json('run', 'a', '--repeats', '1', '--max-cost', '2')).spent).toBeCloseTo(2);

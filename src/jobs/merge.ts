@@ -8,7 +8,7 @@ import { writeWhole } from '../files/write.ts';
 import { LIMITS } from '../limits.ts';
 import { openProject, type ProjectOptions, readSet } from '../project/project.ts';
 import { emptySet, parseGolden } from '../set/file.ts';
-import { type Branch, type Disagreement, mergeSets } from '../set/merge.ts';
+import { type Branch, type Disagreement, type MergedSets, mergeSets } from '../set/merge.ts';
 import { type SetTotals, totalsOf } from '../set/totals.ts';
 import { replaceGolden } from '../set/update.ts';
 import { clip, count } from '../text/phrases.ts';
@@ -25,6 +25,8 @@ export interface MergeResult extends SetTotals {
   files: string[];
   /** Decided by `prefer`. */
   disagreements: Disagreement[];
+  /** Cases that one branch held out, while the other had them, or a near-duplicate, in the open. */
+  leftHoldout: string[];
 }
 
 /**
@@ -46,7 +48,9 @@ export async function merge(options: MergeOptions = {}): Promise<MergeResult> {
       'git shows no conflict in the set, the policies or the ledger. Run this when `git merge` or `git rebase` has stopped on one.',
     );
   }
-  const disagreements = conflicted.includes(setPath) ? await mergeSet(setPath, prefer) : [];
+  const { disagreements = [], leftHoldout = [] } = conflicted.includes(setPath)
+    ? await mergeSet(setPath, prefer)
+    : {};
   if (conflicted.includes(ledgerPath)) {
     const lines = [2, 3].flatMap((stage) => versionOf(ledgerPath, stage)?.split(/\r?\n/) ?? []);
     await writeWhole(ledgerPath, `${[...new Set(lines)].filter(Boolean).join('\n')}\n`);
@@ -56,10 +60,10 @@ export async function merge(options: MergeOptions = {}): Promise<MergeResult> {
   if (written.length > 0) await writePolicies(options);
   const files = [...new Set([...conflicted, ...written])];
   for (const path of files) git(path, 'add', '--', basename(path));
-  return { files: files.map(shownPath), ...totalsOf(readSet(project).cases), disagreements };
+  return { files: files.map(shownPath), ...totalsOf(readSet(project).cases), disagreements, leftHoldout };
 }
 
-async function mergeSet(path: string, prefer: Branch | undefined): Promise<Disagreement[]> {
+async function mergeSet(path: string, prefer: Branch | undefined): Promise<MergedSets> {
   const file = shownPath(path);
   const [base, ours = emptySet(), theirs = emptySet()] = ['the common base', 'our side', 'their side'].map(
     (name, index) => {
@@ -67,7 +71,8 @@ async function mergeSet(path: string, prefer: Branch | undefined): Promise<Disag
       return text ? parseGolden(text, `${file} (${name})`) : undefined;
     },
   );
-  const { set, disagreements } = mergeSets({ base, ours, theirs }, prefer ?? 'ours');
+  const merged = mergeSets({ base, ours, theirs }, prefer ?? 'ours');
+  const { set, disagreements } = merged;
   if (disagreements.length > 0 && !prefer) {
     const listed = disagreements
       .slice(0, 20)
@@ -83,7 +88,7 @@ async function mergeSet(path: string, prefer: Branch | undefined): Promise<Disag
   }
   // Reading it back checks it, and puts its keys in their usual order.
   await replaceGolden(path, parseGolden(JSON.stringify(set), file));
-  return disagreements;
+  return merged;
 }
 
 /** A conflicted file as git keeps it: 1 is the common base, 2 ours and 3 theirs. */

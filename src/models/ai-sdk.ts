@@ -42,7 +42,7 @@ export function askLanguageModel(model: LanguageModelV3, optionsKey: string): As
     const { content, finishReason, usage, warnings, response } = await model.doGenerate(options);
     const call = content.find((part) => part.type === 'tool-call' && !part.providerExecuted);
     return {
-      text: content.map((part) => (part.type === 'text' ? part.text : '')).join(''),
+      text: content.map((part) => (part.type === 'text' && !isCommentary(part) ? part.text : '')).join(''),
       toolCall: call && readToolCall(call as LanguageModelV3ToolCall),
       finish: unfinishedResponse(response?.body) ?? finishReason,
       ...readUsage(usage),
@@ -87,12 +87,16 @@ function readToolChoice(choice: string): LanguageModelV3CallOptions['toolChoice'
 async function readStream(stream: ReadableStream<LanguageModelV3StreamPart>): Promise<RawReply> {
   const rawReply: RawReply = { text: '', finish: {}, dropped: [] };
   let [hasEnded, tellsReasons] = [false, false];
+  const commentary = new Set<string>();
   for await (const part of stream) {
     if (('delta' in part && part.delta) || part.type === 'tool-call')
       rawReply.firstTokenAt ??= performance.now();
     switch (part.type) {
+      case 'text-start':
+        if (isCommentary(part)) commentary.add(part.id);
+        break;
       case 'text-delta':
-        rawReply.text += part.delta;
+        if (!commentary.has(part.id)) rawReply.text += part.delta;
         break;
       case 'tool-call':
         if (!part.providerExecuted) rawReply.toolCall ??= readToolCall(part);
@@ -128,6 +132,11 @@ async function readStream(stream: ReadableStream<LanguageModelV3StreamPart>): Pr
   return rawReply;
 }
 
+/** What a model says on its way to the answer, in OpenAI's Responses format. */
+function isCommentary({ providerMetadata = {} }: { providerMetadata?: SharedV3ProviderOptions }): boolean {
+  return Object.values(providerMetadata).some(({ phase }) => phase === 'commentary');
+}
+
 /** Arguments that are not JSON stay text, for the parser to refuse. */
 function readToolCall({ toolName, input }: LanguageModelV3ToolCall): RawReply['toolCall'] {
   return { name: toolName, input: parseJson(input) ?? input };
@@ -159,8 +168,8 @@ function readUsage({
 
 /** The adapter takes a response that is queued, cancelled or incomplete for no stated reason as a stop. */
 function unfinishedResponse(body: unknown): RawReply['finish'] | undefined {
-  const { object, status, incomplete_details: details } = Object(body);
-  return object === 'response' && status && status !== 'completed'
+  const { output, status, incomplete_details: details } = Object(body);
+  return Array.isArray(output) && status && status !== 'completed'
     ? { raw: details?.reason ?? status }
     : undefined;
 }

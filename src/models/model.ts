@@ -73,6 +73,8 @@ export interface Reply {
 export interface CallOptions {
   /** Aborts on a timeout, or when the command is stopped a second time. */
   signal: AbortSignal;
+  /** Once aborted, a model with a queue of its own sends no more of it. */
+  stop?: AbortSignal;
   stream: boolean;
 }
 
@@ -100,6 +102,8 @@ export class CallError extends Error {
   override readonly name = 'CallError';
   readonly failure: Failure;
   readonly retryAfterMs: number | undefined;
+  /** What the server says it used before the call failed, which is billed all the same. */
+  billed?: Pick<Reply, 'usage' | 'cost'>;
 
   constructor(message: string, failure: Failure, retryAfterMs?: number) {
     super(message);

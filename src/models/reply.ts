@@ -36,8 +36,10 @@ export async function awaitReply(
   { request, label, redact, signal }: Call,
 ): Promise<Reply> {
   const start = performance.now();
+  let billed: CallError['billed'];
   try {
     const rawReply = await ask();
+    if (rawReply.usage) billed = { usage: rawReply.usage, cost: rawReply.cost };
     const last = performance.now() - start;
     const latency =
       rawReply.firstTokenAt === undefined ? { last } : { first: rawReply.firstTokenAt - start, last };
@@ -49,7 +51,7 @@ export async function awaitReply(
       if (!(error instanceof Rejection)) throw error;
       return redact.reply(replyToRejection(error, request, label));
     } catch (failure) {
-      throw redact.error(failure);
+      throw Object.assign(redact.error(failure), billed && { billed });
     }
   }
 }

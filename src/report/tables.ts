@@ -89,13 +89,17 @@ export function describeTotals({ cases, holdoutCases, assertions, unlabelled }: 
 }
 
 export function describeSetMerge(result: MergeResult): Document {
-  const { files, disagreements } = result;
+  const { files, disagreements, leftHoldout } = result;
+  const left =
+    leftHoldout.length > 0
+      ? ` ${examples(leftHoldout)} left the holdout, since the other branch had the same or a like case in the open.`
+      : '';
   const rows = disagreements.map((each) =>
     [each.case, each.on, each.ours, each.theirs].map((text) => clip(text, 50)),
   );
   return [
     { type: 'heading', text: `Merged and staged ${files.join(', ')}` },
-    { type: 'text', text: `The set has ${describeTotals(result)}.` },
+    { type: 'text', text: `The set has ${describeTotals(result)}.${left}` },
     ...(rows.length > 0
       ? [
           {

@@ -1,9 +1,11 @@
-import { type Case, caseId, type GoldenSet, seedOf } from '../cases/case.ts';
+import { type Case, caseId, casesById, type GoldenSet, seedOf } from '../cases/case.ts';
 import type { AnswerCase, Check } from '../tasks/answer/case.ts';
 import { checkHeader } from '../tasks/answer/check-columns.ts';
 import { type Item, isSelect, type SelectCase } from '../tasks/select/case.ts';
 import { addGroup } from '../tasks/select/groups.ts';
+import { namedAsOurs } from './merge-names.ts';
 import { mergeKeys, mergeList, mergeValue, partOf, type Versions } from './merge-values.ts';
+import { familiesOf } from './split.ts';
 
 export type Branch = 'ours' | 'theirs';
 
@@ -14,15 +16,21 @@ export interface Disagreement extends Record<Branch, string> {
   on: string;
 }
 
+export interface MergedSets {
+  set: GoldenSet;
+  disagreements: Disagreement[];
+
+  leftHoldout: string[];
+}
+
 type Both<T> = Versions<T> & Record<Branch, T>;
 /** Notes a disagreement, and says whose label to take. */
 type Disagree = (on: string, ours: string, theirs: string) => Branch;
 
 /** Two branches' sets as one. Where their labels disagree it takes those of `prefer`, and lists them. */
-export function mergeSets(
-  sets: Both<GoldenSet>,
-  prefer: Branch,
-): { set: GoldenSet; disagreements: Disagreement[] } {
+export function mergeSets(given: Both<GoldenSet>, prefer: Branch): MergedSets {
+  const named = namedAsOurs(given.theirs.cases, given.ours.cases, given.base?.cases);
+  const sets = { ...given, theirs: { ...given.theirs, cases: named } };
   const disagreements: Disagreement[] = [];
   const cases = mergeList(
     partOf(sets, (set) => set.cases),
@@ -49,18 +57,48 @@ export function mergeSets(
       if (id.endsWith(`-${testCase.serial}`)) settled[id.replace(/\d+$/, String(serial))] = stamp;
     }
   }
-  return { set: { ...set, settled: Object.keys(settled).length > 0 ? settled : undefined }, disagreements };
+  const leftHoldout = openExposed(cases, [sets.ours, sets.theirs]);
+  return {
+    set: { ...set, settled: Object.keys(settled).length > 0 ? settled : undefined },
+    disagreements,
+    leftHoldout,
+  };
+}
+
+/** Opens, in place, each holdout case that only the merge has put beside an open one like it. Names all that left. */
+function openExposed(cases: Case[], branches: GoldenSet[]): string[] {
+  const sides = branches.map((set) => casesById(set.cases));
+  const exposed = new Set(
+    familiesOf(cases).flatMap((family) => {
+      const open = family.filter(({ standing }) => standing !== 'holdout');
+      const complete = sides.filter((side) => open.every((each) => side.has(caseId(each))));
+      return open.length === 0
+        ? []
+        : family.filter(
+            (each) => each.standing === 'holdout' && !complete.some((side) => side.has(caseId(each))),
+          );
+    }),
+  );
+  for (const [index, each] of cases.entries())
+    if (exposed.has(each)) cases[index] = { ...each, standing: 'train' };
+  const wasHeld = (id: string) => sides.some((side) => side.get(id)?.standing === 'holdout');
+  return cases
+    .filter(({ standing }) => standing === 'train')
+    .map(caseId)
+    .filter(wasHeld);
 }
 
 /** A case that either branch has used in the open cannot be held out. */
-function openness({ standing, split }: Case): number {
-  return standing === 'seen' ? 3 : standing === 'holdout' ? 1 : split ? 2 : 0;
+function openness({ standing, split }: Case, base: Case | undefined): number {
+  return standing === 'seen' ? 3 : standing === 'holdout' ? 1 : split || !base ? 2 : 0;
 }
 
 function mergeCase(versions: Both<Case>, disagree: Disagree): Case {
   const { ours, theirs } = versions;
   if (ours.kind !== theirs.kind) return versions[disagree('its kind', ours.kind, theirs.kind)];
-  const { standing, split } = openness(theirs) > openness(ours) ? theirs : ours;
+  if (!versions.base && ours.query !== theirs.query)
+    return versions[disagree('its query', ours.query, theirs.query)];
+  const { standing, split } = openness(theirs, versions.base) > openness(ours, versions.base) ? theirs : ours;
   const slices = mergeList(
     partOf(versions, (each) => each.slices),
     String,

@@ -28,10 +28,7 @@ export function isUnsplit(testCase: Case): boolean {
 
 /** Places the cases that have no side yet. The draw depends on the seed and the terms, not on their order. */
 export function planSplit(cases: Case[], { size, seed, exposure }: SplitRules): Placement[] {
-  const similar = new Map(
-    nearDuplicates(cases, ({ query }) => query).flatMap((some) => some.map((testCase) => [testCase, some])),
-  );
-  const clusters = linked(cases, (testCase) => [testCase.cluster, similar.get(testCase)].filter(Boolean));
+  const clusters = familiesOf(cases);
   const clustered = new Set(clusters.flat());
   const families = [
     ...clusters,
@@ -64,4 +61,12 @@ export function planSplit(cases: Case[], { size, seed, exposure }: SplitRules): 
     for (const testCase of members) placements.push({ testCase, standing });
   }
   return placements;
+}
+
+/** The cases that must stand on one side: near-duplicates, and those of one cluster. */
+export function familiesOf(cases: Case[]): Case[][] {
+  const similar = new Map(
+    nearDuplicates(cases, ({ query }) => query).flatMap((some) => some.map((testCase) => [testCase, some])),
+  );
+  return linked(cases, (testCase) => [testCase.cluster, similar.get(testCase)].filter(Boolean));
 }

@@ -10,7 +10,7 @@ const BUILT_IN: Record<string, string> = {
     4: '#,##0.00',
     9: '0%',
     10: '0.00%',
-    11: '0.00E+00',
+
     12: '# ?/?',
     13: '# ??/??',
   },
@@ -36,7 +36,9 @@ export function shownCells(workbook: Buffer, sheetName: string): Map<string, str
   const formats = Array.from(
     tags(/cellXfs[\s>].*cellXfs>/s.exec(styles)?.[0] ?? '', 'xf'),
     ({ numFmtId = '' }) => custom.get(numFmtId) ?? BUILT_IN[numFmtId],
-  ).map((code) => (/^(general|@)$/i.test(code ?? '') ? undefined : code));
+  )
+    // Scientific notation hides digits, which would make one id of many.
+    .map((code) => (/^(general|@)$|[0#]e[+-]/i.test(code ?? '') ? undefined : code));
   const shown = new Map<string, string>();
   if (!formats.some(Boolean)) return shown;
   const book = read('xl/workbook.xml');

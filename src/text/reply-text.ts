@@ -9,11 +9,11 @@ export function withoutThinking(text: string): string {
 }
 
 /** The JSON value that a text is, or that its one code fence holds; undefined if there is none. */
-export function jsonIn(text: string): unknown {
+export function jsonIn(text: string, parse?: (text: string) => unknown): unknown {
   const pieces = text.split('```');
-  const whole = parseJson(text);
+  const whole = parseJson(text, parse);
   return whole === undefined && pieces.length === 3
-    ? parseJson(pieces[1]?.replace(/^json/i, '') ?? '')
+    ? parseJson(pieces[1]?.replace(/^json/i, '') ?? '', parse)
     : whole;
 }
 

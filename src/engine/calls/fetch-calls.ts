@@ -85,7 +85,8 @@ export async function fetchCalls(calls: Call[], context: FetchContext): Promise<
         else if (outages.unreachable(modelRef, error)) stop(new CallError(error.message, 'exhausted'));
         // Only a call that reached the server can have been redrawn.
         if (!isUnreachable(error)) context.noteFailure(call, error);
-        pay(0);
+        const { billed } = Object(error) as CallError;
+        pay(billed ? costs.learn(call, { status: 'invalid', text: '', ...billed } as Reply) : 0);
       },
     });
   };

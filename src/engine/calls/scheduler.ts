@@ -93,7 +93,7 @@ export function createScheduler({ concurrency, retries, limits }: SchedulerOptio
         controller.abort(new CallError(`no reply within ${seconds} s (the timeout)`, 'passing'));
       timer = setTimeout(late, seconds * 1000);
       inFlight.add(controller);
-      const reply = await opened.call(request, { signal: controller.signal, stream });
+      const reply = await opened.call(request, { signal: controller.signal, stop, stream });
       options.after?.(reply);
       for (const limiter of applying) limiter.correct(reply.usage ? tokensOf(reply.usage) - guess : 0);
       speedUp();

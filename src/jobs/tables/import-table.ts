@@ -11,7 +11,7 @@ import { type SetTotals, totalsOf } from '../../set/totals.ts';
 import { updateGolden } from '../../set/update.ts';
 import { fieldName } from '../../tables/fields.ts';
 import { withItemId } from '../../tables/item-id.ts';
-import { readTable } from '../../tables/read-table.ts';
+import { cellOf, readTable } from '../../tables/read-table.ts';
 import { isSliceHeader, type SetTable, wantedColumns } from '../../tables/set-columns.ts';
 import type { AcceptOptions } from '../../tables/values.ts';
 import { readAnswerRows } from '../../tasks/answer/import-rows.ts';
@@ -114,7 +114,10 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
   const catalog = options.catalog
     ? await readCatalog(resolve(dir, options.catalog), {
         ...options,
-        joinedOn: selectTable?.head[selectTable.at.id ?? -1],
+        joinedOn: selectTable && {
+          header: selectTable.head[selectTable.at.id ?? -1] ?? '',
+          ids: selectTable.rows.map((row) => cellOf(selectTable, row, 'id')),
+        },
       })
     : undefined;
   const notInCatalog = catalog ? countNotInCatalog(selectTable ?? table, catalog) : 0;

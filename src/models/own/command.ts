@@ -1,5 +1,6 @@
 import { InputError } from '../../errors.ts';
 import { parseJson } from '../../text/parse-json.ts';
+import { CallError } from '../model.ts';
 import type { Surroundings } from '../settings.ts';
 import type { System } from './result.ts';
 import { splitCommand } from './split-command.ts';
@@ -12,6 +13,7 @@ const LOG_KEYS = ['level', 'levelname', 'severity', 'msg', 'event'];
 interface Question {
   id: number;
   line: string;
+  stop?: AbortSignal;
   onSent(): void;
   done(result: unknown): void;
   fail(error: unknown): void;
@@ -41,6 +43,10 @@ export function commandSystem(command: string | string[], surroundings: Surround
 
   const sendMore = () => {
     for (const question of unsent) {
+      if (question.stop?.aborted) {
+        question.fail(new CallError('Stopped before it was sent', 'exhausted'));
+        continue;
+      }
       current ??= start();
       if (current.newestId === undefined && current.sent.size > 0) return;
       unsent.delete(question);
@@ -84,7 +90,7 @@ export function commandSystem(command: string | string[], surroundings: Surround
 
   return {
     name,
-    ask(asked, signal, onSent) {
+    ask(asked, signal, onSent, stop) {
       signal.throwIfAborted();
       return new Promise((resolve, reject) => {
         const id = ++lastId;
@@ -102,7 +108,7 @@ export function commandSystem(command: string | string[], surroundings: Surround
           /[\u0085\u2028\u2029]/g,
           (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
         );
-        const question: Question = { id, line, onSent, done: leave(resolve), fail: leave(reject) };
+        const question: Question = { id, line, stop, onSent, done: leave(resolve), fail: leave(reject) };
         signal.addEventListener('abort', abort);
         unsent.add(question);
         sendMore();

@@ -29,7 +29,10 @@ export async function createOwnSystem(settings: OwnSettings, surroundings: Surro
         start = performance.now();
       };
       try {
-        const reply = readResult(await system.ask(toQuestion(request), options.signal, onSent), system.name);
+        const reply = readResult(
+          await system.ask(toQuestion(request), options.signal, onSent, options.stop),
+          system.name,
+        );
         if (reply.text.length > LIMITS.replyBytes) {
           throw new CallError(`The reply is over the limit of ${megabytes(LIMITS.replyBytes)}.`, 'final');
         }

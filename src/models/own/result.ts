@@ -8,7 +8,7 @@ export interface System {
   /** How messages name it. */
   name: string;
   /** `onSent` restarts the clock, for a system that had to load or had a queue. */
-  ask(question: JsonObject, signal: AbortSignal, onSent: () => void): Promise<unknown>;
+  ask(question: JsonObject, signal: AbortSignal, onSent: () => void, stop?: AbortSignal): Promise<unknown>;
   close?(): Promise<void>;
 }
 

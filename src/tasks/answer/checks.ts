@@ -1,4 +1,5 @@
 import { valueAt } from '../../text/dotted-path.ts';
+import { formatExact, parseExact } from '../../text/exact-json.ts';
 import { matchEach } from '../../text/pattern.ts';
 import { jsonIn } from '../../text/reply-text.ts';
 import { termKey } from '../../text/term.ts';
@@ -19,18 +20,20 @@ export function holds(check: Check, text: string, grades?: Record<string, boolea
     case 'pattern':
       return matchEach(check.value, [text.trim()])[0];
     case 'field': {
-      const json = jsonIn(text);
-      return json === undefined ? undefined : sameValue(valueAt(json, check.path ?? ''), check.value);
+      // JavaScript would round a longer number, and take its neighbours for it.
+      const parse = /\d{16}/.test(check.value) ? parseExact : undefined;
+      const json = jsonIn(text, parse);
+      return json === undefined ? undefined : sameValue(valueAt(json, check.path ?? ''), check.value, parse);
     }
     default:
       return grades?.[checkKey(check)];
   }
 }
 
-function sameValue(found: unknown, wanted: string): boolean {
+function sameValue(found: unknown, wanted: string, parse?: typeof parseExact): boolean {
   if (typeof found === 'string') return termKey(found) === termKey(wanted);
-  const expected = jsonIn(wanted) ?? jsonIn(wanted.toLowerCase());
-  return found !== undefined && JSON.stringify(found) === JSON.stringify(expected);
+  const expected = jsonIn(wanted, parse) ?? jsonIn(wanted.toLowerCase());
+  return found !== undefined && formatExact(found) === formatExact(expected);
 }
 
 /** A check in words, for lists of errors. */

@@ -25,7 +25,10 @@ export function newAnswerCase({ query, id }: AnswerRows, serial: number): Answer
  * Gives an id to rows that have none but need one. They are the set's case with the same query and
  * fields; or the only case of that query, if no field contradicts it; or else a new case.
  */
-export function identifyAnswers(incoming: AnswerRows[], cases: Case[]): AnswerRows[] {
+export function identifyAnswers<Rows extends Pick<Case, 'id' | 'query' | 'fields'>>(
+  incoming: Rows[],
+  cases: Case[],
+): Rows[] {
   const inputOf = ({ query, fields = {} }: { query: string; fields?: Fields }) =>
     JSON.stringify([query, Object.entries(fields).map(String).sort()]);
   const byId = casesById(cases);
@@ -55,7 +58,7 @@ export function identifyAnswers(incoming: AnswerRows[], cases: Case[]): AnswerRo
   });
 }
 
-function agree(a: Fields = {}, b: Fields = {}): boolean {
+export function agree(a: Fields = {}, b: Fields = {}): boolean {
   return Object.keys(a).every((name) => !Object.hasOwn(b, name) || String(a[name]) === String(b[name]));
 }
 

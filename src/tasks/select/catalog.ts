@@ -1,8 +1,8 @@
 import { InputError } from '../../errors.ts';
-import { type Columns, headerKey, ID, NAME, PRICE } from '../../tables/columns.ts';
+import { type Columns, headerKey, ID, matchColumns, NAME, PRICE } from '../../tables/columns.ts';
 import { fieldColumns } from '../../tables/fields.ts';
 import type { DecimalMark } from '../../tables/numbers.ts';
-import { cellOf, readTable } from '../../tables/read-table.ts';
+import { cellOf, readTable, type Table } from '../../tables/read-table.ts';
 import { amountReader, clash, idOf } from '../../tables/values.ts';
 import type { Item } from './case.ts';
 
@@ -19,8 +19,8 @@ export interface CatalogOptions {
   decimal?: DecimalMark;
   /** The headers of the id, name and price, where they are not the usual ones. */
   headers?: Partial<Record<'id' | 'name' | 'price', string>>;
-  /** The header of the ids that will be looked up. A column of the same name is the catalogue's id. */
-  joinedOn?: string;
+  /** The ids that will be looked up, and their header. A column of the same name is the catalogue's id. */
+  joinedOn?: { header: string; ids: string[] };
 }
 
 /** A table of products, by id. */
@@ -32,10 +32,10 @@ export async function readCatalog(path: string, options: CatalogOptions): Promis
     price: { ...PRICE, chosen: headers.price },
   };
   const read = await readTable(path, { columns, encoding, encodingSetting: '--catalog-encoding' });
-  const same = read.head.findIndex(
-    (header) => options.joinedOn && headerKey(header) === headerKey(options.joinedOn),
-  );
-  const table = same >= 0 ? { ...read, at: { ...read.at, id: same } } : read;
+  const table = {
+    ...read,
+    at: { ...read.at, id: options.joinedOn ? joinColumn(read, options.joinedOn) : read.at.id },
+  };
   if (table.rows.length === 0) throw new InputError('the catalogue has no products.', { file: table.file });
   const priceOf = amountReader(table, 'price', decimal);
   const fields = fieldColumns(table, Object.values(table.at));
@@ -58,4 +58,32 @@ export async function readCatalog(path: string, options: CatalogOptions): Promis
     }
   }
   return { products, fields: fields.names, withheld: fields.withheld };
+}
+
+/** A bare `id` may be the row's own, so beside `product_id` the column that holds more of the ids is taken. */
+function joinColumn(
+  table: Table<'id'>,
+  { header, ids }: NonNullable<CatalogOptions['joinedOn']>,
+): number | undefined {
+  const { head, rows, file } = table;
+  const same = head.findIndex((name) => headerKey(name) === headerKey(header));
+  if (same < 0) return table.at.id;
+  const other =
+    headerKey(header) === 'id'
+      ? matchColumns(head, { id: ID })
+          .get('id')
+          ?.find((place) => place !== same)
+      : undefined;
+  if (other === undefined) return same;
+  const [bare, named] = [same, other].map((id) =>
+    rows.map((row) => cellOf({ ...table, at: { id } }, row, 'id')),
+  ) as [string[], string[]];
+  const wanted = new Set(ids);
+  const held = (cells: string[]) => new Set(cells.filter((cell) => wanted.has(cell))).size;
+  const lead = held(bare) - held(named);
+  if (lead !== 0 || bare.join() === named.join()) return lead < 0 ? other : same;
+  throw new InputError(
+    `the labels' ids fit "${head[same]}" and "${head[other]}" alike. Remove the column that they do not come from.`,
+    { file, line: table.headLine },
+  );
 }
