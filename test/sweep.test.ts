@@ -118,6 +118,33 @@ test('a chunk-size sweep finds the size at which prompts fit', async () => {
   expect(advice.sentences[0]).toMatch(/^2 is the largest chunk size/);
 });
 
+test('in a grid, the limit is advised for the chunk size that is advised', async () => {
+  const project = await labelledProject(({ prompt, body }) => {
+    const tokens = prompt.includes('3. ') ? 40 : 10;
+    const text = prompt.includes('-1\n') ? '[1,2]' : '[]';
+    return {
+      text,
+      finish: tokens > body.max_tokens ? 'length' : 'stop',
+      usage: { prompt_tokens: 40, completion_tokens: Math.min(tokens, body.max_tokens) },
+    };
+  });
+  const { advice } = await project.json(
+    'sweep',
+    'a',
+    '--chunk-size',
+    '2,4',
+    '--max-tokens',
+    '20,100',
+    '--repeats',
+    '1',
+  );
+  expect(advice).toMatchObject({
+    maxTokens: 128,
+    sentences: [expect.any(String), expect.stringMatching(/^4 is the largest/)],
+  });
+  expect(project.ledger('sweep')[0].swept).toEqual({ maxTokens: [20, 100], chunkSize: [2, 4] });
+});
+
 test('a sweep that the model would ignore is refused before any call', async () => {
   const { run, calls } = await labelledProject(() => [1], { a: { model: 'openai:gpt-5-mini' } });
   const { code, stderr } = await run('sweep', 'a', '--temperature', '0,1');

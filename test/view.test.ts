@@ -13,7 +13,7 @@ async function statusOf(url, options = {}) {
   return response.resume().statusCode;
 }
 
-test("answers only its own page, with this launch's token", async () => {
+test("answers only its own page, with the project's token", async () => {
   const project = makeProject({ 'golden.json': makeSet(2), '.env': 'A_KEY=0123456789abcdef' });
   const { url, stop } = await startWorkbench(project);
   const { origin, hostname, port, pathname } = new URL(url);
@@ -40,7 +40,7 @@ test("answers only its own page, with this launch's token", async () => {
   const busy = await project.run('view', '--port', port);
   expect(busy).toMatchObject({ code: 2, stderr: expect.stringContaining(`Port ${port} cannot be used`) });
   expect((await stop()).code).toBe(0);
-  await startWorkbench(project, '--port', port);
+  await startWorkbench(makeProject(), '--port', port);
   expect(await statusOf(origin + pathname)).toBe(403);
 });
 

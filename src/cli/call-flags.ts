@@ -124,7 +124,7 @@ function progressLine(): { show(progress: Progress): void; clear(): void } {
   let drawn = false;
   return {
     show({ done, total, spent }) {
-      if (performance.now() - shownAt < every) return;
+      if (performance.now() - shownAt < every || (done === 0 && !stderr.isTTY)) return;
       shownAt = performance.now();
       const text = `${grouped(done)} of ${grouped(total)} calls${spent > 0 ? `, ${dollars(spent)}` : ''}`;
       stderr.write(stderr.isTTY ? `\r\x1b[K${text}` : `${text}\n`);

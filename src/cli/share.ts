@@ -1,7 +1,7 @@
 import { Argument, type Command, Option } from 'commander';
 import { type CommonFlags, defineCommand, numberFlag, present } from './command.ts';
 
-const VIEWS = ['verdict', 'label', 'audit', 'variants', 'sweeps', 'history', 'holdout'];
+const VIEWS = ['verdict', 'label', 'audit', 'variants', 'sweeps', 'history', 'holdout', 'import'];
 
 interface Flags extends CommonFlags {
   port?: number;
@@ -16,7 +16,7 @@ export function addView(program: Command): void {
     'view --port 4800 --no-open',
   ])
     .addArgument(new Argument('[view]', 'the view to start in').choices(VIEWS))
-    .option('--port <n>', 'the port on 127.0.0.1 (default: any free one)', numberFlag)
+    .option('--port <n>', 'the port on 127.0.0.1 (default: the last one, or any free one)', numberFlag)
     .option('--by <name>', "who is recorded with each label (default: git's user name)")
     .option('--no-open', 'print the address, and start no browser');
 

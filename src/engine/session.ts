@@ -151,6 +151,7 @@ function createSession(
     origin,
     expect: counter.expect,
     arrived: counter.arrived,
+    failed: counter.failed,
   });
 
   const obtain = (calls: Call[]) => {

@@ -3,6 +3,7 @@ import { InputError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { languageModelRef, type ModelRef } from '../models/model-ref.ts';
 import { queriesRun } from '../project/ledger.ts';
+import type { EntryOf } from '../project/ledger-entries.ts';
 import type { Project } from '../project/project.ts';
 import { guardVariant, variantFiles } from '../project/variants.ts';
 import { hasAssertions, itemsOf } from '../tasks/index.ts';
@@ -108,4 +109,24 @@ export function chosenRepeats(variants: Variant[], asked: number | undefined): n
   throw new InputError(
     `Recorded decisions have one repeat a file, here ${count(files, 'file')}, so they cannot give ${asked}.`,
   );
+}
+
+/** The names of a verdict's variants whose prompt, settings or files are no longer what it measured. */
+export async function editedSince(
+  project: Project,
+  set: GoldenSet,
+  entry: EntryOf<'verdict'>,
+): Promise<string[]> {
+  const edited = new Set<string>();
+  for (const { name, fingerprint } of [entry.baseline, entry.candidate]) {
+    if (!Object.hasOwn(project.settings.variants, name)) continue;
+    try {
+      if ((await variantFrom(project, set, variantFiles(project, name))).fingerprint !== fingerprint)
+        edited.add(name);
+    } catch (error) {
+      // A report may be written where the variant's files or keys are not.
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return [...edited];
 }

@@ -52,6 +52,8 @@ const sweep = z.object({
   ...everyEntry,
   type: z.literal('sweep'),
   variant: z.string(),
+  /** The values that were tried, by setting. */
+  swept: z.record(z.string(), z.array(z.number())).optional(),
   /** The digest of the sweep's record in the store. */
   replies: z.string(),
 });

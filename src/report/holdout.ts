@@ -91,26 +91,38 @@ export function describeBurn({ query, holdoutCases, variant = 'VARIANT' }: Burne
   ];
 }
 
+/** What the holdout can still do, in a few words. */
+export function holdoutState({ cases, usableCases, unlabelledCases, looksLeft }: HoldoutStatus): string {
+  if (looksLeft === 0) {
+    if (unlabelledCases > 0)
+      return `no look until ${count(unlabelledCases, 'case is', 'cases are')} labelled`;
+    return usableCases === 1 ? 'no look left, since it would show the one usable case' : 'spent';
+  }
+  const which = usableCases < cases ? 'not spent' : unlabelledCases > 0 && 'labelled';
+  return `${count(looksLeft, 'look')} left${which ? ` on the ${grouped(usableCases)} that are ${which}` : ''}`;
+}
+
 export function describeHoldoutStatus(status: HoldoutStatus): Document {
-  const { cases, usableCases, looksLeft, spent, looks, burned } = status;
+  const { cases, unlabelledCases, looksLeft, looks, burned } = status;
   const rows = [
     ...looks.map(({ at, command, variants }) => [moment(at), command, variants.join(', ')]),
     ...burned.map(({ at, query, reason }) => [moment(at), 'burn', reason ? `${query}: ${reason}` : query]),
   ].sort(([a = ''], [b = '']) => a.localeCompare(b));
-  const usable = usableCases < cases ? ` on the ${grouped(usableCases)} that are not spent` : '';
-  const state = spent ? 'spent' : `${count(looksLeft, 'look')} left${usable}`;
+  const held = cases + unlabelledCases;
   return [
     {
       type: 'heading',
-      text: cases > 0 ? `Holdout · ${count(cases, 'case')}, ${state}` : 'There is no holdout.',
+      text: held > 0 ? `Holdout · ${count(held, 'case')}, ${holdoutState(status)}` : 'There is no holdout.',
     },
     ...(rows.length > 0 ? [{ type: 'table', align: 'lll', rows } as const] : []),
-    usableCases > 0
+    looksLeft > 0
       ? {
           type: 'next',
           command: 'mihenk holdout confirm BASELINE CANDIDATE',
           why: 'once a candidate is adopted',
         }
-      : { type: 'next', command: 'mihenk split', why: 'after adding cases that have never been run' },
+      : unlabelledCases > 0
+        ? { type: 'next', command: 'mihenk label', why: 'the holdout needs labels too' }
+        : { type: 'next', command: 'mihenk split', why: 'after adding cases that have never been run' },
   ];
 }

@@ -53,7 +53,7 @@ export async function report(options: ReportOptions): Promise<Reported> {
   const text =
     ending === '.html'
       ? await htmlReport(project, subject)
-      : plainReport(project, subject, ending, options.id === undefined);
+      : await plainReport(project, subject, ending, options.id === undefined);
   await writeWhole(path, text);
   return { file: shownPath(path), ...subject };
 }
@@ -74,12 +74,12 @@ function subjectOf(project: Project, wanted: string | undefined): Omit<Reported,
 }
 
 /** With `wholeCommand`, JUnit lists every candidate that was compared along with this one. */
-function plainReport(
+async function plainReport(
   project: Project,
   { type, id }: Omit<Reported, 'file'>,
   ending: string,
   wholeCommand: boolean,
-): string {
+): Promise<string> {
   const set = readSet(project);
   if (type === 'sweep') {
     const { table } = sweepView(project, set, id);
@@ -87,13 +87,13 @@ function plainReport(
   }
   const past = pastVerdict(project, id);
   if (ending === '.md')
-    return renderMarkdown(describeForReview(viewWithDoubt(openVerdict(project, set, past))));
+    return renderMarkdown(describeForReview(await fullView(openVerdict(project, set, past))));
   const all = (wholeCommand && past.entry.among?.map((each) => pastVerdict(project, each))) || [past];
   // JUnit shows no ranking, which would judge every candidate again for each suite.
   const alone = all.map(({ entry, evidence }) =>
     openVerdict(project, set, { entry: { ...entry, among: undefined }, evidence }),
   );
-  return renderJunit(alone.map(viewWithDoubt).map(verdictSuite));
+  return renderJunit((await Promise.all(alone.map(fullView))).map(verdictSuite));
 }
 
 /** The room for cases in full, so that a report on a large set can still be mailed. */
@@ -118,14 +118,14 @@ export async function htmlReport(
   }
   const opened = openVerdict(project, set, pastVerdict(project, id));
   const details = fromStore(project, (store) => detailsOf(opened, store)) ?? [];
-  const data: VerdictReport = { view: viewWithDoubt(opened), details };
+  const data: VerdictReport = { view: await fullView(opened), details };
   return renderHtml({ ...code, data, document: [...describeVerdict(data.view), ...data.view.footnotes] });
 }
 
 /** The cases that changed most, taking worse and better ones in turn, and then the rest. */
 function detailsOf(opened: OpenedVerdict, store: Store): CaseView[] {
   const having = (shift: CaseRow['shift']) => opened.view.cases.filter((row) => row.shift === shift);
-  const changed = [having('worse'), having('better')]
+  const changed = [having('worse'), having('better'), having('traded')]
     .flatMap((rows) => rows.map((row, rank) => ({ row, rank })))
     .sort((a, b) => a.rank - b.rank)
     .map(({ row }) => row);
@@ -140,6 +140,6 @@ function detailsOf(opened: OpenedVerdict, store: Store): CaseView[] {
   return details;
 }
 
-function viewWithDoubt({ view, withDoubt }: OpenedVerdict): PastVerdictView {
-  return { ...view, ...withDoubt() };
+async function fullView({ view, inFull }: OpenedVerdict): Promise<PastVerdictView> {
+  return { ...view, ...(await inFull()) };
 }

@@ -7,17 +7,23 @@ import { estimateCompare } from '../jobs/compare/estimate.ts';
 import { history } from '../jobs/diagnose/history.ts';
 import { settleFinding, unsettleFinding } from '../jobs/diagnose/settle.ts';
 import { holdoutStatus } from '../jobs/holdout/status.ts';
-import { writePolicies } from '../jobs/labelling/policies.ts';
+import { init } from '../jobs/init.ts';
+import { group } from '../jobs/labelling/group.ts';
+import { policiesAreStale, writePolicies } from '../jobs/labelling/policies.ts';
 import { findSelectCase, saveEdits, type Undo, undoEdit } from '../jobs/labelling/questions.ts';
+import { split } from '../jobs/labelling/split.ts';
 import { fromStore, pastVerdicts } from '../jobs/past-verdicts.ts';
 import { pastSweeps, sweepView } from '../jobs/sweep/past-sweeps.ts';
 import { caseView } from '../report/verdict/case-view.ts';
-import { selectCases } from '../tasks/select/case.ts';
+import { hasContent, subjectsOf } from '../tasks/index.ts';
+import { isSelect } from '../tasks/select/case.ts';
 import { editSchema } from '../tasks/select/label/edit.ts';
 import { questionOf, statusOf } from '../tasks/select/label/question.ts';
+import { termKey } from '../text/term.ts';
 import { answerFacet, auditView } from './audit-view.ts';
 import type { Reader } from './reader.ts';
 import type { Runner } from './running.ts';
+import { importUpload, missingStep } from './set-up.ts';
 import { difference, lastCommit } from './variants-view.ts';
 
 const asRead = { case: z.string(), digest: z.string() };
@@ -30,6 +36,19 @@ const comparison = {
   require: z.enum(['no-harm', 'not-worse']).optional(),
   for: z.enum(['cost', 'latency']).optional(),
   maxCost: z.number().optional(),
+};
+
+const upload = z.strictObject({ name: z.string(), base64: z.string() });
+const importing = {
+  table: upload,
+  catalog: upload.optional(),
+  acceptFrom: z.number().optional(),
+  accept: z.array(z.string()).optional(),
+  columns: z.record(z.string(), z.string()).optional(),
+  ignore: z.array(z.string()).optional(),
+  encoding: z.string().optional(),
+  sheet: z.string().optional(),
+  overwrite: z.boolean().optional(),
 };
 
 /** A call whose input is checked first. Unknown keys are refused, so the page cannot name another folder. */
@@ -48,7 +67,7 @@ function call<Shape extends z.ZodRawShape, Result>(
 export function createApi(reader: Reader, runner: Runner, by: string | undefined) {
   const { dir } = reader.project();
   const hasSet = () => existsSync(reader.project().setPath);
-  const questionCases = () => (hasSet() ? selectCases(reader.set()) : []);
+  const cases = () => (hasSet() ? reader.set().cases : []);
 
   return {
     project: call({}, () => {
@@ -56,19 +75,30 @@ export function createApi(reader: Reader, runner: Runner, by: string | undefined
       const { variants, maxCost } = project.settings;
       const latest = pastVerdicts(project).at(-1);
       const compared = latest && { baseline: latest.baseline.name, candidate: latest.candidate.name };
-      const hasPolicies = Object.values(variants).some(({ policies }) => policies);
+
       return {
         name: basename(dir),
         variants: Object.keys(variants),
         commit: lastCommit(project),
         maxCost,
         compared,
-        hasPolicies,
       };
     }),
 
+    missingStep: call({}, () => missingStep(reader.project(), cases())),
+    import: call(importing, (input) => importUpload({ ...input, dir })),
+    group: call({}, async () => (await group({ dir })).placed),
+    split: call({}, async () => (await split({ dir })).holdout),
+    init: call({}, async () => (await init({ dir })).created),
+    search: call({ text: z.string() }, ({ text }) => {
+      const key = termKey(text);
+      return cases()
+        .filter((testCase) => subjectsOf(testCase).some(({ id, name = id }) => termKey(name).includes(key)))
+        .map(caseId);
+    }),
+
     verdict: call({ id: z.string().optional() }, ({ id }) => reader.verdict(id)?.view ?? null),
-    doubt: call({ id: z.string() }, ({ id }) => reader.verdict(id)?.withDoubt() ?? null),
+    fullVerdict: call({ id: z.string() }, ({ id }) => reader.verdict(id)?.inFull() ?? null),
     case: call({ verdict: z.string(), id: z.string() }, ({ verdict, id }) => {
       const scored = reader.verdict(verdict);
       const view = scored && fromStore(reader.project(), (store) => caseView(scored, id, store));
@@ -77,11 +107,14 @@ export function createApi(reader: Reader, runner: Runner, by: string | undefined
     }),
 
     terms: call({}, () =>
-      questionCases().map((testCase) => ({
-        case: caseId(testCase),
-        query: testCase.query,
-        status: statusOf(testCase),
-      })),
+      cases()
+        .filter(isSelect)
+        .filter(hasContent)
+        .map((testCase) => ({
+          case: caseId(testCase),
+          query: testCase.query,
+          status: statusOf(testCase),
+        })),
     ),
     questions: call({ cases: z.array(z.string()).max(100) }, ({ cases }) => {
       const set = reader.set();
@@ -91,6 +124,7 @@ export function createApi(reader: Reader, runner: Runner, by: string | undefined
       saveEdits(reader.project(), edits, by),
     ),
     undo: call(undo, (input) => undoEdit({ ...input, dir })),
+    policiesAreStale: call({}, () => hasSet() && policiesAreStale(reader.project(), reader.set())),
     policies: call({}, () => writePolicies({ dir })),
 
     audit: call({}, () => (hasSet() ? auditView(reader) : null)),
@@ -108,7 +142,7 @@ export function createApi(reader: Reader, runner: Runner, by: string | undefined
       const estimate = await estimateCompare({ ...options, dir, onWarning: (text) => warnings.add(text) });
       return { ...estimate, warnings: [...warnings] };
     }),
-    start: call(comparison, (options) => runner.start({ ...options, dir })),
+    start: call(comparison, (options) => runner.start(options, dir)),
     running: call({}, runner.status),
     stop: call({}, () => runner.stop().then(runner.status)),
 

@@ -13,6 +13,8 @@ import type { Api } from './api.ts';
 /** Any port, since a tunnel or an editor may forward the workbench to another. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
 
+const REPLIES_KEPT = 100;
+const UPLOAD_BYTES = 100 * 2 ** 20;
 const SELF = ["'self'"];
 const NONE = ["'none'"];
 
@@ -44,16 +46,34 @@ export function createApp(api: Api, token: string): Hono {
     return next();
   });
 
-  const tooLarge = `A request may hold at most ${megabytes(LIMITS.replyBytes)}.`;
+  // A page that lost a reply sends the request again under the same name, and gets the same reply.
+  const replies = new Map<string, Promise<unknown>>();
+  const once = (request: string | undefined, work: () => Promise<unknown>) => {
+    if (request === undefined) return work();
+    const reply = replies.get(request) ?? work();
+    replies.set(request, reply);
+    reply.catch(() => replies.delete(request));
+    if (replies.size > REPLIES_KEPT) replies.delete(replies.keys().next().value as string);
+    return reply;
+  };
+  const limitTo = (maxSize: number) =>
+    bodyLimit({
+      maxSize,
+      onError: ({ json }) => json({ error: `A request may hold at most ${megabytes(maxSize)}.` }, 413),
+    });
+
   app.post(
     '/:token/api/:name',
-    bodyLimit({ maxSize: LIMITS.replyBytes, onError: ({ json }) => json({ error: tooLarge }, 413) }),
+    (context, next) =>
+      limitTo(context.req.param('name') === 'import' ? UPLOAD_BYTES : LIMITS.replyBytes)(context, next),
     async ({ req, json, notFound }) => {
       const name = req.param('name');
       if (!Object.hasOwn(api, name)) return notFound();
       const input = await req.json().catch(() => undefined);
       try {
-        return json({ result: await api[name as keyof Api](input as never) });
+        return json({
+          result: await once(req.header('idempotency-key'), () => api[name as keyof Api](input as never)),
+        });
       } catch (error) {
         // A problem in the user's files is an answer for the page to show, not a failure of the server.
         const expected = error instanceof InputError || error instanceof IncompleteError;

@@ -1,6 +1,8 @@
-import type { Label } from '../cases/case.ts';
+import { caseId, type Label } from '../cases/case.ts';
 import { type Audit, audit, type Finding } from '../jobs/diagnose/audit.ts';
 import { findSelectCase, type Saved, saveEdit } from '../jobs/labelling/questions.ts';
+import { relabelling } from '../tasks/select/audit/contradicted.ts';
+import { selectCases } from '../tasks/select/case.ts';
 import { findFacet, matchFacets } from '../tasks/select/facets.ts';
 import { caseDigest } from '../tasks/select/label/question.ts';
 import { setApart } from '../tasks/select/label/set-apart.ts';
@@ -12,6 +14,8 @@ const CASES_ASKED = 4;
 export interface FindingView extends Finding {
   /** For a buried facet: the next cases to ask it in, each with the digest of its labels. */
   ask: { case: string; digest: string }[];
+  /** Its one case, if that has products to label. */
+  term?: string;
 }
 
 export interface AuditView extends Audit {
@@ -23,11 +27,14 @@ export async function auditView(reader: Reader): Promise<AuditView> {
   const set = reader.set();
   const result = await audit({ dir: reader.project().dir });
   const known = new Set(result.facets.filter(({ proposed }) => !proposed).map(({ name }) => name));
+  const terms = new Set(selectCases(set).map(caseId));
   const findings = result.findings.map((finding): FindingView => {
-    if (finding.kind !== 'buried' || !known.has(finding.facet ?? '')) return { ...finding, ask: [] };
+    const term = finding.cases.length === 1 ? finding.cases.find((id) => terms.has(id)) : undefined;
+    if (finding.kind !== 'buried' || !known.has(finding.facet ?? '')) return { ...finding, term, ask: [] };
     const cases = finding.cases.slice(0, CASES_ASKED);
     return {
       ...finding,
+      term,
       products: finding.products.filter((product) => cases.includes(product.case)),
       ask: cases.map((id) => ({ case: id, digest: caseDigest(findSelectCase(set, id)) })),
     };
@@ -48,13 +55,13 @@ export function answerFacet(reader: Reader, { facet, label, ...answer }: FacetAn
   const { dir, settings } = reader.project();
   // A trial on a copy gives the new letters. The digest ensures that the save starts from the same state.
   const copy = structuredClone(findSelectCase(reader.set(), answer.case));
-  const letters = setApart(copy, findFacet(settings.facets, facet), matchFacets(settings.facets, [copy]));
-  return saveEdit({
-    ...answer,
-    dir,
-    edit: [
-      { type: 'set-apart', facet },
-      { type: 'decide', letters, label },
-    ],
-  });
+  const inGroups = setApart(copy, findFacet(settings.facets, facet), matchFacets(settings.facets, [copy]));
+  // The finding lists the accepted products alone.
+  const listed = copy.candidates.filter(
+    (one) => one.label === 'accept' && inGroups.includes(one.group ?? ''),
+  );
+  const { edits } = relabelling(copy, listed, label, [
+    ...new Set(listed.flatMap(({ group }) => group ?? [])),
+  ]);
+  return saveEdit({ ...answer, dir, edit: [{ type: 'set-apart', facet }, ...edits.map(({ edit }) => edit)] });
 }

@@ -5,12 +5,18 @@ import type { CompareOptions } from '../jobs/compare/prepare.ts';
 import type { Spending } from '../jobs/session.ts';
 import { type VerdictView, verdictView } from '../report/verdict/view.ts';
 
+type Asked = Pick<CompareOptions, 'baseline' | 'candidate' | 'repeats' | 'maxCost' | 'for'> & {
+  require?: 'no-harm' | 'not-worse';
+};
+
 /** The comparison that was last started from the page. */
 export interface Running {
-  baseline: string;
-  candidate: string;
+  /** Starting with these again resumes it. */
+  options: Asked;
   state: 'running' | 'stopping' | 'stopped' | 'failed' | 'done';
   progress: Progress;
+  /** When it began, or the latest reply arrived, in milliseconds. */
+  heardAt: number;
   warnings: string[];
   /** Why it failed. */
   message?: string;
@@ -18,7 +24,7 @@ export interface Running {
 }
 
 export interface Runner {
-  start(options: CompareOptions): Running;
+  start(options: Asked, dir: string): Running;
   status(): Running | null;
   /** Resolves once the replies in flight are stored. A second stop gives up on them. */
   stop(): Promise<void>;
@@ -31,17 +37,21 @@ export function createRunner(): Runner {
     | undefined;
   const isBusy = () => current?.running.state === 'running' || current?.running.state === 'stopping';
   return {
-    start(options) {
+    start(options, dir) {
       if (isBusy()) throw new InputError('A comparison is running. Wait for it, or stop it first.');
-      const { baseline, candidate } = options;
+
       const progress = { done: 0, total: 0, spent: 0 };
-      const running: Running = { baseline, candidate, state: 'running', progress, warnings: [] };
+      const running: Running = { options, state: 'running', progress, heardAt: Date.now(), warnings: [] };
       const [stopping, cutting] = [new AbortController(), new AbortController()];
       const ended = compare({
         ...options,
+        dir,
         signal: stopping.signal,
         cutOff: cutting.signal,
-        onProgress: (now) => Object.assign(progress, now),
+        onProgress(now) {
+          if (now.done > running.progress.done) running.heardAt = Date.now();
+          running.progress = now;
+        },
         onWarning: (text) => running.warnings.includes(text) || running.warnings.push(text),
       }).then(
         (result) => {

@@ -1,14 +1,19 @@
 import { spawnSync } from 'node:child_process';
+import { hash } from 'node:crypto';
+import { resolve } from 'node:path';
 import { diffWordsWithSpace, structuredPatch } from 'diff';
+import { readBytes, readText } from '../files/read-text.ts';
 import { createRedactor, shownUrl, withoutCredentials } from '../models/secrets.ts';
 import { type Project, SETTINGS_FILE } from '../project/project.ts';
 import { variantFilesAt } from '../project/revision.ts';
 import { variantFiles } from '../project/variants.ts';
+import { digest } from '../text/digest.ts';
 import type { VariantFiles } from '../variants/files.ts';
-import type { VariantSettings } from '../variants/settings.ts';
+import { changesUnseen, listOf } from '../variants/settings.ts';
+import type { TextFile } from '../variants/template.ts';
 import type { Sides } from '../verdict/pairs.ts';
 
-const TEXTS = ['system', 'prompt', 'schema', 'parser'] as const;
+const TEXTS = ['system', 'prompt', 'schema', 'parser', 'module', 'policies'] as const;
 const DIFF_MS = 1000;
 
 export interface DiffLine {
@@ -20,12 +25,17 @@ export interface DiffLine {
 export interface Difference {
   settings: ({ name: string } & Partial<Sides<string>>)[];
   texts: { role: (typeof TEXTS)[number]; files: Partial<Sides<string>>; lines: DiffLine[] }[];
+  /** One of them is code whose other files are not named, so they may differ beyond this. */
+  partial: boolean;
 }
 
 /** How two variants differ in their settings and files. Headers, and the secrets in an address or option, are left out. */
 export function difference(project: Project, names: Sides<string>): Difference {
-  const [a, b] = [filesOf(project, names.baseline), filesOf(project, names.candidate)];
-  const [before, after] = [shownSettings(a.settings), shownSettings(b.settings)];
+  const [a, b] = [
+    withModule(filesOf(project, names.baseline)),
+    withModule(filesOf(project, names.candidate)),
+  ];
+  const [before, after] = [shownSettings(a), shownSettings(b)];
   const result: Difference = {
     settings: [...new Set([...before.keys(), ...after.keys()])].map((name) => ({
       name,
@@ -37,6 +47,7 @@ export function difference(project: Project, names: Sides<string>): Difference {
       files: { baseline: a[role] && before.get(role), candidate: b[role] && after.get(role) },
       lines: diffLines(a[role]?.text ?? '', b[role]?.text ?? ''),
     })),
+    partial: [a, b].some(({ settings }) => changesUnseen(settings)),
   };
   return [a, b].reduce(
     (shown, { settings: { headers, command, url, baseUrl } }) =>
@@ -63,9 +74,29 @@ function filesOf(project: Project, name: string): VariantFiles {
   return files;
 }
 
-function shownSettings({ headers: _, baseUrl, url, options, ...rest }: VariantSettings): Map<string, string> {
+function withModule(files: VariantFiles): VariantFiles & { module?: TextFile } {
+  const { module: file } = files.settings;
+  return {
+    ...files,
+    module: file === undefined ? undefined : { file, text: readText(resolve(files.dir, file)) },
+  };
+}
+
+function shownSettings({ settings, dir, dependsOn }: VariantFiles): Map<string, string> {
+  const { headers: _, baseUrl, url, options, ...rest } = settings;
+  // These files are too large to show, so a digest tells whether they differ.
+  const withDigest = (
+    paths: string | string[] | undefined,
+    digests = listOf(paths).map((path) => hash('sha256', readBytes(resolve(dir, path)))),
+  ) => paths && `${listOf(paths).join(', ')} (contents ${digest(digests).slice(0, 6)})`;
   const shown = {
     ...rest,
+    examples: withDigest(rest.examples),
+    decisions: withDigest(rest.decisions),
+    dependsOn: withDigest(
+      rest.dependsOn,
+      dependsOn.map((file) => file.digest),
+    ),
     options: options && withoutCredentials(options),
     baseUrl: baseUrl && shownUrl(baseUrl),
     url: url && shownUrl(url),

@@ -23,24 +23,28 @@ export interface Advice {
 
 const accuracyOf = ({ row }: ScoredRow) => mean(row.accuracy);
 const bestOf = (rows: ScoredRow[]) =>
-  rows.reduce((best, each) => (accuracyOf(each) > accuracyOf(best) ? each : best));
+  rows.reduce((best, each) =>
+    (accuracyOf(each) - accuracyOf(best) || best.errors - each.errors) > 0 ? each : best,
+  );
 
 export function advise(rows: ScoredRow[]): Advice {
   const advice: Advice = { ignored: [], sentences: [] };
   const swept = SWEPT.filter((setting) => rows[0]?.row.settings[setting] !== undefined);
-  // In a grid, each setting is judged with the others held at the best row's values.
-  const along = (setting: Swept) => {
-    const { settings } = bestOf(rows).row;
-    return rows.filter(({ row }) =>
-      swept.every((other) => other === setting || row.settings[other] === settings[other]),
+  // In a grid, a setting is judged with the others at their best, and that is sought where the limit cuts least.
+  const highest = Math.max(...rows.map(({ row }) => row.settings.maxTokens ?? 0));
+  const { settings: best } = bestOf(rows.filter(({ row }) => (row.settings.maxTokens ?? 0) === highest)).row;
+  const along = (...free: Swept[]) =>
+    rows.filter(({ row }) =>
+      swept.every((other) => free.includes(other) || row.settings[other] === best[other]),
     );
-  };
-  adviseLimit(
-    along('maxTokens').map(({ row }) => row),
-    advice,
-  );
+  const chunks = swept.includes('chunkSize') ? chooseChunks(along('chunkSize')) : undefined;
+  // Longer chunks make longer replies, so the limit must suit the size that is advised.
+  const sized = along('maxTokens', 'chunkSize')
+    .map(({ row }) => row)
+    .filter(({ settings }) => !chunks?.size || settings.chunkSize === chunks.size);
+  adviseLimit(sized, advice);
   if (swept.includes('temperature')) adviseTemperature(along('temperature'), advice);
-  if (swept.includes('chunkSize')) adviseChunks(along('chunkSize'), advice);
+  if (chunks) advice.sentences.push(chunks.sentence);
   adviseRetry(rows, advice);
   return advice;
 }
@@ -139,19 +143,19 @@ function adviseTemperature(rows: ScoredRow[], advice: Advice): void {
   };
 }
 
-function adviseChunks(rows: ScoredRow[], advice: Advice): void {
+function chooseChunks(rows: ScoredRow[]): { size?: number; sentence: string } {
   const best = bestOf(rows);
   const fewest = Math.min(...rows.map(({ errors }) => errors));
   const fit = rows.filter(({ row }) => row.unusable.overflow === 0);
   const sound = fit.filter((each) => !isWorse(each, best) && each.errors <= 1.1 * fewest);
   const largest = Math.max(...sound.map(({ row }) => row.settings.chunkSize ?? 0));
-  advice.sentences.push(
+  const sentence =
     sound.length > 0
       ? `${largest} is the largest chunk size, and so the fewest calls, with no sign of a loss. Confirm it with \`mihenk compare\`.`
       : fit.length > 0
         ? 'No chunk size is best on every count. Decide between two with `mihenk compare`.'
-        : 'Prompts overflow at every chunk size. Sweep smaller ones.',
-  );
+        : 'Prompts overflow at every chunk size. Sweep smaller ones.';
+  return { size: sound.length > 0 ? largest : undefined, sentence };
 }
 
 /** Told for the row that a retry lifts highest. */

@@ -6,7 +6,7 @@ import { startWorkbench } from './workbench.ts';
 const open = useBrowser();
 
 /** Four unlabelled terms, each of six products in the groups A, S and Z. */
-async function labelling(options = {}) {
+async function labelling({ change = (_cases) => {}, ...options } = {}) {
   const set = makeSet(4, { candidates: 6 });
   for (const found of set.cases) {
     found.groups = ['A', 'S', 'Z'].map((letter) => ({ letter, name: `kind ${letter}` }));
@@ -16,6 +16,7 @@ async function labelling(options = {}) {
     }));
   }
   set.cases[0].candidates[0].name = HOSTILE[0];
+  change(set.cases);
   const project = makeProject({
     'golden.json': set,
     'p.md': '{{ query }}',
@@ -50,6 +51,7 @@ test('labels three terms by keyboard alone', async () => {
   expect(cases()[2].groups[0].decision.blanket).toBe(true);
   expect(await page.locator('.progress-text').innerText()).toContain('3 of 4 labelled');
 
+  await page.reload();
   await page.getByRole('button', { name: 'Write the policies' }).click();
   await page.getByText('Wrote policies.json').waitFor();
   expect(Object.keys(JSON.parse(project.read('policies.json')).policies)).toEqual([
@@ -79,8 +81,11 @@ test('overrules, moves, skips and undoes by keyboard, and asks before rejecting 
   expect(labels()).toEqual(['rrrrrr', 'rrrrrr', '------', '------']);
   expect(cases()[1].groups[0].decision.label).toBe('accept');
 
-  await press(page, 'Backspace', 'Control+z', 'Backspace', 'Backspace');
+  await press(page, 'Backspace');
+  await at('term 2');
+  await press(page, 'Control+z');
   await at('term 1');
+  await press(page, 'Backspace', 'Backspace');
   await soon(labels).toEqual(['rrrrrr', '------', '------', '------']);
   expect(
     cases()[1]
@@ -98,22 +103,121 @@ test('accepting one product of an open group does not accept the group', async (
   await soon(() => labels()[0]).toMatch(/^(ar|ra)rraa$/);
 });
 
-test('never overwrites an edit that was made elsewhere meanwhile', async () => {
-  const { page, at, cases, labels, project } = await labelling();
-  const edited = cases();
-  edited[0].candidates[5].label = 'accept';
-  project.write('golden.json', { format: 1, nextSerial: 4, cases: edited });
+test('a choice made in one tab meets the answer from another in a notice that shows both', async () => {
+  const { page, at, labels, workbench } = await labelling();
+  await press(page, 'a');
+  const other = await open(`${workbench.url}#/label`, { context: page.context() });
+  await other.getByRole('heading', { name: 'term 0' }).waitFor();
+  await press(other, 's', 'Enter');
+  await soon(() => labels()[0]).toBe('rraarr');
 
-  await press(page, 'a', 'Enter');
-  await page.getByRole('alert').getByText('Your edit of "term 0" was not saved').waitFor();
-  await press(page, 's', 'Enter');
-  await soon(labels).toEqual(['-----a', 'rraarr', '------', '------']);
-
+  await page.bringToFront();
+  // Without a window, a tab gets no event when it comes to the front.
+  await Promise.all([page.waitForResponse(/questions/), page.evaluate("dispatchEvent(new Event('focus'))")]);
+  await press(page, 'Enter');
+  await soon(() => page.getByRole('alert').innerText()).toMatch(
+    /"term 0" was not saved.*Yours: accepts A · rejects S Z\s+Saved: accepts S · rejects A Z/s,
+  );
+  expect(labels()[0]).toBe('rraarr');
   await page.getByRole('link', { name: 'Look again' }).click();
   await at('term 0');
-  await press(page, 'z', 'a', 'z', 'Enter');
+  await press(page, 'z', 'Enter');
   await soon(() => labels()[0]).toBe('aarraa');
   expect(await page.getByRole('alert').count()).toBe(0);
+});
+
+test('answers outlast a restart and a reload, and a save whose reply is lost counts once', async () => {
+  const { page, at, labels, workbench, project } = await labelling({
+    allowed: /ERR_|beforeunload|NetworkError/,
+  });
+  await workbench.stop();
+  for (const [index, letter] of ['a', 's', 'z'].entries()) {
+    await press(page, letter, 'Enter');
+    await at(`term ${index + 1}`);
+  }
+  await page.getByText('3 edits are not saved').waitFor();
+  const again = await startWorkbench(project);
+  expect(again.url).toBe(workbench.url);
+  await page.getByRole('button', { name: 'Try again' }).click();
+  await soon(labels).toEqual(['aarrrr', 'rraarr', 'rrrraa', '------']);
+
+  await page.route('**/api/edits', async (route) => {
+    const request = route.request();
+    await fetch(request.url(), {
+      method: 'POST',
+      headers: { 'idempotency-key': request.headers()['idempotency-key'] },
+      body: request.postData(),
+    });
+    await route.abort();
+  });
+  await press(page, 'a', 'Enter');
+  await page.getByText('1 edit is not saved').waitFor();
+  await page.unroute('**/api/edits');
+  await page.getByRole('button', { name: 'Try again' }).click();
+  await page.getByText('Saved', { exact: true }).waitFor();
+  await press(page, 'Backspace');
+  await soon(() => labels()[3]).toBe('------');
+
+  await again.stop();
+  await press(page, 's', 'Enter');
+  await page.getByText('1 edit is not saved').waitFor();
+  await startWorkbench(project);
+  await page.reload();
+  await soon(() => labels()[3]).toBe('rraarr');
+});
+
+test('a choice is kept until it is saved, and no slip of the hand saves another', async () => {
+  const { page, at, labels, cases } = await labelling();
+  const term = (name) => page.getByRole('link', { name }).click();
+  await press(page, 'a', 'Enter');
+  await at('term 1');
+  await press(page, 'z', 'Backspace', 'Backspace', 's');
+  await term('term 3');
+  await page.reload();
+  await page.getByText('1 unsaved').waitFor();
+  await term('term 1');
+  await at('term 1');
+  await term('term 1');
+  await press(page, 'a', 'Enter');
+  await at('term 2');
+
+  await press(page, 'Shift+A');
+  await page.getByRole('combobox').first().press('ArrowDown');
+  await press(page, 'Escape');
+  await page.getByRole('button', { name: 'Skip' }).dblclick();
+  await at('term 3');
+  await page.getByText('Saved', { exact: true }).waitFor();
+  expect(labels()).toEqual(['aarrrr', 'aaaarr', '------', '------']);
+  expect(cases().map(({ skipped }) => skipped?.by)).toEqual([undefined, undefined, 'tester', undefined]);
+  expect(
+    cases()[2]
+      .candidates.map(({ group }) => group)
+      .join(''),
+  ).toBe('AASSZZ');
+});
+
+test('a new group is not rejected unasked, and turning an imported group over changes its products', async () => {
+  const { page, at, labels } = await labelling({
+    change(cases) {
+      for (const item of cases[0].candidates.slice(0, 4)) item.label = 'accept';
+      for (const item of cases[1].candidates)
+        Object.assign(item, { label: 'accept', overruled: { by: 'import', at: '2026' } });
+      cases[3] = { ...cases[3], groups: [], candidates: [] };
+    },
+  });
+  await press(page, 'Enter');
+  await page.getByText('Save again to reject Z.').waitFor();
+  await press(page, 'Enter');
+  await at('term 2');
+  await press(page, 'ArrowLeft');
+  await at('term 1');
+  await press(page, 's', 'Enter');
+  await at('term 2');
+  await press(page, '1', 'Enter');
+  await at('Every term is labelled');
+  await soon(labels).toEqual(['aaaarr', 'aarraa', 'aaaaaa', '']);
+  await page.getByLabel('Find a term').fill('product 2-');
+  await soon(() => page.locator('.term-list li').allTextContents()).toEqual(['term 2answered']);
 });
 
 test('goes on at once while saves fail, says so, and saves them in order when it can', async () => {

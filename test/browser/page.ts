@@ -1,10 +1,11 @@
 import axe from 'axe-core';
+
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { launchChromium } from './chromium.ts';
 
 export const HOSTILE = ['<img src=x onerror=alert(1)>', '</script><script>alert(2)</script><!--'];
 
-/** One browser for a test file. Gives a function that opens an address in a fresh profile. */
+/** One browser for a test file. Gives a function that opens an address in a fresh profile, or as a tab of `context`. */
 export function useBrowser() {
   let browser = null;
   beforeAll(async () => {
@@ -13,9 +14,10 @@ export function useBrowser() {
   afterAll(() => browser?.close());
 
   /** The test fails on any console error, dialog, or request that leaves the address's own folder. */
-  return async (url, { allowed = /$^/, ...options } = {}) => {
-    const page = await browser.newPage(options);
+  return async (url, { allowed = /$^/, context = null, ...options } = {}) => {
+    const page = await (context ?? (await browser.newContext(options))).newPage();
     const problems = [];
+
     const home = url.startsWith('file:') ? url : new URL('.', url).href;
     page.on(
       'console',
@@ -24,11 +26,11 @@ export function useBrowser() {
     page.on('pageerror', (error) => problems.push(error.message));
     page.on('dialog', (dialog) => {
       problems.push(`dialog: ${dialog.type()}`);
-      dialog.dismiss();
+      dialog.accept();
     });
     page.on('request', (request) => request.url().startsWith(home) || problems.push(request.url()));
     onTestFinished(async () => {
-      await page.close();
+      await page.context().close();
       expect(problems.filter((text) => !allowed.test(text))).toEqual([]);
     });
     await page.goto(url);

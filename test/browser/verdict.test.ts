@@ -76,6 +76,28 @@ test.each(['workbench', 'report on disk'])('the %s shows which products changed'
   await press(page, 'Escape');
   await page.getByLabel('Find a case').fill('TERM 7');
   await soon(names).toEqual(['term 7']);
+  await page.getByLabel('Find a case').fill('product 6-2');
+  await soon(names).toEqual(['term 6']);
+});
+
+test("a case's address keeps to its verdict, which tells of an edited prompt and a traded error", async () => {
+  const project = await labelledProject(
+    ({ side, serial }) => (serial > 0 ? [1, 2] : side === 'a' ? [1] : [1, 2, 3]),
+    { set: makeSet(40) },
+  );
+  await project.json('compare', 'a', 'b', '--repeats', '1');
+  const page = await open((await startWorkbench(project)).url);
+  await page.getByRole('radio', { name: 'Traded 1' }).check();
+  await page.locator('a.case-row').click();
+  await page.locator('.items').waitFor();
+  await project.json('compare', 'b', 'a', '--repeats', '1');
+  project.write('b.md', `${project.read('b.md')} Be brief.`);
+  await page.reload();
+  await page.getByText('b has been edited since this comparison').waitFor();
+  expect(await page.locator('.kicker').first().innerText()).toContain('b against a');
+  await press(page, 'Escape');
+  await page.evaluate("dispatchEvent(new Event('beforeprint'))");
+  expect(await page.locator('a.case-row').count()).toBe(40);
 });
 
 test('a report gives its verdict without scripts too', async () => {

@@ -1,7 +1,9 @@
-import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { labelledProject, largeSet, upTo } from '../labelled-project.ts';
-import { makeProject } from '../project.ts';
+import { listen } from '../model-server.ts';
+import { commit, makeProject, makeSet } from '../project.ts';
+import { WIRE_FORMATS } from '../wire-formats.ts';
 import { accessibilityProblems, press, soon, useBrowser } from './page.ts';
 import { startWorkbench } from './workbench.ts';
 
@@ -30,17 +32,18 @@ test('settling an audit finding changes the verdict, from the stored replies', a
     .locator('.finding-card', { hasText: '"noodle" accepts multipack' })
     .getByRole('button', { name: 'Reject them' });
   await reject.click();
-  await soon(badge).toBe('ADOPT');
+  await soon(badge).toBe('ADOPT, PENDING');
   expect(group().decision).toMatchObject({ label: 'reject', by: 'tester' });
-  await page.locator('.findings[aria-busy=false]').waitFor();
+
   await page.getByRole('button', { name: 'Undo' }).click();
   await soon(badge).toBe('TRADE-OFF');
   expect(group().decision).toMatchObject({ label: 'accept', blanket: true });
 
   await reject.click();
-  await soon(badge).toBe('ADOPT');
+  await soon(badge).toBe('ADOPT, PENDING');
   await page.getByRole('link', { name: 'Verdict', exact: true }).click();
   await page.getByText('It was recorded as TRADE-OFF').waitFor();
+  expect(await page.locator('h1').innerText()).toMatch(/^Keep baseline for now.*pending its last checks/);
   await page.getByRole('link', { name: 'History' }).click();
   await page.getByText('was trade-off').waitFor();
   expect(await page.locator('.chart svg').count()).toBe(2);
@@ -51,24 +54,29 @@ test('settling an audit finding changes the verdict, from the stored replies', a
   expect(project.read('ledger.jsonl')).toBe(ledger);
 });
 
-test('a buried facet is asked in place', async () => {
-  const project = await example('grocery');
+test('a buried facet is asked in place, for the listed products alone, and a dismissal can be undone', async () => {
+  const set = makeSet(3, { candidates: 6, good: 3 });
+  for (const { candidates } of set.cases) {
+    for (const at of [1, 2, 3, 4]) candidates[at].name += ` ${at + 2}x1 L`;
+    candidates[2].overruled = { by: 'someone', at: '2026' };
+    candidates[3].label = undefined;
+  }
+  const project = makeProject({ 'golden.json': set, 'mihenk.yaml': { facets: { multipack: '\\d+x\\d+' } } });
   const page = await open(`${(await startWorkbench(project)).url}#/audit`);
-  const ask = page.locator('.finding-card', { hasText: 'multipack was never asked' }).locator('.ask').first();
-  const query = await ask.getByRole('link').innerText();
-  const labels = () => {
-    const { candidates } = JSON.parse(project.read('golden.json')).cases.find(
-      (found) => found.query === query,
+  const labels = () =>
+    JSON.parse(project.read('golden.json')).cases.map(({ candidates }) =>
+      candidates.map(({ label }) => label?.[0] ?? '-').join(''),
     );
-    const accepted = candidates.filter(({ label }) => label === 'accept');
-    const packs = accepted.filter(({ name }) => /\d+\s*x\s*\d+/i.test(name)).length;
-    return { packs, others: accepted.length - packs };
-  };
-  const before = labels();
-  expect(before.packs).toBeGreaterThan(0);
-  await ask.getByRole('button', { name: /reject/i }).click();
-  await soon(labels).toEqual({ packs: 0, others: before.others });
-  await soon(() => ask.getByRole('link').innerText()).not.toBe(query);
+  for (const name of ['accept under term 0', 'reject under term 1', 'Leave']) {
+    await page.getByRole('button', { name }).click();
+    await page.getByText('Saved').waitFor();
+    await page.locator('.findings[aria-busy=false]').waitFor({ state: 'attached' });
+  }
+  expect(labels()).toEqual(['aaa-rr', 'arr-rr', 'aaa-rr']);
+  await page.reload();
+  await page.getByText('1 finding left as it is').click();
+  await page.getByRole('button', { name: 'Bring it back' }).click();
+  await page.getByRole('button', { name: 'accept under term 2' }).waitFor();
 });
 
 test('shows the price first, then runs a comparison that can be stopped and resumed', async () => {
@@ -87,6 +95,8 @@ test('shows the price first, then runs a comparison that can be stopped and resu
   expect(await page.locator('ins mark').allInnerTexts()).toEqual(['b']);
 
   const start = () => page.getByRole('button', { name: 'Start the comparison' }).click();
+  await page.getByRole('button', { name: 'Show the price' }).click();
+  await page.getByText(/At the very most, [\d,]+ new calls/).waitFor();
   await page.getByLabel('Repeats').fill('8');
   await press(page, 'Enter');
   await page.getByText('960 new calls for 60 cases × 8 repeats').waitFor();
@@ -96,16 +106,21 @@ test('shows the price first, then runs a comparison that can be stopped and resu
 
   await start();
   await page.getByText(/^10 of \d+ calls/).waitFor();
+  const settings = project.read('mihenk.yaml');
+  project.write('mihenk.yaml', 'variants: [');
   await page.reload();
+  await page.getByText('This cannot be shown').waitFor();
   await page.getByRole('button', { name: 'Stop' }).click();
   await page.getByRole('button', { name: 'Give up on them' }).click();
   await page.getByText('Stopped after 10 calls').waitFor();
   release();
+  project.write('mihenk.yaml', settings);
 
-  await page.getByLabel('Repeats').fill('8');
-  await press(page, 'Enter');
+  await page.getByRole('link', { name: 'History' }).click();
+  await page.getByRole('link', { name: 'Variants', exact: true }).click();
+  await page.getByRole('button', { name: 'Show the price' }).click();
   await page.getByText('950 new calls').waitFor();
-  await start();
+  await page.getByRole('button', { name: 'Resume' }).click();
   await page.getByRole('link', { name: 'See the verdict' }).click();
   await page.getByRole('heading', { name: /^Adopt b/ }).waitFor();
   expect(await page.locator('.interval.good').innerText()).toMatch(/240\s*→\s*to\s*0/);
@@ -116,20 +131,50 @@ test('a lone variant is compared with its last commit', async () => {
   const project = makeProject({
     'golden.json': largeSet(),
     'p.md': 'Choose.\n{{ query }}\n',
-    'mihenk.yaml': { variants: { only: { prompt: 'p.md', model: 'builtin:keywords' } } },
+    'policies.json': { format: 1, policies: {} },
+    'mihenk.yaml': {
+      variants: { only: { prompt: 'p.md', model: 'builtin:keywords', policies: 'policies.json' } },
+    },
   });
-  const git = (...args) =>
-    execFileSync(
-      'git',
-      ['-c', 'user.name=t', '-c', 'user.email=t@example.test', '-c', 'commit.gpgsign=false', ...args],
-      { cwd: project.dir, stdio: 'ignore' },
-    );
-  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Start']]) git(...args);
+  commit(project);
+  project.write('policies.json', { format: 1, policies: { 'term 1': 'Accept all.' } });
   project.write('p.md', 'Choose.\nReject "packs".\n{{ query }}\n');
   const page = await open(`${(await startWorkbench(project)).url}#/variants`);
-  await soon(() => page.locator('ins, del').allTextContents()).toEqual(['+Reject "packs".']);
+  await soon(() => page.locator('ins, del').allTextContents()).toEqual(
+    expect.arrayContaining(['+Reject "packs".', expect.stringContaining('Accept all.')]),
+  );
   await page.getByRole('button', { name: 'Show the price' }).click();
   await page.getByText('Free', { exact: true }).waitFor();
+});
+
+test('a sweep of a priced, streaming server shows its money and time', async () => {
+  const { stream } = WIRE_FORMATS.compatible;
+  const address = await listen((request, response) => {
+    request.resume();
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    response.end(
+      Object.values(
+        stream({
+          text: '[1,2]',
+          stop: 'complete',
+          usage: { input: 1000, cached: 0, reasoning: 0, output: 5 },
+        }),
+      )
+        .flat()
+        .join(''),
+    );
+  });
+  const project = await labelledProject(() => [], {
+    a: { baseUrl: `${address}/v1`, price: { input: 10, output: 0 } },
+  });
+  await project.json('sweep', 'a', '--temperature', '0,1', '--repeats', '1');
+  await project.json('sweep', 'a', '--max-tokens', '8,16', '--repeats', '1');
+  const page = await open(`${(await startWorkbench(project)).url}#/sweeps`);
+  await soon(() => page.locator('table').last().innerText()).toMatch(/(?=.*first token)(?=.*\$0\.08)/is);
+  expect(await page.locator('option').allInnerTexts()).toEqual([
+    expect.stringContaining('output limit 8, 16'),
+    expect.stringContaining('temperature 0, 1'),
+  ]);
 });
 
 test('draws sweeps, loading the plotting code only then, and shows an answer case', async () => {
@@ -155,23 +200,31 @@ test('draws sweeps, loading the plotting code only then, and shows an answer cas
   expect(await accessibilityProblems(page)).toEqual([]);
 });
 
-test('every view says what to do in an empty folder, and names a broken file', async () => {
-  const project = makeProject();
+test('every view of an empty folder leads on to a first verdict, and names a broken file', async () => {
+  const project = makeProject({
+    'in.csv': 'query,id,name,label\ntea,1,Black tea,Exact\ntea,2,Tea pot,Off\nrice,3,Rice,Exact',
+  });
   const page = await open((await startWorkbench(project)).url);
-  const titles = {
-    Verdict: 'No verdict yet',
-    Label: 'No products to label',
-    Audit: 'No labels to audit',
-    Variants: 'No variants yet',
-    Sweeps: 'No sweep yet',
-    History: 'No history yet',
-    Holdout: 'There is no holdout',
-  };
-  for (const [view, title] of Object.entries(titles)) {
-    await page.getByRole('link', { name: view, exact: true }).click();
-    await page.getByRole('heading', { name: title }).waitFor();
+  const click = (role, name) => page.getByRole(role, { name, exact: true }).click();
+  for (const view of ['Verdict', 'Label', 'Audit', 'Variants', 'Sweeps', 'History', 'Holdout']) {
+    await click('link', view);
+    await page.getByRole('heading', { name: 'Start with your cases' }).waitFor();
   }
+  await click('link', 'Import a table');
+  await page.getByLabel('Table').setInputFiles(join(project.dir, 'in.csv'));
+  await click('button', 'Import');
+  await page
+    .getByRole('alert')
+    .getByText(/^in.csv:\d.*with "Words that accept"/)
+    .waitFor();
   expect(await accessibilityProblems(page)).toEqual([]);
+  await page.getByLabel('Words that accept').fill('Exact');
+  await click('button', 'Import');
+  await page.getByText('Imported 3 rows from in.csv').waitFor();
+  await click('button', 'Write two to start from');
+  await click('button', 'Show the price');
+  await click('button', 'Start the comparison');
+  await page.getByRole('link', { name: 'See the verdict' }).waitFor();
 
   project.write('golden.json', '{\n"format": 1,,');
   await page.getByRole('link', { name: 'Label' }).click();

@@ -1,14 +1,16 @@
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { messageOf } from '../../src/errors.ts';
 import { auditNotes, describeFacets, verdictDependence } from '../../src/report/diagnose/audit.ts';
 import type { AuditView as Audit } from '../../src/server/audit-view.ts';
 import { count } from '../../src/text/phrases.ts';
 import { setNotices } from '../label/labelling.ts';
 import { PoliciesNotice } from '../label/policies-notice.tsx';
+import { AfterSetUp } from '../set-up/after-set-up.tsx';
+import { call, NoReply } from '../shell/server.ts';
 import { Loaded, refresh, useCall } from '../shell/use-call.tsx';
 import { Blocks } from '../ui/blocks.tsx';
-import { Command, Empty, Notice, Prose } from '../ui/notice.tsx';
-import { FindingCard, type Settle, type Settlement } from './finding-card.tsx';
+import { Notice, Prose } from '../ui/notice.tsx';
+import { FindingCard, type Settle, type Work } from './finding-card.tsx';
 import { LiveVerdict } from './live-verdict.tsx';
 
 const PAGE = 12;
@@ -17,16 +19,10 @@ export function AuditView() {
   return (
     <Loaded answer={useCall('audit', {})}>
       {(audit) =>
-        audit ? (
+        audit && audit.unlabelled.candidates < audit.unlabelled.of ? (
           <Findings audit={audit} />
         ) : (
-          <Empty
-            icon="audit"
-            title="No labels to audit"
-            text="The audit reads a labelled set, and calls no model."
-          >
-            <Command line="mihenk import FILE" />
-          </Empty>
+          <AfterSetUp needs="label">{null}</AfterSetUp>
         )
       }
     </Loaded>
@@ -34,38 +30,62 @@ export function AuditView() {
 }
 
 interface Outcome {
-  tone: 'good' | 'bad';
+  tone: 'info' | 'good' | 'bad';
   text: string;
-  undo?: Settlement['undo'];
+  undo?: Work;
+  retry?: Parameters<Settle>;
 }
 
+/** What the view is like when the user comes back to it. */
+const left: { shown: number; top: number; outcome?: Outcome } = { shown: PAGE, top: 0 };
+
 function Findings({ audit }: { audit: Audit }) {
-  const { findings, facets, verdict } = audit;
-  const [shown, setShown] = useState(PAGE);
-  const [outcome, setOutcome] = useState<Outcome>();
+  const { findings, facets, verdict, dismissed } = audit;
+  const [shown, setShown] = useState(left.shown);
+  const [outcome, showOutcome] = useState(left.outcome);
+  const setOutcome = (next: Outcome) => {
+    left.outcome = next;
+    showOutcome(next);
+  };
+  useEffect(() => {
+    left.shown = shown;
+  }, [shown]);
+  useLayoutEffect(() => {
+    scrollTo(0, left.top);
+    return () => {
+      left.top = scrollY;
+    };
+  }, []);
   // The findings on screen are out of date from a choice until the next audit arrives.
   const [actedOn, setActedOn] = useState<Audit>();
   const busy = actedOn === audit;
   const resume = useRef<{ card: number }>(undefined);
 
-  const settle: Settle = async (text, work) => {
-    if (busy) return;
+  const save: Settle = async (text, work, request = crypto.randomUUID()) => {
     setActedOn(audit);
+    setOutcome({ tone: 'info', text: 'Saving…' });
     const cards = [...document.querySelectorAll('.finding-card')];
     resume.current = {
       card: Math.max(0, cards.indexOf(document.activeElement?.closest('.finding-card') as Element)),
     };
     try {
-      const { saved, relabelled, undo } = await work();
+      const { saved, relabelled, undo } = await work(request);
       if (relabelled) setNotices({ relabelled });
       const stale =
         'Nothing was saved: these labels were changed elsewhere meanwhile. The list is now up to date.';
       setOutcome(saved ? { tone: 'good', text, undo } : { tone: 'bad', text: stale });
     } catch (error) {
-      setOutcome({ tone: 'bad', text: `Nothing was saved. ${messageOf(error)}` });
+      setOutcome({
+        tone: 'bad',
+        text: `That ${error instanceof NoReply ? 'may not be' : 'is not'} saved. ${messageOf(error)}`,
+        retry: [text, work, request],
+      });
+      // A failed read would take the findings, and this notice, off the screen.
+      return setActedOn(undefined);
     }
     refresh();
   };
+  const settle: Settle = (text, work) => busy || save(text, work);
   // The button that was pressed is gone, so the keyboard goes on from the finding that took its place.
   useEffect(() => {
     if (busy || !resume.current) return;
@@ -75,7 +95,7 @@ function Findings({ audit }: { audit: Audit }) {
     resume.current = undefined;
   }, [busy]);
 
-  const undo = outcome?.undo;
+  const { undo, retry } = outcome ?? {};
   return (
     <>
       <header className="headline">
@@ -94,10 +114,16 @@ function Findings({ audit }: { audit: Audit }) {
           <Notice
             tone={outcome.tone}
             actions={
-              undo && (
-                <button type="button" onClick={() => settle('Undone.', undo)}>
+              undo ? (
+                <button type="button" onClick={() => save('Undone.', undo)}>
                   Undo
                 </button>
+              ) : (
+                retry && (
+                  <button type="button" onClick={() => save(...retry)}>
+                    Try again
+                  </button>
+                )
               )
             }
           >
@@ -119,6 +145,30 @@ function Findings({ audit }: { audit: Audit }) {
         <button type="button" className="more" onClick={() => setShown(shown + 4 * PAGE)}>
           Show more of the other {count(findings.length - shown, 'finding')}
         </button>
+      )}
+      {dismissed.length > 0 && (
+        <details className="dismissed">
+          <summary>
+            {count(dismissed.length, 'finding')} left as {dismissed.length === 1 ? 'it is' : 'they are'}
+          </summary>
+          <ul className="card">
+            {dismissed.map(({ id, text }) => (
+              <li key={id}>
+                <span>{text}</span>
+                <button
+                  type="button"
+                  onClick={() =>
+                    settle('It is listed again.', async () => ({
+                      saved: (await call('unsettle', { id, cases: [] })).saved,
+                    }))
+                  }
+                >
+                  Bring it back
+                </button>
+              </li>
+            ))}
+          </ul>
+        </details>
       )}
       <Blocks
         blocks={[

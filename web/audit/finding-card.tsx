@@ -12,11 +12,14 @@ import { link } from '../ui/route.ts';
 export interface Settlement {
   saved: boolean;
   relabelled?: boolean;
-  undo?(): Promise<Settlement>;
+  undo?: Work;
 }
 
+/** `request` is the same each time that it is tried. */
+export type Work = (request: string) => Promise<Settlement>;
+
 /** Does the work, and says `text` once it is saved. */
-export type Settle = (text: string, work: () => Promise<Settlement>) => void;
+export type Settle = (text: string, work: Work, request?: string) => void;
 
 const KINDS: Record<FindingKind, string> = {
   dissent: 'Against the other cases',
@@ -38,26 +41,32 @@ export function FindingCard({
   finding: FindingView;
   settle: Settle;
 }) {
-  const { id, kind, text, cases, products, choices, decisive, ask, facet = '' } = finding;
+  const { id, kind, text, cases, products, choices, decisive, ask, term, facet = '' } = finding;
   const choose = (choice: Choice) =>
-    settle(`Saved for ${examples(cases, 2)}: ${choice.text.toLowerCase()}.`, async () => {
-      const { saved, cases: changed, undo } = await call('settle', { id, choice: choice.id });
+    settle(`Saved for ${examples(cases, 2)}: ${choice.text.toLowerCase()}.`, async (request) => {
+      const { saved, cases: changed, undo } = await call('settle', { id, choice: choice.id }, request);
       return {
         saved,
         relabelled: changed.length > 0,
         undo:
           undo &&
-          (async () => ({ saved: (await call('unsettle', undo)).saved, relabelled: changed.length > 0 })),
+          (async (request) => ({
+            saved: (await call('unsettle', undo, request)).saved,
+            relabelled: changed.length > 0,
+          })),
       };
     });
   const answer = (asked: FindingView['ask'][number], label: Label) =>
-    settle(`Saved: "${asked.case}" ${label}s ${facet} products.`, async () => {
-      const result = await call('answerFacet', { ...asked, facet, label });
+    settle(`Saved: "${asked.case}" ${label}s ${facet} products.`, async (request) => {
+      const result = await call('answerFacet', { ...asked, facet, label }, request);
       if (!result.saved) return result;
       return {
         saved: true,
         relabelled: true,
-        undo: async () => ({ saved: (await call('undo', result.undo)).saved, relabelled: true }),
+        undo: async (request) => ({
+          saved: (await call('undo', result.undo, request)).saved,
+          relabelled: true,
+        }),
       };
     });
 
@@ -115,8 +124,8 @@ export function FindingCard({
             {choice.text}
           </button>
         ))}
-        {cases.length === 1 && (
-          <a className="button plain" href={link('label', { case: cases[0] })}>
+        {term !== undefined && (
+          <a className="button plain" href={link('label', { case: term })}>
             Open the term
           </a>
         )}

@@ -1,9 +1,10 @@
 import type { PastVerdict } from '../../src/jobs/diagnose/history.ts';
-import { historyNotes } from '../../src/report/diagnose/history-notes.ts';
+import { historyHeadline, historyNotes } from '../../src/report/diagnose/history-notes.ts';
 import { amount } from '../../src/report/numbers.ts';
-import { badgeOf, outcomeWords } from '../../src/report/verdict/badge.ts';
-import { count, grouped } from '../../src/text/phrases.ts';
+import { badgeOf } from '../../src/report/verdict/badge.ts';
+import { count } from '../../src/text/phrases.ts';
 import type { Measure } from '../../src/verdict/measure.ts';
+import { AfterSetUp } from '../set-up/after-set-up.tsx';
 import { Loaded, useCall } from '../shell/use-call.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { Empty, Prose } from '../ui/notice.tsx';
@@ -19,15 +20,18 @@ export function HistoryView() {
         verdicts.length > 0 ? (
           <History verdicts={verdicts} measures={measures} />
         ) : (
-          <Empty
-            icon="history"
-            title="No history yet"
-            text="Every verdict is recorded here, and scored again whenever a label changes."
-          >
-            <a className="button primary" href={link('variants')}>
-              Compare two variants
-            </a>
-          </Empty>
+          <AfterSetUp>
+            <Empty
+              icon="history"
+              title="No history yet"
+              text="Every verdict is recorded here, and scored again whenever a label changes."
+            >
+              {' '}
+              <a className="button primary" href={link('variants')}>
+                Compare two variants
+              </a>{' '}
+            </Empty>
+          </AfterSetUp>
         )
       }
     </Loaded>
@@ -35,14 +39,10 @@ export function HistoryView() {
 }
 
 function History({ verdicts, measures }: { verdicts: PastVerdict[]; measures: Measure[] }) {
-  const changed = verdicts.filter((past) => past.changed).length;
   return (
     <>
       <header className="headline">
-        <h1>
-          {count(verdicts.length, 'verdict')}, {changed > 0 ? grouped(changed) : 'none'} changed by today's{' '}
-          {verdicts.some((past) => past.changed && past.ruleChanged) ? 'rule and labels' : 'labels'}
-        </h1>
+        <h1>{historyHeadline(verdicts)}</h1>
         <p className="lead">Each is scored again from the very replies that it used. No model is called.</p>
       </header>
       <HistoryCharts verdicts={verdicts} measures={measures} />
@@ -76,7 +76,9 @@ function Entry({ past, measures, number }: { past: PastVerdict; measures: Measur
       ))}
       <div className="history-verdict">
         <Badge {...badgeOf({ ...now, plan: past.plan, holdout: past.holdout })} />
-        {past.changed && <p className="small">was {outcomeWords(past)}</p>}
+        {past.changed && (
+          <p className="small">was {badgeOf({ ...past, holdout: undefined }).badge.toLowerCase()}</p>
+        )}
       </div>
       {notes.length > 0 && (
         <p className="quiet small history-notes">

@@ -1,25 +1,39 @@
 import type { HoldoutStatus } from '../../src/jobs/holdout/status.ts';
-import { describeHoldoutStatus } from '../../src/report/holdout.ts';
-import { count, grouped } from '../../src/text/phrases.ts';
+import { describeHoldoutStatus, holdoutState } from '../../src/report/holdout.ts';
+import { grouped } from '../../src/text/phrases.ts';
+import { AfterSetUp } from '../set-up/after-set-up.tsx';
+import { Action } from '../shell/action.tsx';
+import { call } from '../shell/server.ts';
 import { Loaded, useCall } from '../shell/use-call.tsx';
 import { Blocks, Table } from '../ui/blocks.tsx';
-import { Command, Empty } from '../ui/notice.tsx';
+import { Empty } from '../ui/notice.tsx';
 import { when } from '../ui/when.ts';
 
 export function HoldoutView() {
   return (
     <Loaded answer={useCall('holdout', {})}>
       {(status) =>
-        status && status.cases + status.burned.length > 0 ? (
+        status && status.cases + status.unlabelledCases + status.burned.length > 0 ? (
           <Holdout status={status} />
         ) : (
-          <Empty
-            icon="holdout"
-            title="There is no holdout"
-            text="A holdout is a part of the set that no one tunes to. It tells whether a gain is real on new cases."
-          >
-            <Command line="mihenk split" />
-          </Empty>
+          <AfterSetUp needs="import">
+            <Empty
+              icon="holdout"
+              title="There is no holdout"
+              text="A holdout is a part of the set that no one tunes to. It tells whether a gain is real on new cases."
+            >
+              <Action
+                work={async () => {
+                  if ((await call('split', {})) === 0)
+                    throw new Error(
+                      'No case could be held out. Only one that has never been run, and that no prompt names, can be.',
+                    );
+                }}
+              >
+                Hold out a quarter of the cases
+              </Action>
+            </Empty>
+          </AfterSetUp>
         )
       }
     </Loaded>
@@ -27,7 +41,7 @@ export function HoldoutView() {
 }
 
 function Holdout({ status }: { status: HoldoutStatus }) {
-  const { cases, usableCases, looksLeft, looks, burned } = status;
+  const { cases, usableCases, unlabelledCases, looks, burned } = status;
   const events = [
     ...looks.map(({ at, command, variants }) => ({ at, cells: [`Look: ${command}`, variants.join(', ')] })),
     ...burned.map(({ at, query, reason }) => ({
@@ -36,15 +50,15 @@ function Holdout({ status }: { status: HoldoutStatus }) {
     })),
   ].sort((a, b) => b.at.localeCompare(a.at));
   const figures = {
-    'Cases held out': cases,
-    'Of them not spent': usableCases,
+    'Cases held out': cases + unlabelledCases,
+    'Labelled and not spent': usableCases,
     'Looks taken': looks.length,
     'Cases burned': burned.length,
   };
   return (
     <>
       <header className="headline">
-        <h1>{usableCases > 0 ? `${count(looksLeft, 'look')} left` : 'The holdout is spent'}</h1>
+        <h1 className="sentence-case">{holdoutState(status).replace(/^spent$/, 'The holdout is spent')}</h1>
         <p className="lead">
           No one tunes to these cases, so they tell whether a gain holds on new ones. Every look wears that
           down, and their results are never shown here.

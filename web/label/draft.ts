@@ -1,7 +1,7 @@
 import type { Label } from '../../src/cases/case.ts';
 import { IMPORTED } from '../../src/tasks/select/groups.ts';
 import type { GroupView, Member, Question } from '../../src/tasks/select/label/question.ts';
-import type { PageEdit } from './preview-edit.ts';
+import { isAccepted, type PageEdit } from './preview-edit.ts';
 
 /** What has been chosen but not saved: each toggled group, over an "all" or "none". */
 export interface Draft {
@@ -30,6 +30,21 @@ export function chosenLabel(question: Question, draft: Draft, group: GroupView):
   return accepted === undefined ? savedLabel(group) : accepted ? 'accept' : 'reject';
 }
 
+/** Turning a labelled group over is meant for its imported labels too. Answering an open one is not. */
+export function isTurned(question: Question, draft: Draft, group: GroupView): boolean {
+  return !isAsked(question, group) && chosenLabel(question, draft, group) !== savedLabel(group);
+}
+
+/** Whether a product's own label outlasts its group's answer. */
+export function keepsLabel({ overruled }: Member, turned = false): boolean {
+  return overruled !== undefined && !(turned && overruled.by === IMPORTED);
+}
+
+/** The draft that would save this answer again. */
+export function draftOf({ accept, among }: PageEdit & { type: 'answer' }): Draft {
+  return { toggled: Object.fromEntries(among.map((letter) => [letter, isAccepted(accept, letter)])) };
+}
+
 /** The edit that saves a draft; undefined when there is nothing to save. */
 export function answerOf(question: Question, draft: Draft): PageEdit | undefined {
   const chosen = (group: GroupView) => chosenLabel(question, draft, group);
@@ -40,5 +55,10 @@ export function answerOf(question: Question, draft: Draft): PageEdit | undefined
   const letters = (some: GroupView[]) => some.map(({ letter }) => letter);
   const blanket = Object.keys(draft.toggled).length === 0 ? draft.blanket : undefined;
   const accept = blanket ?? letters(among.filter((group) => chosen(group) === 'accept'));
-  return { type: 'answer', accept, among: letters(among) };
+  return {
+    type: 'answer',
+    accept,
+    among: letters(among),
+    replaces: letters(among.filter((group) => isTurned(question, draft, group))),
+  };
 }

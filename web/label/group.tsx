@@ -1,23 +1,27 @@
 import type { Label } from '../../src/cases/case.ts';
 import type { GroupView, Question } from '../../src/tasks/select/label/question.ts';
-import { grouped } from '../../src/text/phrases.ts';
+import { count, grouped } from '../../src/text/phrases.ts';
 import { Icon } from '../ui/icon.tsx';
 import { LabelMark } from '../ui/label-mark.tsx';
+import { keepsLabel } from './draft.ts';
 import { Members } from './members.tsx';
 
 interface Props {
   question: Question;
   group: GroupView;
   chosen: Label | undefined;
+  turned: boolean;
   isOpen: boolean;
   onToggle(): void;
   onOpen(): void;
 }
 
-export function Group({ question, group, chosen, isOpen, onToggle, onOpen }: Props) {
+export function Group({ question, group, chosen, turned, isOpen, onToggle, onOpen }: Props) {
   const { letter, name, members, typical, leastTypical, decision } = group;
   const names = (some: GroupView['members']) => some.map((member) => member.name).join(' · ');
-  const exceptions = members.filter(({ label, overruled }) => overruled && chosen && label !== chosen).length;
+  const exceptions = members.filter(
+    (member) => keepsLabel(member, turned) && chosen && member.label !== chosen,
+  ).length;
   const isMixed = !chosen && members.every(({ label }) => label);
   return (
     <li className={`card group ${chosen ?? ''}`}>
@@ -34,7 +38,11 @@ export function Group({ question, group, chosen, isOpen, onToggle, onOpen }: Pro
             <span>
               <b>{name}</b>
               {decision?.blanket && <span className="tag">blanket answer</span>}
-              {exceptions > 0 && <span className="tag">{grouped(exceptions)} overruled</span>}
+              {exceptions > 0 && (
+                <span className="tag">
+                  {count(exceptions, 'keeps its own label', 'keep their own labels')}
+                </span>
+              )}
             </span>
             <span className="small">{names(typical)}</span>
             {leastTypical.length > 0 && (
@@ -49,7 +57,7 @@ export function Group({ question, group, chosen, isOpen, onToggle, onOpen }: Pro
           <Icon name="right" />
         </button>
       </div>
-      {isOpen && <Members {...{ question, members, group, chosen }} />}
+      {isOpen && <Members {...{ question, members, group, chosen, turned }} />}
     </li>
   );
 }

@@ -1,12 +1,13 @@
 import { type ReactNode, useEffect, useMemo } from 'react';
 import { count, grouped } from '../../src/text/phrases.ts';
-import { Failure, Loading } from '../shell/use-call.tsx';
-import { isChord, useKeys } from '../ui/keys.ts';
-import { Command, Empty } from '../ui/notice.tsx';
+import { AfterSetUp, Step } from '../set-up/after-set-up.tsx';
+import { Failure, Loading, onRefresh } from '../shell/use-call.tsx';
+import { isChord, isUndoKey, useKeys } from '../ui/keys.ts';
+import { Empty } from '../ui/notice.tsx';
 import { link, type Params, replaceRoute } from '../ui/route.ts';
 import { fetchAhead, reload, type TermRow, undo, useLabelling } from './labelling.ts';
 import { PoliciesNotice } from './policies-notice.tsx';
-import { Term } from './term.tsx';
+import { Term, UndoButton } from './term.tsx';
 import { Terms } from './terms.tsx';
 
 const AHEAD = 30;
@@ -17,25 +18,28 @@ export function LabelView({ params }: { params: Params }) {
   const { rows, unreadable } = useLabelling();
   useEffect(() => {
     reload();
-    addEventListener('focus', reload);
-    return () => removeEventListener('focus', reload);
+    return onRefresh(reload);
   }, []);
-  if (unreadable !== undefined) return <Failure message={unreadable} retry={reload} />;
-  if (!rows) return <Loading />;
-  if (rows.length > 0) return <Labelling rows={rows} id={params.case} />;
+  const failure = unreadable !== undefined && <Failure message={unreadable} retry={reload} />;
+  if (!rows) return failure || <Loading />;
+  if (rows.length > 0) return <Labelling rows={rows} id={params.case} waiting={failure || <Loading />} />;
   return (
-    <Empty
-      icon="label"
-      title="No products to label"
-      text="Labels are given to the products that a search found. Freeze them from your search, or import a table."
-    >
-      <Command line="mihenk freeze --help" />
-      <Command line="mihenk import FILE" />
-    </Empty>
+    <AfterSetUp needs="import">
+      <Empty
+        icon="label"
+        title="No products to label"
+        text="This set's cases have checks, which come from a table. Change them there, and import it again."
+      >
+        <a className="button" href={link('import')}>
+          Import a table
+        </a>
+      </Empty>
+    </AfterSetUp>
   );
 }
 
-function Labelling({ rows, id }: { rows: TermRow[]; id: string | undefined }) {
+/** Questions that are here already can be answered while the server is away. `waiting` stands in for any other. */
+function Labelling({ rows, id, waiting }: { rows: TermRow[]; id: string | undefined; waiting: ReactNode }) {
   const { questions, steps } = useLabelling();
   const place = rows.findIndex((row) => row.case === id);
   // Open terms from here on, and then those before; with none left, simply the next ones.
@@ -56,37 +60,38 @@ function Labelling({ rows, id }: { rows: TermRow[]; id: string | undefined }) {
     if (first !== undefined) goTo(first);
   }, [first]);
 
+  const question = place < 0 ? undefined : questions.get(id as string);
   const takeBack = () => goTo(undo() ?? id);
   useKeys((event) => {
-    const { key, ctrlKey, metaKey, shiftKey } = event;
+    const { key } = event;
     const by = isChord(event) ? undefined : { ArrowLeft: -1, ArrowRight: 1 }[key];
     if (by) goTo(rows[place + by]?.case ?? id);
-    else if (key === 'Backspace' || (key.toLowerCase() === 'z' && (ctrlKey || metaKey) && !shiftKey)) {
+    else if (!question && (key === 'Backspace' || isUndoKey(event))) {
       if (!event.repeat) takeBack();
     } else return false;
     return true;
   });
 
-  const question = place < 0 ? undefined : questions.get(id as string);
-  const undoButton = (
-    <button type="button" className="plain" aria-disabled={steps.length === 0} onClick={takeBack}>
-      Undo <kbd>⌫</kbd>
-    </button>
-  );
   // Someone who is revisiting answered terms goes on through them.
   const moveOn = () =>
     goTo((question?.status === 'answered' && open.length === 0 ? rows[place + 1] : open[0])?.case);
   return (
     <div className="labelling">
-      <div className="question">
+      {/* The second half of a double click would land on the next term. */}
+      <div
+        className="question"
+        onClickCapture={(event) => {
+          if (event.detail < 2 || !(event.target as Element).closest('.save-bar, .empty')) return;
+          event.stopPropagation();
+          event.preventDefault();
+        }}
+      >
         {question ? (
-          <Term key={id} question={question} moveOn={moveOn}>
-            {undoButton}
-          </Term>
+          <Term key={id} question={question} moveOn={moveOn} undoLast={takeBack} />
         ) : place >= 0 || first !== undefined ? (
-          <Loading />
+          waiting
         ) : id === undefined ? (
-          <Done rows={rows}>{steps.length > 0 && undoButton}</Done>
+          <Done rows={rows}>{steps.length > 0 && <UndoButton possible onClick={takeBack} />}</Done>
         ) : (
           <Empty icon="info" title="There is no such term" text={`The set has no products for "${id}".`} />
         )}
@@ -102,12 +107,13 @@ function Done({ rows, children }: { rows: TermRow[]; children: ReactNode }) {
   const skipped = rows.filter(({ status }) => status === 'skipped');
   const ungrouped = rows.filter(({ status }) => status === 'ungrouped');
   if (ungrouped.length > 0) {
-    const text = `${count(ungrouped.length, 'term has', 'terms have')} no groups yet. Grouping lets one key decide many products.`;
     return (
-      <Empty icon="label" title="Group the products first" text={text}>
-        <Command line="mihenk group" />
+      <Step step="group">
+        <a className="button" href={link('label', { case: ungrouped[0]?.case })}>
+          Label {count(ungrouped.length, 'term')} product by product
+        </a>
         {children}
-      </Empty>
+      </Step>
     );
   }
   const [next] = skipped.length > 0 ? skipped : rows;

@@ -2,14 +2,17 @@ import { useSyncExternalStore } from 'react';
 import { messageOf } from '../../src/errors.ts';
 import type { Saved, Undo } from '../../src/jobs/labelling/questions.ts';
 import type { Question } from '../../src/tasks/select/label/question.ts';
-import { call, type Output } from '../shell/server.ts';
+import { call, NoReply, type Output } from '../shell/server.ts';
 import { refresh } from '../shell/use-call.tsx';
+import type { Draft } from './draft.ts';
+import { inheritWork, keepWork } from './kept-work.ts';
 import { type PageEdit, previewEdit } from './preview-edit.ts';
 
 export type TermRow = Output<'terms'>[number];
 
 /** An edit that can be taken back. `undo` arrives once it is saved. */
 interface Step {
+  id: string;
   before: Question;
   undo?: Undo;
 }
@@ -18,6 +21,14 @@ interface Step {
 interface Save {
   step: Step;
   edit?: PageEdit;
+  /** Names the request that it went in, while that has had no reply. */
+  request?: string;
+}
+
+/** Edits that were not saved, because someone else changed the case first. */
+export interface Conflict {
+  before: Question;
+  edits: PageEdit[];
 }
 
 /** The labelling in progress. It outlives the view, so that saves go on after the user has left it. */
@@ -27,8 +38,9 @@ const state = {
   questions: new Map<string, Question>(),
   queue: [] as Save[],
   steps: [] as Step[],
-  /** Cases that someone else changed first, so that an edit here was dropped. */
-  conflicts: [] as string[],
+  conflicts: [] as Conflict[],
+  /** By case: each state of a choice that is not saved yet, the latest last. */
+  drafts: new Map<string, Draft[]>(),
   /** Why the first save in the queue failed. The rest wait behind it. */
   failure: undefined as string | undefined,
   /** Why the terms or a question could not be read. */
@@ -37,7 +49,7 @@ const state = {
   relabelled: false,
 };
 
-/** Each case as the server last gave it. An edit is made against this digest. */
+/** Each case as the server gave it before the user began on it. A save carries this digest. */
 const confirmed = new Map<string, Question>();
 /** Cases that have been asked for since the last reload. */
 const requested = new Set<string>();
@@ -46,6 +58,7 @@ let snapshot = { ...state };
 
 function changed(): void {
   snapshot = { ...state };
+  keepWork(unsavedWork());
   for (const listener of listeners) listener();
 }
 
@@ -60,7 +73,44 @@ export function useLabelling(): typeof state {
 
 addEventListener('beforeunload', (event) => state.queue.length > 0 && event.preventDefault());
 
+function unsavedWork() {
+  const { queue, conflicts, drafts, questions } = state;
+  const cases = new Set([
+    ...queue.map(({ step }) => step.before.case),
+    ...conflicts.map(({ before }) => before.case),
+    ...drafts.keys(),
+  ]);
+  if (cases.size === 0) return undefined;
+  return {
+    queue,
+    conflicts,
+    drafts: [...drafts],
+    cases: [...cases].map((id) => ({
+      shown: questions.get(id) as Question,
+      base: confirmed.get(id) as Question,
+    })),
+  };
+}
+
+inheritWork<NonNullable<ReturnType<typeof unsavedWork>>>(({ queue, conflicts, drafts, cases }) => {
+  if (cases.some(({ shown }) => isInHand(shown.case))) return false;
+  for (const { shown, base } of cases) {
+    confirmed.set(base.case, base);
+    show(shown);
+  }
+  const wasIdle = state.queue.length === 0;
+  state.queue.push(...queue);
+  state.conflicts = [...state.conflicts, ...conflicts];
+  state.drafts = new Map([...state.drafts, ...drafts]);
+  if (wasIdle && queue.length > 0) flush();
+  changed();
+  return true;
+}).catch(() => {});
+
 const isWaiting = (id: string) => state.queue.some(({ step }) => step.before.case === id);
+
+/** What the user is working on stays as they saw it, so that a change made elsewhere comes out as a conflict. */
+const isInHand = (id: string) => isWaiting(id) || state.drafts.has(id);
 
 function show(question: Question): void {
   const { case: id, status } = question;
@@ -77,7 +127,7 @@ async function read<Data>(
 ) {
   const before = new Map(confirmed);
   try {
-    take(await request, (id) => !isWaiting(id) && before.get(id) === confirmed.get(id));
+    take(await request, (id) => !isInHand(id) && before.get(id) === confirmed.get(id));
     state.unreadable = undefined;
   } catch (error) {
     state.unreadable = messageOf(error);
@@ -107,8 +157,16 @@ export function fetchAhead(ids: string[]): void {
   });
 }
 
+/** With no states, the case has no draft. */
+export function setDraft(id: string, states: Draft[]): void {
+  state.drafts = new Map(state.drafts);
+  if (states.length > 0) state.drafts.set(id, states);
+  else if (state.drafts.delete(id)) requested.delete(id);
+  changed();
+}
+
 export function edit(before: Question, change: PageEdit): void {
-  const step = { before };
+  const step = { id: crypto.randomUUID(), before };
   state.steps.push(step);
   show(previewEdit(before, change));
   enqueue({ step, edit: change });
@@ -119,12 +177,18 @@ export function undo(): string | undefined {
   const step = state.steps.pop();
   if (!step) return undefined;
   show(step.before);
-  enqueue({ step });
+  const last = state.queue.at(-1);
+  if (last?.step !== step || last.request) enqueue({ step });
+  else {
+    state.queue.pop();
+    if (state.queue.length === 0) state.failure = undefined;
+    changed();
+  }
   return step.before.case;
 }
 
 function enqueue(save: Save): void {
-  state.conflicts = state.conflicts.filter((id) => id !== save.step.before.case);
+  state.conflicts = state.conflicts.filter(({ before }) => before.case !== save.step.before.case);
   if (state.queue.push(save) === 1) flush();
   changed();
 }
@@ -134,13 +198,17 @@ export async function flush(): Promise<void> {
   state.failure = undefined;
   let singly = false;
   while (state.queue.length > 0 && state.failure === undefined) {
+    const batch = nextBatch(singly);
+    const request = batch[0]?.request ?? crypto.randomUUID();
+    for (const save of batch) save.request = request;
     changed();
-    const batch = nextBatch().slice(0, singly ? 1 : undefined);
     try {
-      for (const answer of await send(batch)) settle(state.queue[0] as Save, answer);
+      for (const answer of await send(batch, request)) settle(state.queue[0] as Save, answer);
     } catch (error) {
+      const refused = !(error instanceof NoReply);
+      if (refused) for (const save of batch) save.request = undefined;
       // Sent one by one, the save that is at fault stands first in the queue.
-      if (batch.length > 1) singly = true;
+      if (refused && batch.length > 1) singly = true;
       else state.failure = messageOf(error);
     }
   }
@@ -149,32 +217,40 @@ export async function flush(): Promise<void> {
 }
 
 /** The saves that can go together: edits of different cases. Any other needs the answer to an earlier one. */
-function nextBatch(): Save[] {
+function nextBatch(singly: boolean): Save[] {
+  const unanswered = state.queue[0]?.request;
+  if (unanswered) return state.queue.filter(({ request }) => request === unanswered);
+  if (singly) return state.queue.slice(0, 1);
   const cases = new Set<string>();
   const end = state.queue.findIndex(
-    ({ step, edit }) => !edit || cases.size === cases.add(step.before.case).size,
+    ({ step, edit, request }) => !edit || request || cases.size === cases.add(step.before.case).size,
   );
   return state.queue.slice(0, end < 0 ? undefined : Math.max(1, end));
 }
 
-async function send(batch: Save[]): Promise<Saved[]> {
+async function send(batch: Save[], request: string): Promise<Saved[]> {
   const edits = batch.flatMap(({ step, edit }) => {
     const { case: id, digest } = confirmed.get(step.before.case) as Question;
     return edit ? [{ case: id, digest, edit }] : [];
   });
-  return edits.length > 0 ? call('edits', { edits }) : [await call('undo', batch[0]?.step.undo as Undo)];
+  return edits.length > 0
+    ? call('edits', { edits }, request)
+    : [await call('undo', batch[0]?.step.undo as Undo, request)];
 }
 
 function settle({ step, edit: change }: Save, answer: Saved): void {
   const { question } = answer;
   confirmed.set(question.case, question);
-  state.queue.shift();
   if (answer.saved) {
-    if (change) step.undo = answer.undo;
+    state.queue.shift();
+    if (change)
+      for (const each of [step, ...state.queue.map((save) => save.step)])
+        if (each.id === step.id) each.undo = answer.undo;
     state.relabelled ||= change?.type !== 'skip' && question.standing === 'train';
   } else {
+    const edits = state.queue.flatMap((save) => (save.step.before.case === question.case && save.edit) || []);
     drop(question.case);
-    state.conflicts = [...state.conflicts, question.case];
+    state.conflicts = [...state.conflicts, { before: step.before, edits }];
   }
   if (!isWaiting(question.case)) show(question);
 }
@@ -190,6 +266,8 @@ export function discardFailed(): void {
   const question = confirmed.get(state.queue[0]?.step.before.case ?? '');
   if (!question) return;
   drop(question.case);
+  // The rest of its batch is no longer the same request.
+  for (const save of state.queue) save.request = undefined;
   show(question);
   flush();
 }

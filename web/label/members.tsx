@@ -1,13 +1,21 @@
+import type { KeyboardEvent } from 'react';
 import type { Label } from '../../src/cases/case.ts';
 import type { GroupView, Member, Question } from '../../src/tasks/select/label/question.ts';
 import { grouped } from '../../src/text/phrases.ts';
 import { LabelMark } from '../ui/label-mark.tsx';
+import { keepsLabel } from './draft.ts';
 import { edit } from './labelling.ts';
 
 /** A group's products. Overruling or moving one is saved at once. */
-export function Members(props: { question: Question; members: Member[]; group?: GroupView; chosen?: Label }) {
-  const { question, members, group, chosen } = props;
-  const labelOf = ({ label, overruled }: Member) => (overruled ? label : (chosen ?? label));
+export function Members(props: {
+  question: Question;
+  members: Member[];
+  group?: GroupView;
+  chosen?: Label;
+  turned?: boolean;
+}) {
+  const { question, members, group, chosen, turned } = props;
+  const labelOf = (member: Member) => (keepsLabel(member, turned) ? member.label : (chosen ?? member.label));
   const flip = (member: Member) => {
     const label = labelOf(member) === 'accept' ? 'reject' : 'accept';
     const rejoins = label === chosen && label === group?.decision?.label;
@@ -44,6 +52,7 @@ export function Members(props: { question: Question; members: Member[]; group?: 
             <select
               aria-label={`Move ${member.name}`}
               value="here"
+              onKeyDown={openOnArrows}
               onChange={({ target }) => move(target, member)}
             >
               <option value="here" disabled>
@@ -63,4 +72,11 @@ export function Members(props: { question: Question; members: Member[]; group?: 
       ))}
     </ul>
   );
+}
+
+/** On a closed list these keys would choose at once, and so move the product. */
+function openOnArrows(event: KeyboardEvent<HTMLSelectElement>): void {
+  if (!/^(Arrow|Page|Home|End)/.test(event.key)) return;
+  event.preventDefault();
+  event.currentTarget.showPicker?.();
 }

@@ -1,4 +1,5 @@
 import type { Label } from '../../src/cases/case.ts';
+import { IMPORTED } from '../../src/tasks/select/groups.ts';
 import type { Edit } from '../../src/tasks/select/label/edit.ts';
 import type { GroupView, Member, Question } from '../../src/tasks/select/label/question.ts';
 
@@ -14,9 +15,10 @@ export function previewEdit(question: Question, edit: PageEdit): Question {
   if (edit.type === 'skip') return next.status === 'open' ? { ...next, status: 'skipped' } : next;
   if (edit.type === 'answer') {
     for (const group of edit.among.flatMap((letter) => groupOf(letter) ?? [])) {
-      const accepted =
-        edit.accept === 'all' || (edit.accept !== 'none' && edit.accept.includes(group.letter));
-      decide(group, accepted ? 'accept' : 'reject');
+      if (edit.replaces?.includes(group.letter))
+        for (const member of group.members)
+          if (member.overruled?.by === IMPORTED) member.overruled = undefined;
+      decide(group, isAccepted(edit.accept, group.letter) ? 'accept' : 'reject');
     }
     return { ...next, status: 'answered' };
   }
@@ -43,4 +45,8 @@ export function previewEdit(question: Question, edit: PageEdit): Question {
 function decide(group: GroupView, label: Label): void {
   Object.assign(group, { label, decision: { ...UNSAVED_STAMP, label } });
   for (const member of group.members) if (!member.overruled) member.label = label;
+}
+
+export function isAccepted(accept: string[] | 'all' | 'none', letter: string): boolean {
+  return accept === 'all' || (accept !== 'none' && accept.includes(letter));
 }

@@ -1,18 +1,23 @@
-import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type MouseEvent, useEffect, useRef, useState } from 'react';
 import type { GroupView, Question } from '../../src/tasks/select/label/question.ts';
 import { count } from '../../src/text/phrases.ts';
 import { Icon } from '../ui/icon.tsx';
-import { isChord, useKeys } from '../ui/keys.ts';
-import { answerOf, chosenLabel, type Draft, isAsked, isUntouched } from './draft.ts';
+import { isChord, isUndoKey, useKeys } from '../ui/keys.ts';
+import { answerOf, chosenLabel, type Draft, isAsked, isTurned, isUntouched, keepsLabel } from './draft.ts';
 import { Group } from './group.tsx';
-import { edit } from './labelling.ts';
+import { edit, setDraft, useLabelling } from './labelling.ts';
 import { Members } from './members.tsx';
 
 /** One term's question. Only digits and signs are commands, since every letter may be a group. */
-export function Term(props: { question: Question; moveOn(): void; children: ReactNode }) {
-  const { question, moveOn, children } = props;
+export function Term(props: { question: Question; moveOn(): void; undoLast(): void }) {
+  const { question, moveOn, undoLast } = props;
   const { groups, ungrouped, status } = question;
-  const [draft, setDraft] = useState<Draft>({ toggled: {} });
+  const { drafts, steps } = useLabelling();
+  const states = drafts.get(question.case) ?? [];
+  const draft = states.at(-1) ?? { toggled: {} };
+  // One Backspace too many must not erase the answer before this one.
+  const hasDrafted = useRef(false);
+  hasDrafted.current ||= states.length > 0;
   const [opened, setOpened] = useState<string[]>([]);
   const [doubted, setDoubted] = useState(false);
   const root = useRef<HTMLDivElement>(null);
@@ -23,33 +28,36 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
   }, []);
   // After a click with the mouse, Enter still means "save", and not that button again.
   const release = ({ detail, target }: MouseEvent) => {
-    if (detail > 0 && (target as Element).closest('button:not([data-stop])'))
+    if (detail > 0 && (target as Element).closest('summary, button:not([data-stop])'))
       title.current?.focus({ preventScroll: true });
   };
 
   const chosen = (group: GroupView) => chosenLabel(question, draft, group);
   const answer = answerOf(question, draft);
-  const accepted = groups.filter((group) => chosen(group) === 'accept');
+  const unchosen = groups.filter((group) => isAsked(question, group) && chosen(group) !== 'accept');
   const untouched = isUntouched(draft);
   const shown = (group: GroupView) =>
     chosen(group) ?? (isAsked(question, group) && (doubted || !untouched) ? 'reject' : undefined);
 
   const choose = (next: Draft) => {
-    setDraft(next);
+    setDraft(question.case, [...states, next]);
     setDoubted(false);
   };
+  const takeBack = () => (states.length > 0 ? setDraft(question.case, states.slice(0, -1)) : undoLast());
   const toggle = (group: GroupView) =>
     choose({ ...draft, toggled: { ...draft.toggled, [group.letter]: chosen(group) !== 'accept' } });
   const open = (letter: string) =>
     setOpened(opened.includes(letter) ? opened.filter((one) => one !== letter) : [...opened, letter]);
   const save = () => {
-    // One Enter too many must not reject a whole term unseen.
-    if (answer && untouched && accepted.length === 0 && !doubted) return setDoubted(true);
+    // One Enter too many must not reject a group unseen.
+    if (answer && untouched && unchosen.length > 0 && !doubted) return setDoubted(true);
     if (answer) edit(question, answer);
+    setDraft(question.case, []);
     moveOn();
   };
   const skip = () => {
     if (status === 'open') edit(question, { type: 'skip' });
+    setDraft(question.case, []);
     moveOn();
   };
   const walk = (by: number) => {
@@ -61,6 +69,7 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
   const commands: Record<string, () => void> = {
     Enter: save,
     '.': skip,
+    Backspace: () => (states.length > 0 || !hasDrafted.current) && takeBack(),
     1: () => choose({ blanket: 'all', toggled: {} }),
     0: () => choose({ blanket: 'none', toggled: {} }),
     ArrowDown: () => walk(1),
@@ -68,6 +77,10 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
   };
   useKeys((event) => {
     const { key, shiftKey, repeat, target } = event;
+    if (isUndoKey(event)) {
+      if (!repeat) takeBack();
+      return true;
+    }
     if (
       isChord(event) ||
       (key === 'Enter' && (target as Element).matches('a, summary, button:not([data-stop])'))
@@ -75,6 +88,9 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
       return false;
     const group = groups.find(({ letter }) => letter === letterOf(event));
     const command = group ? () => (shiftKey ? open(group.letter) : toggle(group)) : commands[key];
+    // From here on Enter means "save", whatever link or button was last clicked.
+    if (command && !(target as Element).matches('[data-stop]') && !key.startsWith('Arrow'))
+      title.current?.focus({ preventScroll: true });
     if (!repeat || key.startsWith('Arrow')) command?.();
     return command !== undefined;
   });
@@ -85,6 +101,12 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
       .filter((group) => shown(group) === (accepts ? 'accept' : 'reject'))
       .map(({ letter }) => letter)
       .join(' ') || 'none';
+  const exceptions = groups.flatMap((group) =>
+    group.members.filter(
+      (member) =>
+        shown(group) && member.label !== shown(group) && keepsLabel(member, isTurned(question, draft, group)),
+    ),
+  ).length;
   const products = groups.reduce((total, { members }) => total + members.length, ungrouped.length);
   return (
     <div ref={root} className="term" onClickCapture={release}>
@@ -113,6 +135,7 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
             key={group.letter}
             {...{ question, group }}
             chosen={shown(group)}
+            turned={isTurned(question, draft, group)}
             isOpen={opened.includes(group.letter)}
             onToggle={() => toggle(group)}
             onOpen={() => open(group.letter)}
@@ -146,10 +169,11 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
         )}
         <p className={doubted ? 'mark warning' : 'quiet small'} role="status">
           {doubted
-            ? 'Nothing is chosen. Save again to reject every group.'
-            : !untouched && `Accepts ${letters(true)} · rejects ${letters(false)}`}
+            ? `Nothing is chosen. Save again to reject ${unchosen.length === groups.length ? 'every group' : unchosen.map(({ letter }) => letter).join(' ')}.`
+            : !untouched &&
+              `Accepts ${letters(true)} · rejects ${letters(false)}${exceptions > 0 ? ` · ${count(exceptions, 'product keeps its', 'products keep their')} own label` : ''}`}
         </p>
-        {children}
+        <UndoButton possible={states.length + steps.length > 0} onClick={takeBack} />
         {groups.length > 0 ? (
           <KeyLegend />
         ) : (
@@ -168,6 +192,14 @@ export function Term(props: { question: Question; moveOn(): void; children: Reac
 function letterOf({ key, code }: KeyboardEvent): string | undefined {
   if (/^[a-zıİ]$/i.test(key)) return key === 'İ' ? 'I' : key.toUpperCase();
   return /^\p{L}$/u.test(key) ? /^Key(.)$/.exec(code)?.[1] : undefined;
+}
+
+export function UndoButton({ possible, onClick }: { possible: boolean; onClick(): void }) {
+  return (
+    <button type="button" className="plain" aria-disabled={!possible} onClick={onClick}>
+      Undo <kbd>⌫</kbd>
+    </button>
+  );
 }
 
 function KeyLegend() {

@@ -1,23 +1,23 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { grouped } from '../../src/text/phrases.ts';
-import { termKey } from '../../src/text/term.ts';
+import { findOnServer } from '../shell/server.ts';
 import { Search } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { link } from '../ui/route.ts';
+import { useFound } from '../ui/use-found.ts';
 import { type TermRow, useLabelling } from './labelling.ts';
 
 const ICONS = { answered: 'check', open: 'circle', skipped: 'dash', ungrouped: 'alert' } as const;
 
+const idOf = (row: TermRow) => row.case;
+
 /** How far the labelling has come, and every term. */
 export function Terms(props: { rows: TermRow[]; current: string | undefined; children: ReactNode }) {
   const { rows, current, children } = props;
-  const { queue, failure, steps } = useLabelling();
+  const { queue, failure, steps, drafts, conflicts } = useLabelling();
   const [typed, setTyped] = useState('');
-  const found = useMemo(() => {
-    const key = termKey(typed);
-    return key ? rows.filter((row) => termKey(`${row.case} ${row.query}`).includes(key)) : rows;
-  }, [rows, typed]);
+  const found = useFound(rows, idOf, typed, findOnServer);
   const scroller = useRef<HTMLDivElement>(null);
   const virtual = useVirtualizer({
     count: found.length,
@@ -39,7 +39,13 @@ export function Terms(props: { rows: TermRow[]; current: string | undefined; chi
           <b>{grouped(answered)}</b> of {grouped(rows.length)} labelled
         </span>
         <span className="quiet small" role="status">
-          {failure !== undefined ? 'Not saved' : queue.length > 0 ? 'Saving…' : steps.length > 0 && 'Saved'}
+          {failure !== undefined || conflicts.length > 0
+            ? 'Not saved'
+            : queue.length > 0
+              ? 'Saving…'
+              : drafts.size > 0
+                ? `${grouped(drafts.size)} unsaved`
+                : steps.length > 0 && 'Saved'}
         </span>
       </p>
       <progress value={answered} max={rows.length} aria-label="Terms labelled" />
@@ -55,8 +61,14 @@ export function Terms(props: { rows: TermRow[]; current: string | undefined; chi
                 <a className={status} href={link('label', { case: id })} aria-current={id === current}>
                   <Icon name={ICONS[status]} />
                   <span>{id}</span>
-                  <span className={status === 'answered' || status === 'open' ? 'unseen' : 'quiet small'}>
-                    {status}
+                  <span
+                    className={
+                      !drafts.has(id) && (status === 'answered' || status === 'open')
+                        ? 'unseen'
+                        : 'quiet small'
+                    }
+                  >
+                    {drafts.has(id) ? 'not saved' : status}
                   </span>
                 </a>
               </li>

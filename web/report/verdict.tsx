@@ -1,8 +1,10 @@
 import type { VerdictReport } from '../../src/report/write.ts';
 import { count } from '../../src/text/phrases.ts';
+import { termKey } from '../../src/text/term.ts';
 import { mount } from '../ui/mount.tsx';
 import { Command, Empty } from '../ui/notice.tsx';
 import { useRoute } from '../ui/route.ts';
+import type { Find } from '../ui/use-found.ts';
 import { CaseDetail } from '../verdict/case-detail.tsx';
 import { Verdict } from '../verdict/verdict.tsx';
 import { Frame, reportData } from './frame.tsx';
@@ -20,10 +22,13 @@ function detail(id: string) {
   );
 }
 
+const find: Find = async (key) =>
+  details.filter(({ items }) => items.some(({ name }) => termKey(name).includes(key))).map(({ id }) => id);
+
 function Report() {
   return (
     <Frame>
-      <Verdict view={view} params={useRoute().params} detail={detail} />
+      <Verdict view={view} params={useRoute().params} detail={detail} find={find} />
     </Frame>
   );
 }

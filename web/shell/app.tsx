@@ -4,6 +4,7 @@ import { AuditView } from '../audit/audit-view.tsx';
 import { HoldoutView } from '../holdout/holdout-view.tsx';
 import { LabelView } from '../label/label-view.tsx';
 import { SaveTrouble } from '../label/save-trouble.tsx';
+import { ImportView } from '../set-up/import-view.tsx';
 import { Brand, Icon, type IconName } from '../ui/icon.tsx';
 import { Empty } from '../ui/notice.tsx';
 import { link, type Params, useRoute } from '../ui/route.ts';
@@ -25,6 +26,7 @@ const VIEWS: { name: IconName; title: string; View: ComponentType<{ params: Para
   { name: 'sweeps', title: 'Sweeps', View: SweepsView },
   { name: 'history', title: 'History', View: HistoryView },
   { name: 'holdout', title: 'Holdout', View: HoldoutView },
+  { name: 'import', title: 'Import', View: ImportView },
 ];
 
 export function App() {

@@ -11,10 +11,24 @@ export function refresh(): void {
   dispatchEvent(new Event(CHANGED));
 }
 
+/** Gives the function that stops the listening. */
+export function onRefresh(listener: () => void): () => void {
+  const listening = new AbortController();
+  for (const event of ['focus', CHANGED]) addEventListener(event, listener, { signal: listening.signal });
+  return () => listening.abort();
+}
+
 export type Answer<Data> = { data: Data; error?: undefined } | { data?: undefined; error?: string };
 
-/** Asks the server, and asks again when the user comes back from their editor or terminal. */
-export function useCall<Name extends keyof Api>(name: Name, input: Input<Name>): Answer<Output<Name>> {
+/**
+ * Asks the server, and asks again when the user comes back from their editor or terminal.
+ * `stillHolds` keeps an answer on screen that was given to other input.
+ */
+export function useCall<Name extends keyof Api>(
+  name: Name,
+  input: Input<Name>,
+  stillHolds?: (data: Output<Name>) => boolean,
+): Answer<Output<Name>> {
   const key = JSON.stringify(input);
   const [last, setLast] = useState<{ key: string; answer: Answer<Output<Name>> }>();
   useEffect(() => {
@@ -27,15 +41,15 @@ export function useCall<Name extends keyof Api>(name: Name, input: Input<Name>):
       );
       if (mine === turn) setLast({ key, answer });
     };
-    const listening = new AbortController();
-    for (const event of ['focus', CHANGED]) addEventListener(event, ask, { signal: listening.signal });
+    const stopListening = onRefresh(ask);
     ask();
     return () => {
       turn++;
-      listening.abort();
+      stopListening();
     };
   }, [name, key]);
-  return last?.key === key ? last.answer : {};
+  const data = last?.answer.data;
+  return last && (last.key === key || (data !== undefined && stillHolds?.(data))) ? last.answer : {};
 }
 
 /** The view once its data is there; until then, why not. */

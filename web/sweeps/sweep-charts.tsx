@@ -40,9 +40,10 @@ const LOOKS = [
   { symbol: 'star', sign: '★' },
 ] as const;
 
-const lookOf = (index: number) => ({
+const lookOf = (index: number, all: number) => ({
   ...(LOOKS[index % LOOKS.length] as (typeof LOOKS)[number]),
-  colour: `var(--series-${index % LOOKS.length})`,
+  colour:
+    all > LOOKS.length ? `oklch(0.62 0.15 ${Math.round((360 * index) / all)})` : `var(--series-${index})`,
 });
 
 /** One small chart for each measure that is not zero throughout, along the setting with the most values. */
@@ -90,7 +91,7 @@ export function SweepCharts({
       gridY({ ticks: 4 }),
       ruleY([0], { strokeOpacity: 0.4 }),
       ...series.flatMap((name, index) => {
-        const { colour, symbol } = lookOf(index);
+        const { colour, symbol } = lookOf(index, series.length);
         const own = rows
           .filter((row) => seriesOf(row) === name && read(row).length > 0)
           .map((row) => ({ x: row.settings[along] ?? 0, values: read(row), y: mean(read(row)) }))
@@ -116,7 +117,10 @@ export function SweepCharts({
         <p className="legend">
           {series.map((name, index) => (
             <span key={name}>
-              <b style={{ color: lookOf(index).colour }}>{lookOf(index).sign}</b> {name}
+              <b style={{ color: lookOf(index, series.length).colour }}>
+                {lookOf(index, series.length).sign}
+              </b>{' '}
+              {name}
             </span>
           ))}
         </p>

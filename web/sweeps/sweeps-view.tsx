@@ -1,3 +1,6 @@
+import { SETTING_NAMES } from '../../src/report/sweep.ts';
+import type { Swept } from '../../src/sweep/record.ts';
+import { AfterSetUp } from '../set-up/after-set-up.tsx';
 import { Loaded, useCall } from '../shell/use-call.tsx';
 import { Command, Empty } from '../ui/notice.tsx';
 import { link, type Params, replaceRoute } from '../ui/route.ts';
@@ -9,7 +12,12 @@ export function SweepsView({ params }: { params: Params }) {
     <Loaded answer={useCall('sweeps', {})}>
       {(sweeps) => {
         const id = params.id ?? sweeps.at(-1)?.id;
-        if (id === undefined) return <NoSweep />;
+        if (id === undefined)
+          return (
+            <AfterSetUp>
+              <NoSweep />
+            </AfterSetUp>
+          );
         return (
           <>
             {sweeps.length > 1 && (
@@ -19,9 +27,16 @@ export function SweepsView({ params }: { params: Params }) {
                 value={id}
                 onChange={({ target }) => replaceRoute(link('sweeps', { id: target.value }))}
               >
-                {sweeps.toReversed().map(({ id, variant, at }, index) => (
+                {sweeps.toReversed().map(({ id, variant, at, swept = {} }, index) => (
                   <option key={id} value={id}>
-                    {sweeps.length - index}. {variant} · {when(at)}
+                    {sweeps.length - index}.{' '}
+                    {[
+                      variant,
+                      ...Object.entries(swept).map(
+                        ([name, values]) => `${SETTING_NAMES[name as Swept]} ${values.join(', ')}`,
+                      ),
+                      when(at),
+                    ].join(' · ')}
                   </option>
                 ))}
               </select>

@@ -1,5 +1,5 @@
 import type { Block, Document } from '../../src/report/document.ts';
-import { Command, Notice } from './notice.tsx';
+import { Command, Notice, Prose } from './notice.tsx';
 
 /** What the terminal says, set for the page. */
 export function Blocks({ blocks }: { blocks: Document }) {
@@ -19,7 +19,11 @@ function BlockView({ block }: { block: Block }) {
       return <h2>{block.text}</h2>;
     case 'text':
       if (block.tone === 'warning' || block.tone === 'bad')
-        return <Notice tone="warning">{block.text}</Notice>;
+        return (
+          <Notice tone="warning">
+            <Prose text={block.text} />
+          </Notice>
+        );
       return <p className={block.tone === 'quiet' ? 'quiet small' : undefined}>{block.text}</p>;
     case 'list':
       return (
@@ -38,7 +42,9 @@ function BlockView({ block }: { block: Block }) {
         <p className="next">
           Next
           <Command line={block.command} />
-          <span className="quiet">{block.why}</span>
+          <span className="quiet">
+            <Prose text={block.why ?? ''} />
+          </span>
         </p>
       );
   }

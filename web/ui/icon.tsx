@@ -6,6 +6,7 @@ const PATHS = {
   sweeps: 'M2 4h7M12 4h2M2 12h2M7 12h7M10.5 2v4M5.5 10v4M2 8h12',
   history: 'M8 14.5a6.5 6.5 0 1 0 0-13 6.5 6.5 0 0 0 0 13zM8 4.5v3.5l2.5 1.5',
   holdout: 'M3 7h10v7h-10zM5 7v-2a3 3 0 0 1 6 0v2',
+  import: 'M8 2v8M4.5 6.5l3.5 3.5 3.5-3.5M2.5 10.5v3h11v-3',
   check: 'M3 8.5l3.5 3.5 6.5-8',
   cross: 'M4 4l8 8M12 4l-8 8',
   swap: 'M2.5 5h11M10.5 2l3 3-3 3M13.5 11h-11M5.5 8l-3 3 3 3',

@@ -1,5 +1,6 @@
 import { useWindowVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 
 /** A list that scrolls with the page, and draws only the rows in sight. */
 export function LongList<Row>(props: { rows: Row[]; height: number; children(row: Row): ReactNode }) {
@@ -21,6 +22,14 @@ export function LongList<Row>(props: { rows: Row[]; height: number; children(row
     scrollMargin: top,
     useFlushSync: false,
   });
+  if (useIsPrinting())
+    return (
+      <ul>
+        {rows.map((row, index) => (
+          <li key={index}>{children(row)}</li>
+        ))}
+      </ul>
+    );
   return (
     <ul className="long-list" ref={list} style={{ height: virtual.getTotalSize() }}>
       {virtual.getVirtualItems().map(({ index, start }) => (
@@ -37,4 +46,17 @@ export function LongList<Row>(props: { rows: Row[]; height: number; children(row
       ))}
     </ul>
   );
+}
+
+function useIsPrinting(): boolean {
+  const [printing, setPrinting] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    for (const name of ['beforeprint', 'afterprint'])
+      addEventListener(name, () => flushSync(() => setPrinting(name === 'beforeprint')), {
+        signal: listening.signal,
+      });
+    return () => listening.abort();
+  }, []);
+  return printing;
 }

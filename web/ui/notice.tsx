@@ -1,9 +1,31 @@
 import { type ReactNode, useState } from 'react';
 import { Icon, type IconName } from './icon.tsx';
 
-/** A message's text, with its `commands` set as code. */
+/** The page's fields, by the flags that they stand for. */
+const FIELDS: Record<string, string> = {
+  '--max-cost': 'Stop at',
+
+  '--accept-from': 'Accept grades from',
+  '--accept': 'Words that accept',
+  '--column': 'Columns',
+  '--ignore': 'Leave out',
+  '--encoding': 'Encoding',
+  '--sheet': 'Sheet',
+  '--catalog': 'Catalogue',
+  '--overwrite': 'Replace labels',
+};
+
+/** A message that the command gives too, with its `commands` set as code and its flags named as the page names them. */
 export function Prose({ text }: { text: string }) {
-  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
+  const inPageWords = (part: string) =>
+    part
+      .replace(/(?<= )--[a-z]+(-[a-z]+)*/g, (flag) =>
+        FIELDS[flag] ? `"${FIELDS[flag]}"` : `the command's ${flag}`,
+      )
+      .replace('Run the same command', 'Start it again');
+  return text
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : inPageWords(part)));
 }
 
 const ICONS = { info: 'info', good: 'check', warning: 'alert', bad: 'alert' } as const;

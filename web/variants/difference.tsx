@@ -5,7 +5,7 @@ import { Loaded, useCall } from '../shell/use-call.tsx';
 export function DifferenceView({ names }: { names: Sides<string> }) {
   return (
     <Loaded answer={useCall('difference', names)}>
-      {({ settings, texts }) => (
+      {({ settings, texts, partial }) => (
         <>
           {texts.map((text) => (
             <TextDifference key={text.role} {...text} />
@@ -28,8 +28,13 @@ export function DifferenceView({ names }: { names: Sides<string> }) {
                   </tr>
                 ))}
               </tbody>
-            </table>
+            </table>{' '}
           </div>
+          {partial && (
+            <p className="quiet small">
+              Your own code may also differ in files that <code>dependsOn</code> does not name.
+            </p>
+          )}
         </>
       )}
     </Loaded>

@@ -1,11 +1,11 @@
 import { type SubmitEvent, useEffect, useState } from 'react';
 import { messageOf } from '../../src/errors.ts';
 import { price } from '../../src/report/numbers.ts';
+import type { Running } from '../../src/server/running.ts';
 import { count, dollars, grouped } from '../../src/text/phrases.ts';
 import type { Sides } from '../../src/verdict/pairs.ts';
 import { call, type Input, type Output } from '../shell/server.ts';
 import { Notice, Prose } from '../ui/notice.tsx';
-import { isBusy, RunningCard, useRunning } from './running.tsx';
 
 const QUESTIONS: [text: string, options: Pick<Input<'start'>, 'require' | 'for'>][] = [
   ['Is it better?', {}],
@@ -16,9 +16,23 @@ const QUESTIONS: [text: string, options: Pick<Input<'start'>, 'require' | 'for'>
 ];
 
 /** Starts a comparison in two steps: its price, and only then the calls. */
-export function Launch({ names, limit }: { names: Sides<string>; limit: number }) {
-  const [running, setRunning] = useRunning();
-  const [form, setForm] = useState({ question: '0', repeats: '', maxCost: '' });
+export function Launch(props: {
+  names: Sides<string>;
+  limit: number;
+  last?: Running['options'];
+  onStart(running: Running): void;
+}) {
+  const { names, limit, last, onStart } = props;
+  const [form, setForm] = useState({
+    question: String(
+      Math.max(
+        0,
+        QUESTIONS.findIndex(([, asks]) => asks.require === last?.require && asks.for === last?.for),
+      ),
+    ),
+    repeats: String(last?.repeats ?? ''),
+    maxCost: String(last?.maxCost ?? ''),
+  });
   const [quote, setQuote] = useState<{ key: string; estimate?: Output<'estimate'>; error?: string }>();
   const [waiting, setWaiting] = useState(false);
   const options: Input<'start'> = {
@@ -41,7 +55,7 @@ export function Launch({ names, limit }: { names: Sides<string>; limit: number }
     if (waiting) return;
     setWaiting(true);
     try {
-      if (estimate) setRunning(await call('start', options));
+      if (estimate) onStart(await call('start', options));
       setQuote(estimate ? undefined : { key, estimate: await call('estimate', options) });
     } catch (failure) {
       setQuote({ key, error: messageOf(failure) });
@@ -54,71 +68,71 @@ export function Launch({ names, limit }: { names: Sides<string>; limit: number }
   });
 
   return (
-    <div className="stack launch">
-      {running && <RunningCard running={running} onChange={setRunning} />}
-      {!isBusy(running) && (
-        <form className="card panel" onSubmit={submit}>
-          <h2>Compare them</h2>
-          <label className="field">
-            Question
-            <select {...bound('question')}>
-              {QUESTIONS.map(([text], index) => (
-                <option key={text} value={index}>
-                  {text}
-                </option>
-              ))}
-            </select>
-          </label>
-          <div className="fields">
-            <label className="field">
-              Repeats
-              <input type="number" min="1" placeholder="as needed" {...bound('repeats')} />
-            </label>
-            <label className="field">
-              Stop at, in US$
-              <input type="number" min="0" step="any" placeholder={String(limit)} {...bound('maxCost')} />
-            </label>
-          </div>
-          <div aria-live="polite" className="stack">
-            {estimate && <Quote estimate={estimate} limit={options.maxCost ?? limit} />}
-            {error !== undefined && (
-              <Notice tone="bad">
-                <Prose text={error} />
-              </Notice>
-            )}
-          </div>
-          <button type="submit" className="primary" aria-disabled={waiting}>
-            {waiting ? 'Working…' : estimate ? 'Start the comparison' : 'Show the price'}
-          </button>
-        </form>
-      )}
-    </div>
+    <form className="card panel" onSubmit={submit}>
+      <h2>Compare them</h2>
+      <label className="field">
+        Question
+        <select {...bound('question')}>
+          {QUESTIONS.map(([text], index) => (
+            <option key={text} value={index}>
+              {text}
+            </option>
+          ))}
+        </select>
+      </label>
+      <div className="fields">
+        <label className="field">
+          Repeats
+          <input type="number" min="1" placeholder="as needed" {...bound('repeats')} />
+        </label>
+        <label className="field">
+          Stop at, in US$
+          <input type="number" min="0" step="any" placeholder={String(limit)} {...bound('maxCost')} />
+        </label>
+      </div>
+      <div aria-live="polite" className="stack">
+        {estimate && <Quote estimate={estimate} limit={options.maxCost ?? limit} />}
+        {error !== undefined && (
+          <Notice tone="bad">
+            <Prose text={error} />
+          </Notice>
+        )}
+      </div>
+      <button type="submit" className="primary" aria-disabled={waiting}>
+        {waiting ? 'Working…' : estimate ? 'Start the comparison' : 'Show the price'}
+      </button>
+    </form>
   );
 }
 
 function Quote({ estimate, limit }: { estimate: Output<'estimate'>; limit: number }) {
-  const { cost, calls, cases, repeats, tokens, notes, warnings } = estimate;
+  const { cost, calls, most = estimate, cases, repeats, tokens, notes, warnings } = estimate;
   const cautions = [
     ...warnings,
-    ...(cost !== null && cost > limit
-      ? [`That is over the limit of ${dollars(limit)}, at which it will stop.`]
+    ...((most.cost ?? 0) > limit
+      ? [
+          `That ${(cost ?? 0) > limit ? 'is' : 'may be'} over the limit of ${dollars(limit)}, at which it will stop.`,
+        ]
       : []),
   ];
   return (
     <>
       <div className="quote">
         <p className="price">
-          {calls === 0
-            ? 'The planned replies are stored'
-            : cost === 0
+          {most.calls === 0
+            ? 'Every reply is stored'
+            : most.cost === 0
               ? 'Free'
-              : cost === null
+              : most.cost === null
                 ? 'Price unknown'
-                : `About ${price(cost)}`}
+                : most.cost > (cost ?? 0)
+                  ? `About ${price(cost)}, at most ${price(most.cost)}`
+                  : `About ${price(cost)}`}
         </p>
         <p className="small">
-          {count(calls, 'new call')} for {count(cases, 'case')} × {count(repeats, 'repeat')}, with about{' '}
-          {grouped(tokens.input + tokens.output)} tokens.
+          {count(calls, 'new call')} for {count(cases, 'case')} × {count(repeats, 'repeat')}
+          {calls > 0 && `, with about ${grouped(tokens.input + tokens.output)} tokens`}.
+          {most.calls > calls && <b> At the very most, {count(most.calls, 'new call')}.</b>}
         </p>
         <p className="quiet small">{notes.join(' ')}</p>
       </div>

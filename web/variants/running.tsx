@@ -3,12 +3,14 @@ import { messageOf } from '../../src/errors.ts';
 import { describeCalls } from '../../src/report/calls.ts';
 import type { Running } from '../../src/server/running.ts';
 import { count, dollars, grouped } from '../../src/text/phrases.ts';
+import { Action } from '../shell/action.tsx';
 import { call } from '../shell/server.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Notice, Prose } from '../ui/notice.tsx';
 import { link } from '../ui/route.ts';
 
 const POLL_MS = 300;
+const LONG_SILENCE_S = 5;
 
 export function isBusy(running: Running | null | undefined): boolean {
   return running?.state === 'running' || running?.state === 'stopping';
@@ -42,7 +44,8 @@ export function RunningCard({
   running: Running;
   onChange(now: Running | null): void;
 }) {
-  const { baseline, candidate, state, progress, warnings, message, result } = running;
+  const { options, state, progress, warnings, message, result } = running;
+  const silence = Math.round((Date.now() - running.heardAt) / 1000);
   const card = useRef<HTMLElement>(null);
   // The button that was pressed has gone, so the keyboard goes on from here.
   useEffect(() => {
@@ -57,7 +60,7 @@ export function RunningCard({
   return (
     <section className="card panel" ref={card} tabIndex={-1} aria-label="The comparison">
       <h2>
-        {candidate} against {baseline}
+        {options.candidate} against {options.baseline}
       </h2>
       {isBusy(running) && (
         <>
@@ -69,6 +72,14 @@ export function RunningCard({
             {spent}. <span className="quiet">It adds rounds until the verdict is clear.</span>
           </p>
 
+          {(progress.failure !== undefined || silence >= LONG_SILENCE_S) && (
+            <Notice tone="warning">
+              No reply for {silence} s.
+              {progress.failure !== undefined && (
+                <Prose text={` It is trying again after: ${progress.failure}`} />
+              )}
+            </Notice>
+          )}
           {state === 'stopping' && <p role="status">Waiting for the calls in flight, which are paid for.</p>}
           <button type="button" onClick={({ detail }) => detail < 2 && stop()}>
             {state === 'stopping' ? 'Give up on them' : 'Stop'}
@@ -83,13 +94,16 @@ export function RunningCard({
       {state === 'stopped' && (
         <Notice>
           Stopped after {count(progress.done, 'call')}
-          {spent}. The replies are stored, so starting again goes on from there.
+          {spent}. The replies are stored, so it can go on from there.{' '}
         </Notice>
       )}
       {state === 'failed' && (
         <Notice tone="bad">
           <Prose text={message ?? ''} />
         </Notice>
+      )}
+      {(state === 'stopped' || state === 'failed') && (
+        <Action work={async () => onChange(await call('start', options))}>Resume</Action>
       )}
       {result && (
         <>

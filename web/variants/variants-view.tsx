@@ -1,20 +1,45 @@
+import type { ReactNode } from 'react';
+import type { Running } from '../../src/server/running.ts';
 import type { Sides } from '../../src/verdict/pairs.ts';
+import { Step } from '../set-up/after-set-up.tsx';
 import type { Output } from '../shell/server.ts';
-import { Loaded, useCall } from '../shell/use-call.tsx';
+import { Loaded, Loading, useCall } from '../shell/use-call.tsx';
 import { Icon } from '../ui/icon.tsx';
-import { Command, Empty } from '../ui/notice.tsx';
+import { Empty } from '../ui/notice.tsx';
 import { link, type Params, replaceRoute } from '../ui/route.ts';
 import { DifferenceView } from './difference.tsx';
 import { Launch } from './launch.tsx';
+import { isBusy, RunningCard, useRunning } from './running.tsx';
 
 export function VariantsView({ params }: { params: Params }) {
-  return (
-    <Loaded answer={useCall('project', {})}>{(project) => <Variants {...{ project, params }} />}</Loaded>
-  );
+  const answer = useCall('project', {});
+  const step = useCall('missingStep', {}).data;
+  const [running, setRunning] = useRunning();
+  const card = running && <RunningCard running={running} onChange={setRunning} />;
+  if (running === undefined) return <Loading />;
+  if (step && !running) return <Step step={step} />;
+  // Stop must stay within reach when the settings cannot be read.
+  if (!answer.data)
+    return (
+      <>
+        {card}
+        <Loaded answer={answer}>{() => null}</Loaded>
+      </>
+    );
+  return <Variants {...{ params, running, card }} project={answer.data} onStart={setRunning} />;
 }
 
-function Variants({ project, params }: { project: Output<'project'>; params: Params }) {
-  const { variants, commit, compared, maxCost } = project;
+interface Props {
+  project: Output<'project'>;
+  params: Params;
+  running: Running | null;
+  card: ReactNode;
+  onStart(running: Running): void;
+}
+
+function Variants({ project, params, running, card, onStart }: Props) {
+  const { variants, commit, maxCost } = project;
+  const compared = running?.options ?? project.compared;
   const committed = commit ? variants.map((name) => `${name}@${commit}`) : [];
   const known = (...names: (string | undefined)[]) =>
     names.find((name) => [...variants, ...committed].includes(name as string));
@@ -27,20 +52,14 @@ function Variants({ project, params }: { project: Output<'project'>; params: Par
   );
   const others = [compared?.candidate, ...variants].filter((name) => name !== baseline);
   const candidate = known(params.candidate, ...others);
-  if (baseline === undefined) {
+  if (baseline === undefined || candidate === undefined) {
+    const text = `Add a second variant to \`mihenk.yaml\`, with \`extends: ${baseline ?? 'FIRST'}\` and the one thing that you want to change.`;
     return (
-      <Empty
-        icon="variants"
-        title="No variants yet"
-        text="A variant is a prompt with its model and settings, named in `mihenk.yaml`."
-      >
-        <Command line="mihenk init" />
-      </Empty>
+      <>
+        {card}
+        <Empty icon="variants" title="It takes two to compare" text={text} />
+      </>
     );
-  }
-  if (candidate === undefined) {
-    const text = `Add a second variant to \`mihenk.yaml\`, with \`extends: ${baseline}\` and the one thing that you want to change.`;
-    return <Empty icon="variants" title="It takes two to compare" text={text} />;
   }
   const names = { baseline, candidate };
   const choose = (next: Partial<Sides<string>>) => replaceRoute(link('variants', { ...names, ...next }));
@@ -73,7 +92,12 @@ function Variants({ project, params }: { project: Output<'project'>; params: Par
         {picker('candidate')}
       </div>
       <div className="variants">
-        <Launch names={names} limit={maxCost} />
+        <div className="stack launch">
+          {card}
+          {!isBusy(running) && (
+            <Launch names={names} limit={maxCost} last={running?.options} onStart={onStart} />
+          )}
+        </div>
         <div className="stack">
           <DifferenceView names={names} />
         </div>

@@ -1,44 +1,52 @@
-import { type CSSProperties, type ReactNode, useMemo, useState } from 'react';
+import { type CSSProperties, type ReactNode, useState } from 'react';
 import { amount, signed } from '../../src/report/numbers.ts';
 import type { CaseRow, PastVerdictView } from '../../src/report/verdict/cases.ts';
 import { grouped } from '../../src/text/phrases.ts';
-import { termKey } from '../../src/text/term.ts';
 import type { Measure } from '../../src/verdict/measure.ts';
 import { Search, Segments } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { LongList } from '../ui/long-list.tsx';
 import { link, type Params } from '../ui/route.ts';
+import { type Find, useFound } from '../ui/use-found.ts';
 import { CaseSheet } from './case-sheet.tsx';
 import { FromTo } from './from-to.tsx';
 
 const SHIFTS = {
   worse: { text: 'Worse', icon: 'up', tone: 'bad' },
   better: { text: 'Better', icon: 'down', tone: 'good' },
+  traded: { text: 'Traded', icon: 'swap', tone: 'level' },
   same: { text: 'Level', icon: 'level', tone: 'level' },
 } as const;
 
-export function Cases(props: { view: PastVerdictView; params: Params; detail(id: string): ReactNode }) {
-  const { view, params, detail } = props;
+const idOf = ({ id }: CaseRow) => id;
+
+export function Cases(props: {
+  view: PastVerdictView;
+  params: Params;
+  find: Find;
+  detail(id: string): ReactNode;
+}) {
+  const { view, params, find, detail } = props;
   const [shift, setShift] = useState<CaseRow['shift'] | 'all'>('all');
   const [typed, setTyped] = useState('');
-  const found = useMemo(() => {
-    const key = termKey(typed);
-    return key ? view.cases.filter(({ id, query }) => termKey(`${id} ${query}`).includes(key)) : view.cases;
-  }, [view, typed]);
-  const having = (wanted: string) => found.filter((row) => wanted === 'all' || row.shift === wanted);
+  const found = useFound(view.cases, idOf, typed, find);
+  const having = (wanted: string) =>
+    found.filter((row) => wanted === 'all' || (wanted === 'traded' ? row.traded : row.shift === wanted));
   const rows = having(shift);
-  const choices = (['all', 'worse', 'better', 'same'] as const).map((value) => ({
-    value,
-    text: value === 'all' ? 'All' : SHIFTS[value].text,
-    count: having(value).length,
-  }));
-  const linkTo = (id?: string) => link('verdict', { ...params, case: id });
+  const choices = (['all', 'worse', 'better', 'traded', 'same'] as const)
+    .filter((value) => value !== 'traded' || view.cases.some(({ traded }) => traded))
+    .map((value) => ({
+      value,
+      text: value === 'all' ? 'All' : SHIFTS[value].text,
+      count: having(value).length,
+    }));
+  const linkTo = (id?: string) => link('verdict', { id: id === undefined ? params.id : view.id, case: id });
 
   return (
     <section className="cases" style={{ '--measures': view.measures.length } as CSSProperties}>
       <div className="section-head">
         <div>
-          <h2>Cases</h2>
+          <h2>Cases{view.casesFrom && `, ${view.casesFrom}`}</h2>
           <p className="quiet small">The worst regressions first, then the largest gains</p>
         </div>
         <Segments label="Cases to show" choices={choices} value={shift} onChange={setShift} />

@@ -1,4 +1,6 @@
 import type { PastVerdictView } from '../../src/report/verdict/cases.ts';
+import { AfterSetUp } from '../set-up/after-set-up.tsx';
+import { findOnServer } from '../shell/server.ts';
 import { Loaded, useCall } from '../shell/use-call.tsx';
 import { Command, Empty } from '../ui/notice.tsx';
 import { link, type Params } from '../ui/route.ts';
@@ -7,17 +9,26 @@ import { Verdict } from './verdict.tsx';
 
 export function VerdictView({ params }: { params: Params }) {
   return (
-    <Loaded answer={useCall('verdict', { id: params.id })}>
-      {(view) => (view ? <StoredVerdict key={view.id} view={view} params={params} /> : <NoVerdict />)}
+    <Loaded answer={useCall('verdict', { id: params.id }, (view) => view?.id === params.id)}>
+      {(view) =>
+        view ? (
+          <StoredVerdict key={view.id} view={view} params={params} />
+        ) : (
+          <AfterSetUp>
+            <NoVerdict />
+          </AfterSetUp>
+        )
+      }
     </Loaded>
   );
 }
 
 function StoredVerdict({ view, params }: { view: PastVerdictView; params: Params }) {
-  const doubted = useCall('doubt', { id: view.id }).data;
+  const full = useCall('fullVerdict', { id: view.id }).data ?? view;
   return (
     <Verdict
-      view={{ ...view, doubt: doubted?.doubt, next: doubted?.next ?? view.next }}
+      view={{ ...view, doubt: full.doubt, next: full.next, warnings: full.warnings }}
+      find={findOnServer}
       params={params}
       toAudit={
         <a className="button" href={link('audit')}>
@@ -50,7 +61,7 @@ function NoVerdict() {
     <Empty
       icon="verdict"
       title="No verdict yet"
-      text="Compare two variants to learn whether a change is really better, and which products it moved."
+      text="Compare two variants to learn whether a change is really better, and which cases it moved."
     >
       <a className="button primary" href={link('variants')}>
         Choose two variants

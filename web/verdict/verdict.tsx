@@ -2,8 +2,9 @@ import type { ReactNode } from 'react';
 import type { PastVerdictView } from '../../src/report/verdict/cases.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Blocks, Table } from '../ui/blocks.tsx';
-import { Notice } from '../ui/notice.tsx';
+import { Notice, Prose } from '../ui/notice.tsx';
 import type { Params } from '../ui/route.ts';
+import type { Find } from '../ui/use-found.ts';
 import { when } from '../ui/when.ts';
 import { Cases } from './cases.tsx';
 import { FromTo } from './from-to.tsx';
@@ -16,12 +17,13 @@ interface Props {
   /** One case in full, from the server or from the report's own data. */
   detail(id: string): ReactNode;
 
+  find: Find;
   /** The way to settle a doubtful label, where there is one. */
   toAudit?: ReactNode;
 }
 
 /** A verdict in full, for the workbench and the report alike. */
-export function Verdict({ view, params, detail, toAudit }: Props) {
+export function Verdict({ view, params, detail, find, toAudit }: Props) {
   const { baseline, candidate, reasons, doubt, sources } = view;
   return (
     <>
@@ -36,12 +38,16 @@ export function Verdict({ view, params, detail, toAudit }: Props) {
           </span>
         </p>
         <h1>{view.decision}</h1>
-        {reasons.length > 0 && <p className="lead">{reasons.join(' ')}</p>}
+        {reasons.length > 0 && (
+          <p className="lead">
+            <Prose text={reasons.join(' ')} />
+          </p>
+        )}
       </header>
 
       {view.warnings.map((text) => (
         <Notice tone="warning" key={text}>
-          {text}
+          <Prose text={text} />
         </Notice>
       ))}
       {view.rescored && <Notice>{view.rescored}</Notice>}
@@ -79,7 +85,7 @@ export function Verdict({ view, params, detail, toAudit }: Props) {
         <Blocks blocks={view.next} />
       </div>
 
-      <Cases view={view} params={params} detail={detail} />
+      <Cases view={view} params={params} find={find} detail={detail} />
       <Blocks blocks={view.footnotes} />
     </>
   );

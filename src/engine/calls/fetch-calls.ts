@@ -33,6 +33,8 @@ export interface FetchContext {
   expect(calls: number): void;
   /** Told of each reply once it is stored. */
   arrived(call: Pick<Call, 'modelRef' | 'variant'>, reply: Reply): void;
+  /** Told why an attempt failed. */
+  failed(why: string): void;
   noteFailure: RetryLog['note'];
   /** What may be shown of an error from a server or the user's code. */
   errorText(error: Error): string;
@@ -83,6 +85,7 @@ export async function fetchCalls(calls: Call[], context: FetchContext): Promise<
       failed(error) {
         if (!(error instanceof CallError) || error.failure === 'exhausted') stop(error);
         else if (outages.unreachable(modelRef, error)) stop(new CallError(error.message, 'exhausted'));
+        if (error instanceof CallError && !stopping.signal.aborted) context.failed(context.errorText(error));
         // Only a call that reached the server can have been redrawn.
         if (!isUnreachable(error)) context.noteFailure(call, error);
         const { billed } = Object(error) as CallError;

@@ -8,10 +8,13 @@ export interface Progress {
   total: number;
   /** US dollars so far, where the price is known. */
   spent: number;
+  /** Why the latest attempt failed, until a reply arrives. */
+  failure?: string;
 }
 
 /** What one command has fetched. */
 export interface ProgressCounter extends Pick<FetchContext, 'expect' | 'arrived'> {
+  failed(why: string): void;
   calls(variant?: string): number;
   /** US dollars; null when a price is unknown. */
   spent(): number | null;
@@ -27,7 +30,9 @@ export function createProgressCounter(
   return {
     expect(calls) {
       progress.total += calls;
+      if (calls > 0) onProgress?.({ ...progress });
     },
+    failed: (failure) => onProgress?.({ ...progress, failure }),
     arrived({ modelRef, variant }, reply) {
       const cost = costs.known(modelRef, reply);
       unpriced ||= cost === undefined;

@@ -47,6 +47,8 @@ export interface Audit {
   findings: Finding[];
   /** Findings left out because someone chose to leave them as they are. */
   settled: number;
+  /** Those findings. `unsettleFinding({ id, cases: [] })` brings one back. */
+  dismissed: Pick<Finding, 'id' | 'text'>[];
   /** `cases` are those with the most, most first. `stake` is as for a finding. */
   unlabelled: { candidates: number; of: number; cases: string[]; stake: number };
   /** The latest verdict under today's labels; absent if there is none, or its replies are not in this store. */
@@ -91,6 +93,7 @@ export async function audit(options: ProjectOptions = {}): Promise<Audit> {
     facets: tallies.map((tally) => facetAudit(tally, facets[tally.name] as string, proposed)),
     findings: ranked(unsettled, stakes),
     settled: all.length - unsettled.length,
+    dismissed: all.flatMap(({ id, text }) => (set.settled?.[id] ? { id, text } : [])),
     unlabelled: { ...unlabelledIn(set), stake: stakes?.unlabelled ?? 0 },
     verdict: latest &&
       stakes && {

@@ -43,7 +43,8 @@ export function readHoldout(project: Project, set: GoldenSet): Holdout {
   const usable = cases.filter((testCase) => left(testCase) > 0);
   const looksLeft = usable.reduce(
     (least, testCase) => Math.min(least, left(testCase)),
-    usable.length > 0 ? LOOKS : 0,
+    // A look at one case would show its result.
+    usable.length > 1 ? LOOKS : 0,
   );
   return { cases, usable, looksLeft, looks };
 }

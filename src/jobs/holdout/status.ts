@@ -3,13 +3,16 @@ import { InputError } from '../../errors.ts';
 import { appendLedger, readLedger } from '../../project/ledger.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
 import { updateGolden } from '../../set/update.ts';
+import { hasAssertions } from '../../tasks/index.ts';
 import { termKey } from '../../text/term.ts';
 import { readHoldout } from './looks.ts';
 
 export interface HoldoutStatus {
   /** Labelled holdout cases. */
   cases: number;
-  /** Those that have looks left. */
+  /** Holdout cases that still wait for a label. */
+  unlabelledCases: number;
+  /** The labelled ones that have looks left. */
   usableCases: number;
   looksLeft: number;
   spent: boolean;
@@ -25,9 +28,11 @@ export interface HoldoutStatus {
  */
 export function holdoutStatus(options: ProjectOptions = {}): HoldoutStatus {
   const project = openProject(options);
-  const { cases, usable, looksLeft, looks } = readHoldout(project, readSet(project));
+  const set = readSet(project);
+  const { cases, usable, looksLeft, looks } = readHoldout(project, set);
   return {
     cases: cases.length,
+    unlabelledCases: holdoutCases(set).filter((testCase) => !hasAssertions(testCase)).length,
     usableCases: usable.length,
     looksLeft,
     spent: cases.length > 0 && usable.length === 0,

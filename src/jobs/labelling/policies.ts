@@ -1,12 +1,19 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { GoldenSet } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
 import { readText, shownPath } from '../../files/read-text.ts';
 import { writeWhole } from '../../files/write.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
 import { hasAssertions } from '../../tasks/index.ts';
-import { isSelect } from '../../tasks/select/case.ts';
-import { formatPolicies, makePolicies, type Policies, parsePolicies } from '../../tasks/select/policies.ts';
+import { isSelect, selectCases } from '../../tasks/select/case.ts';
+import {
+  formatPolicies,
+  makePolicies,
+  type Policies,
+  parsePolicies,
+  stalePolicies,
+} from '../../tasks/select/policies.ts';
 import { termKey } from '../../text/term.ts';
 
 export interface PoliciesResult {
@@ -55,6 +62,16 @@ export async function writePolicies(options: ProjectOptions = {}): Promise<Polic
     withheld: set.cases.length - train.length,
     used: Object.values(project.settings.variants).some(({ policies }) => policies),
   };
+}
+
+/** Whether `writePolicies` would write a first policy, or change one. */
+export function policiesAreStale(project: Project, set: GoldenSet): boolean {
+  return policiesPaths(project).some((path) => {
+    const written = readable(path);
+    return written
+      ? stalePolicies(written, set).length > 0
+      : selectCases(set).some((testCase) => testCase.standing === 'train' && hasAssertions(testCase));
+  });
 }
 
 /** Takes these terms out of the policies files, and gives the files that had any. */

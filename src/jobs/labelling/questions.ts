@@ -139,21 +139,41 @@ interface CaseChange {
   /** The case as it was read. If it has changed since, it is left alone. */
   digest?: string;
   change(testCase: SelectCase): void;
+  /** It may have been saved before, with the reply lost. If it would change nothing, it counts as saved. */
+  mayRepeat?: boolean;
 }
 
 /** Makes several changes in one write. */
 function changeCases(project: Project, changes: CaseChange[]): Promise<Saved[]> {
   return updateCases(project.setPath, (set, own) =>
-    changes.map(({ case: id, digest, change }): Saved => {
+    changes.map(({ case: id, digest, change, mayRepeat }): Saved => {
       const testCase = own(findSelectCase(set, id));
-      if (digest !== undefined && digest !== caseDigest(testCase))
-        return { saved: false, question: questionOf(testCase) };
       const snapshot = snapshotOf(testCase);
-      change(testCase);
+      if (digest === undefined || digest === caseDigest(testCase)) change(testCase);
+      else if (!mayRepeat || !isAlreadyMade(testCase, change))
+        return { saved: false, question: questionOf(testCase) };
       const question = questionOf(testCase);
       return { saved: true, question, undo: { case: question.case, digest: question.digest, snapshot } };
     }),
   );
+}
+
+/** Whether a change would leave every label as it is. */
+function isAlreadyMade(testCase: SelectCase, change: CaseChange['change']): boolean {
+  const labels = ({ groups = [], candidates }: SelectCase) =>
+    JSON.stringify([
+      groups.map(({ decision }) => decision?.label),
+      candidates.map(({ group, label }) => [group, label]),
+    ]);
+  const copy = structuredClone(testCase);
+  try {
+    change(copy);
+  } catch (error) {
+    // It names a group or product that has gone.
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+  return labels(copy) === labels(testCase);
 }
 
 async function changeCase(
@@ -188,6 +208,10 @@ export function saveEdits(project: Project, edits: CaseEdit[], by: string | unde
   const stamp = stampOf(project.dir, { by });
   return changeCases(
     project,
-    edits.map(({ edit, ...read }) => ({ ...read, change: (testCase) => applyEdit(testCase, edit, stamp) })),
+    edits.map(({ edit, ...read }) => ({
+      ...read,
+      mayRepeat: true,
+      change: (testCase) => applyEdit(testCase, edit, stamp),
+    })),
   );
 }

@@ -13,15 +13,17 @@ export interface SweepEntry {
   at: string;
   order: number;
   variant: string;
+  swept?: Record<string, number[]>;
 }
 
 /** The recorded sweeps, oldest first. One that was run again stands at its latest place. */
 export function pastSweeps({ ledgerPath }: Project): SweepEntry[] {
-  const entries = readLedger(ledgerPath, 'sweep').map(({ replies, at, order, variant }) => ({
+  const entries = readLedger(ledgerPath, 'sweep').map(({ replies, at, order, variant, swept }) => ({
     id: replies,
     at,
     order,
     variant,
+    swept,
   }));
   return entries.filter((entry) => entries.findLast(({ id }) => id === entry.id) === entry);
 }

@@ -7,7 +7,7 @@ import type { Usage } from '../../models/model.ts';
 import { appendLedger, readLedger } from '../../project/ledger.ts';
 import { askedCase } from '../../score/evidence.ts';
 import { mean, sum } from '../../stats/descriptive.ts';
-import type { SweepRecord, SweepSettings } from '../../sweep/record.ts';
+import { SWEPT, type SweepRecord, type SweepSettings } from '../../sweep/record.ts';
 import { comparisonsOf, type SweepTable, scoreSweep } from '../../sweep/table.ts';
 import { digest } from '../../text/digest.ts';
 import type { Variant } from '../../variants/variant.ts';
@@ -36,7 +36,13 @@ export function sweep(options: SweepOptions): Promise<Sweep> {
     const id = digest(record);
     session.store.records.put(id, record);
     if (readLedger(ledgerPath, 'sweep').at(-1)?.replies !== id) {
-      appendLedger(ledgerPath, { type: 'sweep', variant: base.name, replies: id });
+      const swept = Object.fromEntries(
+        SWEPT.filter((setting) => grid[0]?.[setting] !== undefined).map((setting) => [
+          setting,
+          [...new Set(grid.map((each) => each[setting] ?? 0))],
+        ]),
+      );
+      appendLedger(ledgerPath, { type: 'sweep', variant: base.name, swept, replies: id });
     }
     const table = scoreSweep(record, casesById(cases), skipped);
     return { ...table, id, ...spendingOf(session) };

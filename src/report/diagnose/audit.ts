@@ -48,7 +48,9 @@ export function stakeWords({ stake }: Finding): string {
     : '';
 }
 
-function describeFindings({ findings }: Audit, most: number): Block[] {
+function describeFindings({ findings, unlabelled }: Audit, most: number): Block[] {
+  if (findings.length === 0 && unlabelled.candidates === unlabelled.of)
+    return [{ type: 'text', text: 'There is no label to audit yet.' }];
   if (findings.length === 0) return [{ type: 'text', tone: 'good', text: 'No label is in doubt.' }];
   const lines = findings
     .slice(0, most)
@@ -95,7 +97,8 @@ export function auditNotes({ unlabelled, settled, variants, unread }: Audit): st
   return notes.filter((note) => note !== false);
 }
 
-function nextSteps({ findings, variants }: Audit): Block[] {
+function nextSteps({ findings, variants, unlabelled }: Audit): Block[] {
+  if (unlabelled.candidates === unlabelled.of) return [{ type: 'next', command: 'mihenk label' }];
   const buried = findings.find(({ kind }) => kind === 'buried');
   const steps: (Block | false)[] = [
     findings.some(({ kind }) => kind !== 'buried') && {

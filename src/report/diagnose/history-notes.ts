@@ -1,5 +1,5 @@
 import type { PastVerdict } from '../../jobs/diagnose/history.ts';
-import { count, examples } from '../../text/phrases.ts';
+import { count, examples, grouped } from '../../text/phrases.ts';
 import type { Stage } from '../../verdict/pairs.ts';
 import { price } from '../numbers.ts';
 import { whatChanged } from '../verdict/badge.ts';
@@ -37,4 +37,21 @@ export function historyNotes(past: PastVerdict): string[] {
     !!calls && `A fresh answer would take about ${count(calls, 'call')} (price: ${price(cost)}).`,
   ];
   return [...why, ...notes.filter((note) => note !== false)];
+}
+
+/** How many verdicts there are, and how many have changed of those that can be told. */
+export function historyHeadline(verdicts: PastVerdict[]): string {
+  const changed = verdicts.filter((past) => past.changed);
+  const unknown = verdicts.filter(
+    ({ today, labelsChanged, ruleChanged }) => !today && (labelsChanged !== false || ruleChanged),
+  );
+  const cause = changed.some(({ ruleChanged }) => ruleChanged) ? 'rule and labels' : 'labels';
+  return [
+    count(verdicts.length, 'verdict'),
+    unknown.length < verdicts.length &&
+      `${changed.length > 0 ? grouped(changed.length) : 'none'} changed by today's ${cause}`,
+    unknown.length > 0 && `${grouped(unknown.length)} cannot be scored here`,
+  ]
+    .filter(Boolean)
+    .join(', ');
 }

@@ -1,5 +1,5 @@
 import type { History, PastVerdict } from '../../jobs/diagnose/history.ts';
-import { count, grouped, shellWord } from '../../text/phrases.ts';
+import { grouped, shellWord } from '../../text/phrases.ts';
 import type { Values } from '../../verdict/measure.ts';
 import type { Sides } from '../../verdict/pairs.ts';
 import type { Block, Document } from '../document.ts';
@@ -7,7 +7,7 @@ import { fromTo, moment } from '../numbers.ts';
 import { outcomeWords } from '../verdict/badge.ts';
 import { describeVerdict } from '../verdict/document.ts';
 import { verdictView } from '../verdict/view.ts';
-import { historyNotes } from './history-notes.ts';
+import { historyHeadline, historyNotes } from './history-notes.ts';
 
 export function describeHistory({ verdicts, measures }: History): Document {
   const [first] = verdicts;
@@ -17,7 +17,7 @@ export function describeHistory({ verdicts, measures }: History): Document {
       { type: 'next', command: 'mihenk compare BASELINE CANDIDATE' },
     ];
   }
-  const changed = verdicts.filter((past) => past.changed);
+
   const notes = verdicts.flatMap((past) => {
     // A verdict that stands and lacks nothing needs no note.
     const sentences = past.fresh && !past.changed && !past.fresh.calls ? [] : historyNotes(past);
@@ -43,7 +43,7 @@ export function describeHistory({ verdicts, measures }: History): Document {
   return [
     {
       type: 'heading',
-      text: `History · ${count(verdicts.length, 'verdict')}, ${grouped(changed.length)} changed under today's ${changed.some(({ ruleChanged }) => ruleChanged) ? 'rule and labels' : 'labels'}`,
+      text: `History · ${historyHeadline(verdicts)}`,
     },
     {
       type: 'table',

@@ -10,7 +10,9 @@ export const VERDICT_BADGES: Record<Comparison['verdict'], { badge: string; tone
   'not-shown': { badge: 'NOT SHOWN', tone: 'warning' },
 };
 
-type Decided = Pick<Comparison, 'verdict' | 'noHarm' | 'gate' | 'holdout'> & { plan: Pick<Plan, 'question'> };
+type Decided = Pick<Comparison, 'verdict' | 'noHarm' | 'gate' | 'holdout' | 'unchecked'> & {
+  plan: Pick<Plan, 'question'>;
+};
 
 /** Whether the answer is a no that should turn a build red. */
 export function isFailure({ verdict, noHarm, gate, plan }: Decided): boolean {
@@ -27,6 +29,16 @@ export function isBlocked(result: Decided): boolean {
 
 /** The headline word. Under a gate it is the gate's answer. */
 export function badgeOf(result: Decided): { badge: string; tone: Tone } {
+  const settled = settledBadge(result);
+  return isPending(result) ? { badge: `${settled.badge}, PENDING`, tone: 'warning' } : settled;
+}
+
+/** A yes that new labels have made of stored replies, which never had their last checks. */
+export function isPending(result: Decided): boolean {
+  return result.unchecked !== undefined && settledBadge(result).tone === 'good';
+}
+
+function settledBadge(result: Decided): { badge: string; tone: Tone } {
   const { verdict, noHarm, gate, plan } = result;
   if (isBlocked(result)) return { badge: 'CONTRADICTED', tone: 'bad' };
   if (noHarm === undefined && plan.question !== 'not-worse') return VERDICT_BADGES[verdict];
@@ -38,8 +50,9 @@ export function badgeOf(result: Decided): { badge: string; tone: Tone } {
 /** A verdict in a word or a few, for running text and tables. */
 export function outcomeWords({ verdict, noHarm, gate, unchecked }: Omit<Outcome, 'reason'>): string {
   if (gate === 'harm-found') return 'harm found';
-  if (noHarm !== undefined) return noHarm ? 'no harm' : 'harm not ruled out';
-  return unchecked ? 'adopt, pending its last checks' : verdict.replace('not-shown', 'not shown');
+  const pending = unchecked ? ', pending its last checks' : '';
+  if (noHarm !== undefined) return noHarm ? `no harm${pending}` : 'harm not ruled out';
+  return verdict === 'adopt' ? `adopt${pending}` : verdict.replace('not-shown', 'not shown');
 }
 
 /** What has changed since a verdict was recorded. If it has another outcome now, something has. */

@@ -1,6 +1,7 @@
 import type { Case, GoldenSet } from '../../cases/case.ts';
 import type { RepeatPair, Score } from '../../engine/score.ts';
 import { InputError } from '../../errors.ts';
+import { editedSince } from '../../jobs/load-variant.ts';
 import {
   casesToday,
   doubtOf,
@@ -17,13 +18,19 @@ import { rank } from '../../score/ranking.ts';
 import { mean, sum } from '../../stats/descriptive.ts';
 import { scoreCase, subjectsOf, timesWrong } from '../../tasks/index.ts';
 import { byMeasure, harmOf, type Values } from '../../verdict/measure.ts';
-import { currentPairs, SIDES, type Sides } from '../../verdict/pairs.ts';
+import { currentPairs, SIDES, type Sides, type Stage } from '../../verdict/pairs.ts';
 import { RULE } from '../../verdict/plan.ts';
+import type { Reason } from '../../verdict/verdict.ts';
 import type { Block } from '../document.ts';
 import { describeRanking } from './ranking.ts';
 import { type VerdictView, verdictView } from './view.ts';
 
-const SHIFTS = ['worse', 'better', 'same'] as const;
+const SHIFTS = ['worse', 'better', 'traded', 'same'] as const;
+
+const HARMED_STAGES: Partial<Record<Reason, { stage: Stage; words: string }>> = {
+  'harm-as-shipped': { stage: 'shipped', words: 'with the policies in' },
+  'harm-without-policies': { stage: 'general', words: 'without the policies' },
+};
 
 /** One case in a verdict's list, with each side's means per repeat. */
 export interface CaseRow extends Sides<Values> {
@@ -32,6 +39,8 @@ export interface CaseRow extends Sides<Values> {
   shift: (typeof SHIFTS)[number];
   /** The candidate's errors less the baseline's, with the first measure weighed at the exchange rate. */
   change: number;
+  /** It is better in one measure and worse in another, whatever the sum. */
+  traded: boolean;
   /** How many items or checks went wrong more or less often, and the one that moved most. */
   moved: number;
   example?: string;
@@ -42,6 +51,8 @@ export interface PastVerdictView extends VerdictView {
   at: string;
   /** The worst regression first, then the largest gain, then the rest by their errors. */
   cases: CaseRow[];
+  /** Set when the cases are as a last check measured them, because the harm showed there. */
+  casesFrom?: string;
   /** All the variants of its command in order, when there were several candidates. */
   ranking: Block[];
 }
@@ -49,8 +60,8 @@ export interface PastVerdictView extends VerdictView {
 /** That view, with what it takes to show any of its cases in full. */
 export interface OpenedVerdict {
   view: PastVerdictView;
-  /** The view with its `doubt`. That reads every item's name, so the page asks for it afterwards. */
-  withDoubt(): VerdictView;
+  /** With its `doubt`, and a warning of edited variants. Those are slow to find, so the page asks for them afterwards. */
+  inFull(): Promise<VerdictView>;
   cases: Map<string, Case>;
   pairs: Map<string, RepeatPair>;
 }
@@ -75,7 +86,10 @@ export function openVerdict(
     ruleChanged: entry.rule !== RULE,
   };
 
-  const pairs = currentPairs(evidence.stages).filter(({ id }) => cases.has(id));
+  const harmed = HARMED_STAGES[comparison.reason];
+  const pairs = ((harmed && evidence.stages[harmed.stage]) ?? currentPairs(evidence.stages)).filter(
+    ({ id }) => cases.has(id),
+  );
   const errors = (row: CaseRow) =>
     sum(comparison.measures.map((measure) => harmOf(measure, { baseline: {}, candidate: row.candidate })));
   const rows = pairs
@@ -91,9 +105,24 @@ export function openVerdict(
       ...verdictView(comparison, recorded),
       at: entry.at,
       cases: rows,
+      casesFrom: harmed?.words,
       ranking: rankingOf(project, set, entry),
     },
-    withDoubt: () => verdictView({ ...comparison, doubt: doubtOf(comparison, set, project) }, recorded),
+    async inFull() {
+      const edited = await editedSince(project, set, entry);
+      const outdated = edited.map(
+        (name) =>
+          `${name} has been edited since this comparison, which says nothing of it as it is now. Compare again.`,
+      );
+      return verdictView(
+        {
+          ...comparison,
+          warnings: [...outdated, ...comparison.warnings],
+          doubt: doubtOf(comparison, set, project),
+        },
+        recorded,
+      );
+    },
     cases,
     pairs: new Map(pairs.map((pair) => [pair.id, pair])),
   };
@@ -111,14 +140,16 @@ function caseRow(testCase: Case, pair: RepeatPair, { measures, plan }: Compariso
   );
   const change = Math.round(sum(weighed) * 1e6) / 1e6;
 
+  const traded = weighed.some((harm) => harm > 1e-9) && weighed.some((harm) => harm < -1e-9);
   const before = timesWrong(testCase, a);
   const moves = timesWrong(testCase, b).map((times, at) => times / b.length - (before[at] ?? 0) / a.length);
   const moved = moves.filter((by) => by !== 0);
   const most = subjectsOf(testCase)[moves.indexOf(change < 0 ? Math.min(...moved) : Math.max(...moved))];
   return {
     ...{ id: pair.id, query: testCase.query, ...sides },
-    shift: change > 0 ? 'worse' : change < 0 ? 'better' : 'same',
+    shift: change > 0 ? 'worse' : change < 0 ? 'better' : traded ? 'traded' : 'same',
     change,
+    traded,
     moved: moved.length,
     example: most && (most.name ?? most.id),
   };

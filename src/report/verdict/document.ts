@@ -127,7 +127,7 @@ export function describeForReview(view: PastVerdictView): Document {
       `${clip(row.example ?? '', 80)}${row.moved > 1 ? ` and ${grouped(row.moved - 1)} more` : ''}`,
     ]);
     const head = [
-      `${shift} (${shown.length} of ${grouped(all.length)})`,
+      `${shift} (${shown.length} of ${grouped(all.length)})${view.casesFrom ? `, ${view.casesFrom}` : ''}`,
       ...view.measures.map(({ label }) => label),
       'what moved',
     ];

@@ -2,10 +2,11 @@ import type { Comparison } from '../../score/comparison.ts';
 import { count, examples, percent, shellWord } from '../../text/phrases.ts';
 import { type Change, deciding, losesCases } from '../../verdict/change.ts';
 import type { RateRange } from '../../verdict/exchange-rates.ts';
+import { isGate } from '../../verdict/plan.ts';
 import { blockingSlices } from '../../verdict/slices.ts';
 import type { Reason } from '../../verdict/verdict.ts';
 import { amount } from '../numbers.ts';
-import { isBlocked } from './badge.ts';
+import { isBlocked, isPending } from './badge.ts';
 import { alsoKnown, causeOf, type Sentences } from './notes.ts';
 import {
   breakEvenWords,
@@ -246,11 +247,19 @@ const blocked: Words = (_, a, b) => [
   'That stands until `mihenk holdout confirm` says otherwise of a mended version.',
 ];
 
+const pending: Words = (r, a, b) => [
+  `Keep ${a} for now: on today's labels ${b} would ${isGate(r.plan) && !r.saving ? 'pass the gate' : 'be adopted'}, pending its last checks.`,
+];
+
 /** The decision in one sentence, then what else its reader should know. */
 export function verdictSentences(result: Comparison): [decision: string, ...more: string[]] {
   const [a, b] = [result.baseline.variant, result.candidate.variant];
   const usual = result.gate && !result.saving ? gateWords : WORDS[result.reason];
-  const [decision, ...more] = (isBlocked(result) ? blocked : usual)(result, a, b);
+  const [decision, ...more] = (isBlocked(result) ? blocked : isPending(result) ? pending : usual)(
+    result,
+    a,
+    b,
+  );
   return [
     decision,
     ...[causeOf(result, a, b), ...more, ...alsoKnown(result, a, b)].filter(

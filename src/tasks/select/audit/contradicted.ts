@@ -38,16 +38,21 @@ export function selectSuspicions(
   return [...groups, ...singles.map((item) => about([item], examples([item.name ?? item.id])))];
 }
 
-/** The choice that gives these products a label: through their groups if `letters` are given, else one by one. */
+/** The choice that gives these products a label: through the groups `letters`, if that changes no other, else one by one. */
 export function relabelling(testCase: SelectCase, products: Item[], label: Label, letters?: string[]) {
-  const edits: Edit[] = letters
-    ? [
-        { type: 'decide', letters, label },
-        ...products.flatMap(({ id, overruled }): Edit[] =>
-          overruled ? [{ type: 'overrule', id, label: null }] : [],
-        ),
-      ]
-    : products.filter((one) => one.label !== label).map(({ id }) => ({ type: 'overrule', id, label }));
+  const listed = new Set(products);
+  const covered = testCase.candidates.filter(
+    ({ group = '', overruled }) => letters?.includes(group) && !overruled,
+  );
+  const edits: Edit[] =
+    letters && covered.every((one) => listed.has(one) || one.label === label)
+      ? [
+          { type: 'decide', letters, label },
+          ...products.flatMap(({ id, overruled }): Edit[] =>
+            overruled ? [{ type: 'overrule', id, label: null }] : [],
+          ),
+        ]
+      : products.filter((one) => one.label !== label).map(({ id }) => ({ type: 'overrule', id, label }));
   const text = `${label === 'accept' ? 'Accept' : 'Reject'} ${products.length === 1 ? 'it' : 'them'}`;
   return { id: label, text, edits: edits.map((edit) => ({ case: caseId(testCase), edit })) };
 }

@@ -3,7 +3,7 @@ import { caseId, type Label, type Stamp } from '../../../cases/case.ts';
 import { InputError } from '../../../errors.ts';
 import type { Group, Item, SelectCase } from '../case.ts';
 import type { FacetsOf } from '../facets.ts';
-import { askedLetters, labelOfGroup, membersByLetter } from '../groups.ts';
+import { askedLetters, IMPORTED, labelOfGroup, membersByLetter } from '../groups.ts';
 import { setApart } from './set-apart.ts';
 
 const label = z.enum(['accept', 'reject']);
@@ -15,6 +15,8 @@ export const editSchema = z.discriminatedUnion('type', [
     type: z.literal('answer'),
     accept: z.union([z.array(z.string()), z.enum(['all', 'none'])]),
     among: z.array(z.string()).optional(),
+    /** Groups whose imported labels the answer replaces. Elsewhere they stay. */
+    replaces: z.array(z.string()).optional(),
   }),
   /** Decides some groups and leaves the others as they are. */
   z.strictObject({ type: z.literal('decide'), letters: z.array(z.string()), label }),
@@ -67,12 +69,20 @@ export function applyEdit(
   }
 }
 
-function answer(testCase: SelectCase, { accept, among }: Edit & { type: 'answer' }, stamp: Stamp): void {
+function answer(
+  testCase: SelectCase,
+  { accept, among, replaces }: Edit & { type: 'answer' },
+  stamp: Stamp,
+): void {
   const asked = among ?? askedLetters(testCase);
   if (asked.length === 0) {
     throw new InputError(
       `"${caseId(testCase)}" has no groups to answer for. Make them with \`mihenk group\`.`,
     );
+  }
+  for (const item of testCase.candidates) {
+    if (item.overruled?.by === IMPORTED && replaces?.includes(item.group ?? ''))
+      Object.assign(item, { label: undefined, overruled: undefined });
   }
   const accepted = accept === 'all' ? asked : accept === 'none' ? [] : accept;
   // "None" to a question about one facet is a considered answer, not a blanket one.
