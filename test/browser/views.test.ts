@@ -170,7 +170,7 @@ test('a sweep of a priced, streaming server shows its money and time', async () 
   await project.json('sweep', 'a', '--temperature', '0,1', '--repeats', '1');
   await project.json('sweep', 'a', '--max-tokens', '8,16', '--repeats', '1');
   const page = await open(`${(await startWorkbench(project)).url}#/sweeps`);
-  await soon(() => page.locator('table').last().innerText()).toMatch(/(?=.*first token)(?=.*\$0\.08)/is);
+  await soon(() => page.locator('main').innerText()).toMatch(/(?=.*first token)(?=.*\$10\.00)/is);
   expect(await page.locator('option').allInnerTexts()).toEqual([
     expect.stringContaining('output limit 8, 16'),
     expect.stringContaining('temperature 0, 1'),

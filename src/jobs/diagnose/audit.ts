@@ -47,7 +47,7 @@ export interface Audit {
   findings: Finding[];
   /** Findings left out because someone chose to leave them as they are. */
   settled: number;
-  /** Those findings. `unsettleFinding({ id, cases: [] })` brings one back. */
+  /** Those findings. */
   dismissed: Pick<Finding, 'id' | 'text'>[];
   /** `cases` are those with the most, most first. `stake` is as for a finding. */
   unlabelled: { candidates: number; of: number; cases: string[]; stake: number };
