@@ -1,7 +1,6 @@
 // Checks the verdict's claims about exchange rates on recorded relevance judges.
 // Usage: npx jiti bench/exchange-rates.ts FOLDER [SPLITS]
 // FOLDER holds labels.qrels and runs/*.txt, in which a grade of 2 or more is an accept.
-
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Repeat, scorePairs } from '../src/engine/score.ts';
@@ -10,7 +9,7 @@ import { shuffled } from '../src/stats/random.ts';
 import { taskOf } from '../src/tasks/index.ts';
 import type { SelectCase } from '../src/tasks/select/case.ts';
 import { readJudgments } from '../src/tasks/select/judgments.ts';
-import { readRecording } from '../src/tasks/select/recorded.ts';
+import { readRecordings } from '../src/tasks/select/recorded.ts';
 import { percent } from '../src/text/phrases.ts';
 import { exchangeRates } from '../src/verdict/exchange-rates.ts';
 import { judge } from '../src/verdict/judge.ts';
@@ -33,12 +32,12 @@ for (const { query, id, label } of await readJudgments(join(folder, 'labels.qrel
 }
 const recordings = await Promise.all(
   readdirSync(join(folder, 'runs')).map((variant) =>
-    readRecording(join(folder, 'runs', variant), { variant, acceptFrom: 2, cases: [...cases.values()] }),
+    readRecordings(join(folder, 'runs', variant), { variant, acceptFrom: 2, cases: [...cases.values()] }),
   ),
 );
-const repeats = recordings.map(({ decide }) =>
-  [...cases.values()].map((each) => [{ decision: decide(each), replies: [] }]),
-);
+const repeats = recordings
+  .flat()
+  .map(({ decide }) => [...cases.values()].map((each) => [{ decision: decide(each), replies: [] }]));
 const plan = planFor(cases.size, { repeats: 1, fixed: true, recorded: { baseline: 1, candidate: 1 } });
 
 function pairsOf(a: Repeat[][], b: Repeat[][]): Pair[] {

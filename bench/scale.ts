@@ -1,10 +1,11 @@
-// Times every command, and the library calls that no command shows, on sets of 54 candidates a case.
-// Usage: npm run build && npx jiti bench/scale.ts [sizes...]
+// Times every command, and the library calls that no command shows, on sets of 54 candidates a case or of answer cases.
+// Usage: npm run build && npx jiti bench/scale.ts [answers] [sizes...]
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { formatGolden } from '../src/set/file.ts';
+import { formatGolden, readGolden } from '../src/set/file.ts';
+import { type AnswerCase, isAnswer } from '../src/tasks/answer/case.ts';
 import { GROCERY, madeUpSet } from './made-up-set.ts';
 import { usageOf } from './usage.ts';
 
@@ -67,10 +68,25 @@ function stepsFor(query: string): Step[] {
   ];
 }
 
-const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [82, 820, 5000];
-const rows = new Map<string, string[]>();
-for (const size of sizes) {
-  const dir = mkdtempSync(join(tmpdir(), 'mihenk-scale-'));
+const ANSWER_STEPS = [
+  'import cases.csv',
+  'split',
+  'check',
+  'compare baseline described',
+  'report report.html',
+  'run baseline --repeats 1',
+  'explain described',
+  'audit',
+  'history',
+  'holdout confirm baseline described',
+  'compare described baseline --require no-harm',
+  'sweep described --max-tokens 8,16 --repeats 1',
+  'ablate described --repeats 1',
+  'store prune',
+  'export set.csv',
+].map((line) => command(line));
+
+function productProject(dir: string, size: number): Step[] {
   cpSync(GROCERY, dir, { recursive: true });
   rmSync(join(dir, 'policies.json'));
   const set = madeUpSet(size);
@@ -78,11 +94,34 @@ for (const size of sizes) {
   if (!first) throw new Error('A size is a number of cases.');
   first.split = true;
   writeFileSync(join(dir, 'golden.json'), formatGolden(set));
+  return stepsFor(first.query);
+}
 
-  for (const { title, args, without } of stepsFor(first.query)) {
+/** The example's messages, each with an order number of its own. */
+function answerProject(dir: string, size: number): Step[] {
+  cpSync(new URL('../examples/tickets', import.meta.url), dir, { recursive: true });
+  const cases = readGolden(join(dir, 'golden.json')).cases.filter(isAnswer);
+  rmSync(join(dir, 'golden.json'));
+  const lines = Array.from({ length: size }, (_, at) => {
+    const { query, checks } = cases[at % cases.length] as AnswerCase;
+    return `"${query} (order ${at})",${checks[0]?.value}`;
+  });
+  writeFileSync(join(dir, 'cases.csv'), `input,expected\n${lines.join('\n')}\n`);
+  return ANSWER_STEPS;
+}
+
+const isAnswers = process.argv[2] === 'answers';
+const given = process.argv.slice(isAnswers ? 3 : 2).map(Number);
+const sizes = given.length > 0 ? given : isAnswers ? [500, 50_000] : [82, 820, 5000];
+const rows = new Map<string, string[]>();
+for (const size of sizes) {
+  const dir = mkdtempSync(join(tmpdir(), 'mihenk-scale-'));
+  for (const { title, args, without } of (isAnswers ? answerProject : productProject)(dir, size)) {
     if (without) rmSync(join(dir, without));
     const { cpu, memory, status, stderr } = await usageOf([process.execPath, ...args], dir);
-    if (status !== 0) throw new Error(`${title} exited with ${status}:\n${stderr}`);
+    // A gate that fails has still done its work.
+    if (status !== 0 && !title.includes('--require'))
+      throw new Error(`${title} exited with ${status}:\n${stderr}`);
     rows.set(title, [...(rows.get(title) ?? []), `${cpu.toFixed(1)} s, ${memory.toFixed(0)} MB`]);
   }
   rmSync(dir, { recursive: true });

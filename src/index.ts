@@ -26,6 +26,8 @@ export {
   burnHoldout,
   type HoldoutStatus,
   holdoutStatus,
+  type WaiveOptions,
+  waiveLine,
 } from './jobs/holdout/status.ts';
 export { type InitOptions, type InitResult, init } from './jobs/init.ts';
 export { estimateGroup, type GroupOptions, type GroupResult, group } from './jobs/labelling/group.ts';

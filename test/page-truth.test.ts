@@ -21,12 +21,17 @@ const pair = { baseline: 'a', candidate: 'b' };
 const viewOf = (dir) => openReader({ dir }).verdict().view;
 
 test('a gate that a constant answer passes carries the warning, and is later named as it was recorded', async () => {
-  const { dir, read } = await labelledProject(() => upTo(40), { set: largeSet() });
+  const { dir, read, write } = await labelledProject(() => upTo(40), { set: largeSet() });
   await compare({ dir, ...pair, require: 'no-harm' });
   const { badge, warnings } = viewOf(dir);
   expect([badge, warnings.join()]).toEqual(['NO HARM', expect.stringMatching(/same answer/)]);
   await report({ dir, file: join(dir, 'report.html') });
   expect(read('report.html')).toContain(JSON.stringify(warnings[0]));
+
+  const reader = openReader({ dir });
+  await reader.verdict().inFull();
+  write('mihenk.yaml', read('mihenk.yaml').replace('compatible:test', 'compatible:other'));
+  expect((await reader.verdict().inFull()).warnings[0]).toMatch(/^a has been edited/);
 
   await saveEdit({ dir, case: 'term 0', edit: { type: 'overrule', id: 'p0-1', label: 'reject' } });
   expect(viewOf(dir)).toMatchObject({ badge, rescored: expect.stringContaining('The verdict stands') });

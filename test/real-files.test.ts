@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { audit, exportTable, group, importTable, run } from '../src/index.ts';
 import { LIMITS } from '../src/limits.ts';
 import { formatWorkbook } from '../src/tables/write-workbook.ts';
-import { holds } from '../src/tasks/answer/checks.ts';
+
 import { makeProject, makeSet } from './project.ts';
 
 /** Imports the first of these files, and gives the set's cases. */
@@ -104,17 +104,8 @@ test('numbers in JSON Lines stay as they are written', async () => {
     {
       id: '90071992547409931',
       price: 3.1,
-      fields: { size: '3.10', stock: 4, maker: '{"id":90071992547409931}' },
+      fields: { size: '3.10', stock: 4, maker: { id: '90071992547409931' } },
     },
-  ]);
-});
-
-test('a check tells long numbers apart', () => {
-  const check = { type: 'field', path: 'id', value: '12345678901234567891' };
-  expect(['891', '000', '892'].map((end) => holds(check, `{"id":12345678901234567${end}}`))).toEqual([
-    true,
-    false,
-    false,
   ]);
 });
 

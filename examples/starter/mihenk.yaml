@@ -25,7 +25,9 @@ variants:
   # production:                   # your own code
   #   module: ./src/match.ts
 
-# Traits that cut across kinds of candidate, as patterns on the name.
+# grader: { model: openai:gpt-5-mini }    # for rubric checks
+
+# Traits that cut across kinds of product, as patterns on the name.
 # facets:
 #   multipack: '\d+\s*x\s*\d+'
 

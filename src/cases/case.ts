@@ -6,7 +6,21 @@ import { termKey } from '../text/term.ts';
 export const GOLDEN_FORMAT = 1;
 
 export const labelSchema = z.enum(['accept', 'reject']);
-export const fieldsSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
+export const fieldsSchema = z.record(
+  z.string(),
+  z.union([z.string(), z.number(), z.boolean(), z.array(z.unknown()), z.record(z.string(), z.unknown())]),
+);
+/** One turn of a conversation. */
+export const messageSchema = z.strictObject({
+  role: z.enum(['system', 'user', 'assistant', 'tool']),
+  content: z.string(),
+  /** An assistant's calls. */
+  toolCalls: z.array(z.strictObject({ id: z.string(), name: z.string(), input: z.unknown() })).optional(),
+  /** For a tool's result: the call that it answers. */
+  toolCallId: z.string().optional(),
+});
+export type Message = z.infer<typeof messageSchema>;
+
 /** Who decided, when (ISO 8601) and why. */
 export const stampSchema = z.strictObject({ by: z.string(), at: z.string(), reason: z.string().optional() });
 
@@ -38,6 +52,8 @@ export type Standing = Case['standing'];
 export interface Case extends z.infer<z.ZodObject<typeof everyCase>> {
   kind: string;
   fields?: Fields;
+  /** The conversation so far. `query` is its last user turn. */
+  messages?: Message[];
 }
 
 export interface GoldenSet {
@@ -92,4 +108,18 @@ export function findOpenCases(set: GoldenSet, typed: string): Case[] {
 
 export function casesById(cases: Case[]): Map<string, Case> {
   return new Map(cases.map((testCase) => [caseId(testCase), testCase]));
+}
+
+export function fieldText(value: Fields[string] | undefined): string {
+  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+}
+
+/** The same for cases that are given the same beside their query, however a file typed it. */
+export function contextKey({ fields = {}, messages }: Pick<Case, 'fields' | 'messages'>): string {
+  return JSON.stringify([
+    Object.entries(fields)
+      .map(([name, value]) => `${name},${fieldText(value)}`)
+      .sort(),
+    messages,
+  ]);
 }

@@ -1,6 +1,6 @@
 import { singulars, turkishBases, withoutAccents } from '../text/stem.ts';
 import { termKey, wordsOf } from '../text/term.ts';
-import type { Case } from './case.ts';
+import { type Case, contextKey } from './case.ts';
 
 /** In a shorter word, one letter makes another word: "butter" and "batter". */
 const TYPO_FROM = 7;
@@ -78,10 +78,7 @@ export function duplicateCases(cases: readonly Case[]): Case[][] {
   const groups = new Map<Case, unknown[]>();
   for (const [index, similar] of nearDuplicates(cases, ({ query }) => query).entries()) {
     for (const testCase of similar) {
-      const fields = Object.entries(testCase.fields ?? {})
-        .map(String)
-        .sort();
-      groups.set(testCase, [JSON.stringify([index, fields]), ...(testCase.id === undefined ? [index] : [])]);
+      groups.set(testCase, [index + contextKey(testCase), ...(testCase.id === undefined ? [index] : [])]);
     }
   }
   return linked([...groups.keys()], (testCase) => groups.get(testCase) ?? []);

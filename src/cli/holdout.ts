@@ -14,12 +14,12 @@ const describers = () => import('../report/holdout.ts');
 export function addHoldout(program: Command): void {
   const holdout = program
     .command('holdout')
-    .description('The only ways to the held-out cases: confirm, gap, burn, status')
+    .description('The only ways to the held-out cases: confirm, gap, burn, waive, status')
     .addHelpText(
       'after',
       '\nExamples:\n  mihenk holdout status\n  mihenk holdout confirm baseline lookalikes',
     );
-  for (const add of [addConfirm, addGap, addBurn, addStatus]) add(holdout);
+  for (const add of [addConfirm, addGap, addBurn, addWaive, addStatus]) add(holdout);
 }
 
 function addConfirm(holdout: Command): void {
@@ -66,6 +66,23 @@ function addBurn(holdout: Command): void {
     const { burnHoldout } = await import('../jobs/holdout/status.ts');
     const burned = await burnHoldout({ ...command.optsWithGlobals<CommonFlags>(), query });
     await present(command, burned, (await describers()).describeBurn);
+  });
+}
+
+function addWaive(holdout: Command): void {
+  const command = defineCommand(
+    holdout,
+    'waive <file:line>',
+    'Allow a line that names a holdout case by chance',
+    ['holdout waive prompts/a.md:3 --reason "monitor is a verb here"'],
+  ).requiredOption('--reason <text>', 'why, for the ledger');
+  command.action(async (line: string) => {
+    const { waiveLine } = await import('../jobs/holdout/status.ts');
+    await present(
+      command,
+      waiveLine({ ...command.optsWithGlobals<CommonFlags & { reason: string }>(), line }),
+      ({ text }) => [{ type: 'text', text: `The guard now passes this line, until it is reworded: ${text}` }],
+    );
   });
 }
 

@@ -14,18 +14,35 @@ export interface Assertion extends CaseSubject {
   /** The usable repeats of its case, and those in which it was wrong. */
   repeats: number;
   wrong: number;
+  /** For a check: what a reply that had it wrong gave, or the grader's reason. */
+  remark?: string;
 }
 
 /** Every assertion of a case. Unusable replies are left out: they fail all alike, and so point to no cause. */
 export function assertionsOf(testCase: Case, decisions: Decision[]): Assertion[] {
-  const scores = decisions
-    .filter((decision) => !isUnusable(decision))
-    .map((decision) => scoreCase(testCase, decision));
+  const usable = decisions.filter((decision) => !isUnusable(decision));
+  const scores = usable.map((decision) => scoreCase(testCase, decision));
+  const remarkOn = (position: number) => {
+    const decision = usable[scores.findIndex(({ wrong }) => wrong?.includes(position))];
+    return decision && taskOf(testCase).remarks?.(testCase, decision)[position];
+  };
   const times = timesWrong(testCase, scores);
-  return subjectsOf(testCase).flatMap(({ id, name = id, label, price, group }, position) => {
+  return subjectsOf(testCase).flatMap(({ id, name = id, label, price, group, slice }, position) => {
     if (!label) return [];
     const [kind, wrong] = [errorFor(label), times[position] as number];
-    return { case: caseId(testCase), id, name, label, price, group, kind, repeats: scores.length, wrong };
+    return {
+      case: caseId(testCase),
+      id,
+      name,
+      label,
+      price,
+      group,
+      kind,
+      repeats: scores.length,
+      wrong,
+      slice,
+      remark: wrong > 0 && taskOf(testCase).remarks ? remarkOn(position) : undefined,
+    };
   });
 }
 

@@ -1,8 +1,11 @@
 import type { Case } from '../cases/case.ts';
 import { type Evidence, scoreStages } from '../score/evidence.ts';
 import { sum } from '../stats/descriptive.ts';
+import { isAnswer } from '../tasks/answer/case.ts';
+import { withClass } from '../tasks/answer/classes.ts';
 import { opposite } from '../tasks/common/assertions.ts';
 import type { CaseSubject, Suspicion } from '../tasks/common/finding.ts';
+import { subjectsOf } from '../tasks/index.ts';
 import { isSelect, type SelectCase } from '../tasks/select/case.ts';
 import { judge } from '../verdict/judge.ts';
 import { currentPairs, type Stage, type Stages } from '../verdict/pairs.ts';
@@ -78,7 +81,7 @@ function disagreements({ stages }: Evidence, cases: Map<string, Case>) {
   let unlabelled = 0;
   for (const { id, baseline, candidate } of currentPairs(stages)) {
     const testCase = cases.get(id);
-    if (!testCase || !isSelect(testCase)) continue;
+    if (!testCase) continue;
     const [a, b] = [baseline, candidate].map(
       (side) =>
         votesOf(
@@ -87,7 +90,7 @@ function disagreements({ stages }: Evidence, cases: Map<string, Case>) {
         ).shares,
     );
     const own = new Map<string, number>();
-    for (const [position, one] of testCase.candidates.entries()) {
+    for (const [position, one] of subjectsOf(testCase).entries()) {
       const gap = Math.abs((a?.[position] ?? 0) - (b?.[position] ?? 0));
       if (gap > 0 && one.label) own.set(one.id, gap);
       else if (gap > 0) unlabelled += gap;
@@ -100,8 +103,9 @@ function disagreements({ stages }: Evidence, cases: Map<string, Case>) {
 /** Copies of the cases that hold these products, with their labels turned over. */
 function turnedOver(cases: Map<string, Case>, products: CaseSubject[]): Map<string, Case> {
   const changed = new Map<string, Case>();
-  for (const { case: id, id: product, label } of products) {
+  for (const { case: id, id: product, label, instead } of products) {
     const testCase = changed.get(id) ?? cases.get(id);
+    if (testCase && isAnswer(testCase) && instead) changed.set(id, withClass(testCase, instead));
     if (!testCase || !isSelect(testCase) || !label) continue;
     const candidates = testCase.candidates.map((one) =>
       one.id === product ? { ...one, label: opposite(label) } : one,

@@ -8,6 +8,8 @@ export interface Votes {
   repeats: number;
   /** For each candidate or check, the share of them that accepted it; NaN where it was not judged. */
   shares: Float32Array;
+  /** For a case with a class: the one that each repeat gave. */
+  classes?: string[];
 }
 
 /** One variant's decisions, by case id. */
@@ -34,7 +36,11 @@ export function votesOf(testCase: Case, decisions: Decision[], askedIds?: string
     }
     return accepted / judged;
   });
-  if (asked === testCase) return { repeats: usable.length, shares };
+  const classes =
+    task.stratum?.(testCase) === undefined
+      ? undefined
+      : usable.map((decision) => task.classOf?.(testCase, decision) ?? '');
+  if (asked === testCase) return { repeats: usable.length, shares, classes };
   const byId = new Map(subjects.map(({ id }, position) => [id, shares[position]]));
   return {
     repeats: usable.length,

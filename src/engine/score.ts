@@ -35,6 +35,8 @@ export interface Score {
   values: Values;
   /** The positions of the assertions that failed, where a case has a list of them. */
   wrong?: number[];
+  /** The errors in each of the case's `partMaxima`. */
+  parts?: Record<string, Values>;
 }
 
 /** All that the engine knows of a kind of task. */
@@ -42,6 +44,8 @@ export interface Scorer<C extends Case = Case, D extends Decision = Decision> {
   measures: Measure[];
   /** The top of each measure's scale on this case; each starts at 0. All are 0 for a case with no label. */
   maxima(testCase: C): Values;
+  /** Where parts of a case are slices of their own, as the fields of an extraction are: the most errors in each. */
+  partMaxima?(testCase: C): Record<string, Values> | undefined;
   /** Pure. It is never given an unusable reply. */
   score(testCase: C, decision: D): Score;
   /** For a case with unlabelled parts on which the sides differ: how many, and the case were the candidate wrong on all. */
@@ -56,11 +60,15 @@ export interface GraderSettings extends Surroundings {
   grader?: ModelSettings;
 }
 
-/** Gives the decisions again, with all that `score` will need. `ask` gets one stored reply a prompt. */
-export type Grade = (
-  decided: { case: Case; decision: Decision }[],
-  ask: (model: ModelSettings, prompts: Prompt[]) => Promise<Reply[]>,
-) => Promise<Decision[]>;
+/** One reply a prompt, stored, retried and budgeted like any other. One that does not serve is asked again, a few times. */
+export type Ask = (
+  model: ModelSettings,
+  prompts: Prompt[],
+  serves?: (reply: Reply) => boolean,
+) => Promise<Reply[]>;
+
+/** Gives the decisions again, with all that `score` will need.  */
+export type Grade = (decided: { case: Case; decision: Decision }[], ask: Ask) => Promise<Decision[]>;
 
 /** An unusable reply gets the worst value in every measure, so it can never improve a number. */
 export function scoreDecision(scorer: Scorer, testCase: Case, decision: Decision): Score {
@@ -125,10 +133,24 @@ export function scorePairs(scorerOf: ScorerOf, pairs: RepeatPair[], cases: Map<s
       ),
       cluster: testCase.cluster,
       slices: testCase.slices,
+      parts: partsOf(scorer, testCase, decisions),
       unlabelled: worst && { count: worst.count, ...errorsOn(worst.case) },
       spent: spent && bySide((side) => spent[side].map((each) => each ?? Number.NaN)),
     };
   });
+}
+
+function partsOf(scorer: Scorer, testCase: Case, decisions: Sides<Decision[]>): Pair['parts'] {
+  const all = scorer.partMaxima?.(testCase);
+  if (!all) return undefined;
+  const scored = bySide((side) =>
+    decisions[side].map((decision) => scoreDecision(scorer, testCase, decision).parts ?? all),
+  );
+  return Object.entries(all).map(([name, maxima]) => ({
+    name,
+    maxima,
+    ...bySide((side) => scored[side].map((parts) => parts[name] ?? maxima)),
+  }));
 }
 
 /** The one reason to try again that cannot be the model's doing. */

@@ -2,10 +2,9 @@ import { IncompleteError, InputError, messageOf } from '../errors.ts';
 import type { Reply } from '../models/model.ts';
 import type { ModelRef } from '../models/model-ref.ts';
 import type { Price } from '../models/price.ts';
-import type { ModelSettings } from '../models/settings.ts';
 import { count } from '../text/phrases.ts';
 import { type ConfirmCost, createBudget } from './calls/budget.ts';
-import { type Call, type Prompt, promptCalls } from './calls/call.ts';
+import { type Call, promptCalls } from './calls/call.ts';
 import { createCosts } from './calls/costs.ts';
 import { createFetcher, type Estimate } from './calls/fetcher.ts';
 import { createProgressCounter, type Progress } from './calls/progress.ts';
@@ -13,7 +12,7 @@ import { createReplies, type Replies } from './calls/replies.ts';
 import { createRetryLog } from './calls/retry-log.ts';
 import { createReplySaver } from './calls/save-reply.ts';
 import { createScheduler, type Scheduler, type SchedulerOptions } from './calls/scheduler.ts';
-import type { GraderSettings, ScorerOf } from './score.ts';
+import type { Ask, GraderSettings, ScorerOf } from './score.ts';
 import { isFullDisk } from './store/database.ts';
 import { openStore, type Store } from './store/store.ts';
 import {
@@ -22,6 +21,8 @@ import {
   TEMPORARY,
   type TemporarySeries,
 } from './store/temporary-series.ts';
+
+const MOST_ASKS = 3;
 
 export interface SessionOptions {
   /** Calls in flight at once. Default: the setting, or 8. */
@@ -73,8 +74,8 @@ export interface Session extends SessionBase {
   prepare(calls: Call[]): Promise<void>;
   /** Makes sure that each call has a stored reply. */
   obtain(calls: Call[]): Promise<void>;
-  /** One reply a prompt, stored, retried and budgeted like any other. */
-  ask(model: ModelSettings, prompts: Prompt[]): Promise<Reply[]>;
+
+  ask: Ask;
   /** The series for replies that are thrown away once this command has run to its end. */
   temporarySeries(): string;
   /** Replies fetched so far, for one variant or for all. */
@@ -179,10 +180,19 @@ function createSession(
           'command, since none of its files has changed.',
       );
     },
-    async ask(model, prompts) {
+    async ask(model, prompts, serves = () => true) {
       const calls = promptCalls(model, project, prompts);
-      await obtain(calls);
-      return calls.flatMap((call) => replies.get(call)?.reply ?? []);
+      const replyTo = (call: Call) => replies.get(call)?.reply as Reply;
+      let open = calls;
+      // A stored reply that does not serve is passed over, and uses up none of this command's tries.
+      const tries = new Map<string, number>();
+      while (open.length > 0) {
+        for (const { request } of replies.missing(open)) tries.set(request, (tries.get(request) ?? 0) + 1);
+        await obtain(open);
+        open = open.filter((call) => !serves(replyTo(call)) && (tries.get(call.request) ?? 0) < MOST_ASKS);
+        for (const call of open) call.repeat++;
+      }
+      return calls.map(replyTo);
     },
     temporarySeries: () => temporary.of(origin),
   };

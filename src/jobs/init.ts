@@ -2,11 +2,13 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, write
 import { dirname, join, resolve } from 'node:path';
 import { InputError, messageOf } from '../errors.ts';
 import { builtPath } from '../files/built-path.ts';
-import { readText, shownPath } from '../files/read-text.ts';
+import { shownPath } from '../files/read-text.ts';
 import { type ProjectOptions, SETTINGS_FILE } from '../project/project.ts';
+import { readGolden } from '../set/file.ts';
 import { examples } from '../text/phrases.ts';
+import { starterFor, starterPrompts } from './starter.ts';
 
-const EXAMPLES = ['grocery', 'support'] as const;
+const EXAMPLES = ['grocery', 'support', 'tickets'] as const;
 
 export type ExampleName = (typeof EXAMPLES)[number];
 
@@ -50,8 +52,11 @@ export async function init({ dir: folder = '.', example }: InitOptions = {}): Pr
   const dir = resolve(folder);
   const setPath = join(dir, 'golden.json');
   const hasSet = existsSync(setPath);
-  const answers = !example && hasSet && /"kind":\s*"(\w+)"/.exec(readText(setPath))?.[1] === 'answer';
-  const files = packagedFiles(example ?? (answers ? 'starter-answers' : 'starter'));
+  const starter = !example && hasSet ? starterFor(readGolden(setPath).cases) : 'select';
+  const answers = starter !== 'select';
+  const files = example
+    ? packagedFiles(example)
+    : new Map([...starterPrompts(starter), ...packagedFiles('starter')]);
   const done: Pick<InitResult, 'created' | 'extended' | 'kept'> = { created: [], extended: [], kept: [] };
   try {
     if (example) refuseToMix(dir, files, example);
@@ -70,7 +75,8 @@ export async function init({ dir: folder = '.', example }: InitOptions = {}): Pr
 /** The settings come last, so that a run that was cut short is finished by the next. */
 function packagedFiles(example: string): Map<string, Buffer> {
   const source = builtPath('..', 'examples', example);
-  const prompts = readdirSync(join(source, 'prompts')).filter((name) => name.endsWith('.md'));
+  const prompts =
+    example === 'starter' ? [] : readdirSync(join(source, 'prompts')).filter((name) => name.endsWith('.md'));
   const names = [...prompts.map((name) => `prompts/${name}`), ...COPIED.toReversed()];
   return new Map(
     names

@@ -30,7 +30,7 @@ export async function loadVariant(
   const files = past
     ? (await import('../project/revision.ts')).variantFilesAt(project, name)
     : variantFiles(project, name);
-  await guardVariant(set, files);
+  await guardVariant(project, set, files);
   const model = options.models?.[name];
   const variant = await variantFrom(
     project,

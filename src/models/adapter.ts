@@ -5,7 +5,7 @@ import type { CallOptions, ModelRequest, Reply } from './model.ts';
 import type { Redactor } from './secrets.ts';
 
 /** A provider's reply as parsed, before its stop reason becomes a status. */
-export interface RawReply extends Pick<Reply, 'text' | 'toolCall' | 'usage' | 'cost' | 'version'> {
+export interface RawReply extends Pick<Reply, 'text' | 'toolCalls' | 'usage' | 'cost' | 'version'> {
   finish: Partial<LanguageModelV3FinishReason>;
   /** `performance.now()` at the first streamed token. */
   firstTokenAt?: number;

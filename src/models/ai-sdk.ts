@@ -7,10 +7,12 @@ import type {
   SharedV3ProviderOptions,
   SharedV3Warning,
 } from '@ai-sdk/provider';
+import type { Message } from '../cases/case.ts';
 import { valueAt } from '../text/dotted-path.ts';
+import { parseKeepingDigits } from '../text/exact-json.ts';
 import { parseJson } from '../text/parse-json.ts';
 import type { Ask, Post, RawReply } from './adapter.ts';
-import type { JsonObject, ModelRequest } from './model.ts';
+import { type JsonObject, type ModelRequest, type ToolCall, turnsOf } from './model.ts';
 import { errorInBody, rejectionInBody } from './rejection.ts';
 
 /** The smallest reply that reads in both of OpenAI's formats, Chat Completions and Responses. */
@@ -40,10 +42,12 @@ export function askLanguageModel(model: LanguageModelV3, optionsKey: string): As
     if (stream) return readStream((await model.doStream({ ...options, includeRawChunks: true })).stream);
 
     const { content, finishReason, usage, warnings, response } = await model.doGenerate(options);
-    const call = content.find((part) => part.type === 'tool-call' && !part.providerExecuted);
+    const calls = content.flatMap((part) =>
+      part.type === 'tool-call' && !part.providerExecuted ? readToolCall(part) : [],
+    );
     return {
       text: content.map((part) => (part.type === 'text' && !isCommentary(part) ? part.text : '')).join(''),
-      toolCall: call && readToolCall(call as LanguageModelV3ToolCall),
+      toolCalls: calls.length > 0 ? calls : undefined,
       finish: unfinishedResponse(response?.body) ?? finishReason,
       ...readUsage(usage),
       version: versionIn(response?.body) ?? response?.modelId,
@@ -58,9 +62,9 @@ function callOptions(
   signal?: AbortSignal,
 ): LanguageModelV3CallOptions {
   const { toolChoice, ...options } = request.options ?? {};
-  const user = { role: 'user' as const, content: [{ type: 'text' as const, text: request.prompt }] };
+
   return {
-    prompt: request.system ? [{ role: 'system', content: request.system }, user] : [user],
+    prompt: turnsOf(request).map(toSdkMessage),
     temperature: request.temperature,
     topP: request.topP,
     topK: request.topK,
@@ -77,6 +81,28 @@ function callOptions(
     providerOptions:
       Object.keys(options).length > 0 ? ({ [optionsKey]: options } as SharedV3ProviderOptions) : undefined,
     abortSignal: signal,
+  };
+}
+
+function toSdkMessage(
+  { role, content, toolCalls = [], toolCallId = '' }: Message,
+  _: number,
+  all: Message[],
+): LanguageModelV3CallOptions['prompt'][number] {
+  const text = { type: 'text', text: content } as const;
+  if (role === 'system') return { role, content };
+  if (role === 'user') return { role, content: [text] };
+  if (role === 'assistant') {
+    const calls = toolCalls.map(
+      ({ id, name, input }) => ({ type: 'tool-call', toolCallId: id, toolName: name, input }) as const,
+    );
+    return { role, content: [...(content ? [text] : []), ...calls] };
+  }
+  const toolName =
+    all.flatMap((turn) => turn.toolCalls ?? []).find(({ id }) => id === toolCallId)?.name ?? '';
+  return {
+    role,
+    content: [{ type: 'tool-result', toolCallId, toolName, output: { type: 'text', value: content } }],
   };
 }
 
@@ -99,7 +125,7 @@ async function readStream(stream: ReadableStream<LanguageModelV3StreamPart>): Pr
         if (!commentary.has(part.id)) rawReply.text += part.delta;
         break;
       case 'tool-call':
-        if (!part.providerExecuted) rawReply.toolCall ??= readToolCall(part);
+        if (!part.providerExecuted) rawReply.toolCalls = [...(rawReply.toolCalls ?? []), readToolCall(part)];
         break;
       case 'stream-start':
         rawReply.dropped = readWarnings(part.warnings);
@@ -138,8 +164,8 @@ function isCommentary({ providerMetadata = {} }: { providerMetadata?: SharedV3Pr
 }
 
 /** Arguments that are not JSON stay text, for the parser to refuse. */
-function readToolCall({ toolName, input }: LanguageModelV3ToolCall): RawReply['toolCall'] {
-  return { name: toolName, input: parseJson(input) ?? input };
+function readToolCall({ toolName, input }: LanguageModelV3ToolCall): ToolCall {
+  return { name: toolName, input: parseJson(input || '{}', parseKeepingDigits) ?? input };
 }
 
 function readUsage({

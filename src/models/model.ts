@@ -1,10 +1,11 @@
-import type { Fields } from '../cases/case.ts';
+import type { Fields, Message } from '../cases/case.ts';
 import type { Batches } from './batch/batches.ts';
 
 /** All that a variant may know about a case. Its task may add keys. */
 export interface CaseInput {
   query: string;
   fields?: Fields;
+  messages?: Message[];
 }
 
 export type JsonObject = Record<string, unknown>;
@@ -13,6 +14,11 @@ export interface Tool {
   name: string;
   description?: string;
   parameters: JsonObject;
+}
+
+export interface ToolCall {
+  name: string;
+  input: unknown;
 }
 
 /** One call. A setting that the user did not set is undefined and is not sent. */
@@ -24,6 +30,10 @@ export interface ModelRequest {
   system?: string;
   /** Empty for the user's own code, which reads `input`. */
   prompt: string;
+  /** Sent in place of `prompt`, which is then their last user turn. */
+  messages?: Message[];
+  /** The kind of its case, for built-in models. It is not sent. */
+  kind?: string;
   /** A JSON Schema for the reply. */
   schema?: JsonObject;
   tools?: Tool[];
@@ -52,7 +62,9 @@ export interface Reply {
   /** `invalid` is for a provider that says so itself; most invalid replies are found by the parser. */
   status: 'complete' | 'truncated' | 'refused' | 'overflow' | 'invalid';
   text: string;
-  toolCall?: { name: string; input: unknown };
+  toolCalls?: ToolCall[];
+  /** In place of `toolCalls`, in a reply that was stored with its first call alone. */
+  toolCall?: ToolCall;
   /** Item ids, from code that decides without text. */
   accept?: string[];
   /** The provider's own word for why it stopped, or its message. */
@@ -110,4 +122,36 @@ export class CallError extends Error {
     this.failure = failure;
     this.retryAfterMs = retryAfterMs;
   }
+}
+
+/** A request's turns, its system prompt first. */
+export function turnsOf({
+  system,
+  prompt,
+  messages,
+}: Pick<ModelRequest, 'system' | 'prompt' | 'messages'>): Message[] {
+  return [
+    ...(system ? [{ role: 'system', content: system } as const] : []),
+    ...(messages ?? [{ role: 'user', content: prompt }]),
+  ];
+}
+
+/** All the text that a model reads of them. */
+export function sentText({ system = '', prompt, messages }: ModelRequest): string {
+  return system + (messages?.map(turnText).join('\n') ?? prompt);
+}
+
+export function turnText({ content, toolCalls }: { content: string; toolCalls?: ToolCall[] }): string {
+  return [content, ...(toolCalls ?? []).map(({ name, input }) => `${name}(${JSON.stringify(input)})`)]
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** A reply's text and every call in it, to be read by a person or told from another reply. */
+export function replyText({
+  text,
+  toolCall,
+  toolCalls = toolCall && [toolCall],
+}: Pick<Reply, 'text' | 'toolCall' | 'toolCalls'>): string {
+  return toolCalls ? turnText({ content: text, toolCalls }) : text;
 }

@@ -2,7 +2,7 @@ import { InputError, messageOf } from '../errors.ts';
 import { grouped } from '../text/phrases.ts';
 import type { RawReply } from './adapter.ts';
 import { wasCut } from './cut-prompt.ts';
-import { CallError, type ModelRequest, type Reply } from './model.ts';
+import { CallError, type ModelRequest, type Reply, sentText } from './model.ts';
 import { type ModelLabel, Rejection, replyToRejection } from './rejection.ts';
 import type { Redactor } from './secrets.ts';
 
@@ -104,7 +104,7 @@ function toReply(rawReply: RawReply, request: ModelRequest, model: string): Repl
   const reply: Reply = { status, ...content, stopReason: raw ?? unified };
 
   const { usage } = reply;
-  if (usage && wasCut(`${request.system ?? ''}\n${request.prompt}`, usage.input)) {
+  if (usage && wasCut(sentText(request), usage.input)) {
     const stopReason = `The server read only ${grouped(usage.input)} tokens of a longer prompt.`;
     return { ...reply, status: 'overflow', stopReason };
   }

@@ -1,4 +1,4 @@
-import type { Fields } from '../cases/case.ts';
+import type { Fields, Message } from '../cases/case.ts';
 import { type Decision, isUnusable, type UnusableKind } from '../engine/score.ts';
 import { InputError } from '../errors.ts';
 import type { LanguageModel } from '../models/language-model.ts';
@@ -7,7 +7,7 @@ import type { Answer, AnswerCase } from '../tasks/answer/case.ts';
 import type { Item, SelectCase, Selection } from '../tasks/select/case.ts';
 import { policyFor } from '../tasks/select/policies.ts';
 
-/** A search result. Any other text, number or boolean on it is a column that the template can show. */
+/** A search result. Any other JSON value on it is a column that the template can show. */
 export interface Product {
   id: string | number;
   name?: string | null;
@@ -25,8 +25,8 @@ export interface MatcherOptions extends ProjectOptions {
 export interface Matcher {
   /** The products that the variant accepts, in their given order. */
   match<P extends Product>(query: string, products: P[]): Promise<P[]>;
-  /** The variant's reply, for a variant that was measured on answer cases. */
-  answer(query: string, fields?: Fields): Promise<string>;
+  /** The variant's reply, for a variant that was measured on answer cases: to an input, or a conversation so far. */
+  answer(query: string | Message[], fields?: Fields): Promise<string>;
   /** Ends its connections and processes. */
   close(): Promise<void>;
 }
@@ -56,9 +56,9 @@ export class UnusableReplyError extends Error {
  */
 export async function createMatcher(options: MatcherOptions): Promise<Matcher> {
   const [
-    { openProject },
+    { openProject, readSet },
     { variantFiles },
-    { loadLiveVariant },
+    { loadLiveVariant, wantsClasses },
     { createScheduler },
     { languageModelRef },
     { readReplies },
@@ -88,6 +88,10 @@ export async function createMatcher(options: MatcherOptions): Promise<Matcher> {
     if (isUnusable(decision)) throw new UnusableReplyError(decision.reason, decision.detail);
     return decision;
   };
+  const classes =
+    wantsClasses(files) && !files.settings.classes
+      ? (readSet(project).cases.find(({ kind }) => kind === 'answer') as AnswerCase | undefined)?.classes
+      : undefined;
   const unlabelled = { serial: 0, standing: 'train' } as const;
 
   return {
@@ -97,8 +101,22 @@ export async function createMatcher(options: MatcherOptions): Promise<Matcher> {
       const { accept } = (await decide({ kind: 'select', ...unlabelled, query, candidates })) as Selection;
       return accept.flatMap((position) => products[position] ?? []);
     },
-    async answer(query, fields) {
-      return ((await decide({ kind: 'answer', ...unlabelled, query, fields, checks: [] })) as Answer).text;
+    async answer(asked, fields) {
+      const messages = typeof asked === 'string' ? undefined : asked;
+      const query = messages
+        ? (messages.findLast(({ role }) => role === 'user')?.content ?? '')
+        : String(asked);
+      return (
+        (await decide({
+          kind: 'answer',
+          ...unlabelled,
+          query,
+          messages,
+          fields,
+          classes,
+          checks: [],
+        })) as Answer
+      ).text;
     },
     close: scheduler.close,
   };
@@ -107,8 +125,11 @@ export async function createMatcher(options: MatcherOptions): Promise<Matcher> {
 function asItem({ id, name, price, ...rest }: Product): Item {
   if (id === undefined || id === null)
     throw new InputError('Each product needs an `id`, and a `name` for the model to read.');
-  const columns = Object.entries(rest).filter(([, value]) =>
-    ['string', 'number', 'boolean'].includes(typeof value),
+  const columns = Object.entries(rest).filter(
+    ([, value]) =>
+      ['string', 'number', 'boolean'].includes(typeof value) ||
+      Array.isArray(value) ||
+      value?.constructor === Object,
   );
   return {
     id: String(id),

@@ -14,6 +14,8 @@ export interface Guarded {
   set: GoldenSet;
   texts: GuardedText[];
   policies: { file: string; text: string }[];
+  /** Lines, without their indent, that someone has allowed. */
+  waived?: string[];
 }
 
 interface Leak {
@@ -21,17 +23,19 @@ interface Leak {
   query: string;
   problem: string;
   remedy: string;
+  /** Words may match by chance. */
+  isWording?: boolean;
 }
 
 const MOST_SHOWN = 10;
 
 /** Refuses a policy for a holdout term, and a holdout term or holdout-only product in a prompt's own text. */
-export async function guardHoldout({ set, texts, policies }: Guarded): Promise<void> {
+export async function guardHoldout({ set, texts, policies, waived }: Guarded): Promise<void> {
   const holdout = holdoutCases(set);
   if (holdout.length === 0) return;
   const open = openCases(set);
   const leaks = policies.flatMap((file) => policyLeaks(file, holdout));
-  for (const { file, find } of await searchable(texts, set.language)) {
+  for (const { file, find } of await searchable(texts, set.language, waived)) {
     leaks.push(...termLeaks(file, find, holdout, open), ...productLeaks(file, find, holdout, open));
   }
   const [first, ...others] = leaks;
@@ -39,6 +43,11 @@ export async function guardHoldout({ set, texts, policies }: Guarded): Promise<v
   const lines = [
     `${first.problem}, so the holdout would no longer be a fair test.`,
     `Either ${first.remedy}, or give the case up for good: mihenk holdout burn ${shellWord(first.query)}`,
+    ...(first.isWording
+      ? [
+          `If the line has nothing to do with that case: mihenk holdout waive ${shellWord(describePlace(first.place))} --reason WHY`,
+        ]
+      : []),
     ...others.slice(0, MOST_SHOWN).map(({ place, problem }) => `Also ${describePlace(place)}: ${problem}.`),
     ...(others.length > MOST_SHOWN ? [`And ${count(others.length - MOST_SHOWN, 'more leak')}.`] : []),
   ];
@@ -57,12 +66,19 @@ export async function casesNamed(set: GoldenSet, texts: GuardedText[]): Promise<
   );
 }
 
-async function searchable(texts: GuardedText[], language: string | undefined) {
+async function searchable(texts: GuardedText[], language: string | undefined, waived: string[] = []) {
+  const unwaived = async (guarded: GuardedText) => {
+    const written = guarded.text.split('\n');
+    return (await ownText(guarded))
+      .split('\n')
+      .map((line, at) => (waived.includes(written[at]?.trim() ?? '') ? '.' : line))
+      .join('\n');
+  };
   const { phraseFinder } = await import('./guard-words.ts');
   const index = await phraseFinder(language);
   const distinct = new Map(texts.map((text) => [`${text.file}\n${text.text}`, text]));
   return Promise.all(
-    [...distinct.values()].map(async (text) => ({ file: text.file, find: index(await ownText(text)) })),
+    [...distinct.values()].map(async (text) => ({ file: text.file, find: index(await unwaived(text)) })),
   );
 }
 
@@ -127,7 +143,13 @@ function productLeaks(file: string, find: FindPhrase, holdout: Case[], open: Cas
 
 function textLeak(file: string, { line, written }: Mention, query: string, what: string): Leak {
   const problem = `"${clip(written.replace(/\s+/g, ' '), 80)}" names ${what}`;
-  return { place: { file, line }, query, problem, remedy: 'reword this line as a general rule' };
+  return {
+    place: { file, line },
+    query,
+    problem,
+    remedy: 'reword this line as a general rule',
+    isWording: true,
+  };
 }
 
 /** What a prompt might call a product: its name, its name up to the size, or an id that is no ordinary word. */

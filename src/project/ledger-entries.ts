@@ -84,7 +84,10 @@ const burn = z.object({
   reason: z.string().optional(),
 });
 
-export const ledgerEntry = z.discriminatedUnion('type', [ran, verdict, sweep, look, burn]);
+/** A line of a prompt that names a holdout case by chance. The guard passes it for as long as it reads so. */
+const waive = z.object({ ...everyEntry, type: z.literal('waive'), text: z.string(), reason: z.string() });
+
+export const ledgerEntry = z.discriminatedUnion('type', [ran, verdict, sweep, look, burn, waive]);
 
 type Entry = z.infer<typeof ledgerEntry>;
 export type EntryType = Entry['type'];

@@ -115,7 +115,7 @@ function applyExtends(variants: Mapping, fail: Fail): Mapping {
   return Object.fromEntries(Object.keys(variants).map((name) => [name, resolve(name, [])]));
 }
 
-const MODEL_ONLY = ['prompt', 'system', 'schema', 'tools', 'baseUrl', 'examples'] as const;
+const MODEL_ONLY = ['prompt', 'system', 'schema', 'classes', 'tools', 'baseUrl', 'examples'] as const;
 
 function variantProblem(
   name: string,
@@ -129,7 +129,8 @@ function variantProblem(
     const key = MODEL_ONLY.find((setting) => variant[setting] !== undefined);
     return key && { key, message: `has no effect on a ${sources[0]} variant.` };
   }
-  if (!variant.prompt) return { message: 'needs a prompt, such as "prompt: prompts/baseline.md".' };
+  if (!variant.prompt && !variant.system)
+    return { message: 'needs a prompt, such as "prompt: prompts/baseline.md".' };
   if (variant.model.startsWith('compatible:') && !variant.baseUrl) {
     return { key: 'model', message: 'needs a baseUrl, such as http://127.0.0.1:8080/v1.' };
   }

@@ -8,7 +8,7 @@ import { LIMITS } from '../limits.ts';
 import type { Surroundings } from '../models/settings.ts';
 import { withClustersAndSlices } from '../score/clusters.ts';
 import { readGolden } from '../set/file.ts';
-import { builtinModels } from '../tasks/index.ts';
+import { builtinModels, inSet } from '../tasks/index.ts';
 import { termKey } from '../text/term.ts';
 import { queriesBurned } from './ledger.ts';
 import { parseSettings } from './parse-settings.ts';
@@ -61,7 +61,7 @@ export function readSet(project: Project, read = readGolden): GoldenSet {
       ? { ...testCase, standing: 'seen' }
       : testCase;
   const cases = burned.size > 0 ? set.cases.map(seenIfBurned) : set.cases;
-  return { ...set, cases, language: project.settings.language ?? set.language };
+  return { ...set, cases: inSet(cases), language: project.settings.language ?? set.language };
 }
 
 /** The set as a verdict sees it, with its clusters and slices. */

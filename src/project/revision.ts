@@ -7,9 +7,9 @@ import { readText } from '../files/read-text.ts';
 import { writing } from '../files/write.ts';
 import { LIMITS } from '../limits.ts';
 import { digest } from '../text/digest.ts';
+import type { TextFile } from '../text/liquid.ts';
 import type { VariantFiles } from '../variants/files.ts';
-import { listOf, type VariantSettings } from '../variants/settings.ts';
-import type { TextFile } from '../variants/template.ts';
+import { listOf, recordingsOf, schemaFile, type VariantSettings } from '../variants/settings.ts';
 import { parseSettings } from './parse-settings.ts';
 import { type Project, SETTINGS_FILE } from './project.ts';
 import { variantFiles } from './variants.ts';
@@ -93,18 +93,18 @@ function isReplaced(past: VariantFiles, project: Project): boolean {
   return (version ?? dependsOn) === undefined || state(past) !== state(variantFiles(project, past.name));
 }
 
-function namedFiles({
-  prompt,
-  system,
-  schema,
-  parser,
-  policies,
-  examples,
-  module,
-  decisions,
-}: VariantSettings) {
-  const schemaFile = typeof schema === 'string' && schema !== 'none' ? schema : undefined;
-  return [prompt, system, schemaFile, parser, policies, examples, module, decisions]
+function namedFiles(variant: VariantSettings) {
+  const { prompt, system, parser, policies, examples, module } = variant;
+  return [
+    prompt,
+    system,
+    schemaFile(variant),
+    parser,
+    policies,
+    examples,
+    module,
+    recordingsOf(variant).map(({ path }) => path),
+  ]
     .flatMap(listOf)
     .filter((path) => !isAbsolute(path));
 }

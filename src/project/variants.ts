@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { type Case, type GoldenSet, holdoutCases } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { readText, shownPath } from '../files/read-text.ts';
+import type { TextFile } from '../text/liquid.ts';
 import { examples } from '../text/phrases.ts';
 import { readVariantFiles, type VariantFiles } from '../variants/files.ts';
-import type { TextFile } from '../variants/template.ts';
 import type { Sides } from '../verdict/pairs.ts';
 import { guardedTexts, ownText } from './guard-text.ts';
+import { readLedger } from './ledger.ts';
 import { type Project, SETTINGS_FILE } from './project.ts';
 
 export function variantFiles(
@@ -25,10 +26,20 @@ export function variantFiles(
 }
 
 /** Fails if anything that the variant reads gives a holdout case away. */
-export async function guardVariant(set: GoldenSet, files: VariantFiles): Promise<void> {
+export async function guardVariant(
+  { ledgerPath }: Project,
+  set: GoldenSet,
+  files: VariantFiles,
+): Promise<void> {
   if (holdoutCases(set).length === 0) return;
   const { guardHoldout } = await import('./guard.ts');
-  await guardHoldout({ set, texts: guardedTexts(files), policies: files.policies ? [files.policies] : [] });
+  const waived = readLedger(ledgerPath, 'waive').map(({ text }) => text);
+  await guardHoldout({
+    set,
+    waived,
+    texts: guardedTexts(files),
+    policies: files.policies ? [files.policies] : [],
+  });
 }
 
 /** policies.json, which production may read even when no variant names it. */
@@ -40,7 +51,7 @@ export function shippedPolicies({ dir }: Project): TextFile | undefined {
 /** Fails if any variant, or policies.json, gives a holdout case away. */
 export async function guardProject(project: Project, set: GoldenSet): Promise<void> {
   for (const name of Object.keys(project.settings.variants))
-    await guardVariant(set, variantFiles(project, name));
+    await guardVariant(project, set, variantFiles(project, name));
   const policies = shippedPolicies(project);
   if (policies) await (await import('./guard.ts')).guardHoldout({ set, texts: [], policies: [policies] });
 }

@@ -1,7 +1,7 @@
 import type { Confirmation } from '../jobs/holdout/confirm.ts';
 import type { Gap, GapSide } from '../jobs/holdout/gap.ts';
 import type { Burned, HoldoutStatus } from '../jobs/holdout/status.ts';
-import { count, grouped, percent, shellWord } from '../text/phrases.ts';
+import { clip, count, grouped, percent, shellWord } from '../text/phrases.ts';
 import type { Block, Document } from './document.ts';
 import { moment, shareRange } from './numbers.ts';
 
@@ -103,10 +103,11 @@ export function holdoutState({ cases, usableCases, unlabelledCases, looksLeft }:
 }
 
 export function describeHoldoutStatus(status: HoldoutStatus): Document {
-  const { cases, unlabelledCases, looksLeft, looks, burned } = status;
+  const { cases, unlabelledCases, looksLeft, looks, burned, waived } = status;
   const rows = [
     ...looks.map(({ at, command, variants }) => [moment(at), command, variants.join(', ')]),
     ...burned.map(({ at, query, reason }) => [moment(at), 'burn', reason ? `${query}: ${reason}` : query]),
+    ...waived.map(({ at, text, reason }) => [moment(at), 'waive', `${clip(text, 60)}: ${reason}`]),
   ].sort(([a = ''], [b = '']) => a.localeCompare(b));
   const held = cases + unlabelledCases;
   return [

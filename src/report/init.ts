@@ -27,8 +27,14 @@ export function describeInit(result: InitResult): Document {
 function nextStep({ example, hasSet, answers, kept }: InitResult): [command: string, why: string] {
   if (example === 'grocery') return ['compare baseline lookalikes', 'see whether one more rule is better'];
   if (example === 'support') return ['compare limit6 limit8', 'see what a tight output limit costs'];
+  if (example === 'tickets')
+    return ['compare baseline described', 'see whether describing the classes helps'];
   if (kept.includes('mihenk.yaml')) return ['check', 'validate it'];
-  if (answers) return ['compare baseline candidate --dry-run', 'once the prompts state your task'];
+  if (answers)
+    return [
+      'compare baseline candidate --dry-run',
+      'once mihenk.yaml names your model, and the prompts your task',
+    ];
   if (hasSet) return ['compare baseline candidate', 'try both prompts on your set'];
-  return ['import FILE', 'a table with the columns query, id, name and label'];
+  return ['import FILE', 'a table of input and expected, or of query, id, name and label'];
 }

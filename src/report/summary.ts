@@ -5,6 +5,7 @@ import { TASKS } from '../tasks/index.ts';
 import { count, examples, grouped, percent, shellWord } from '../text/phrases.ts';
 import type { Measure } from '../verdict/measure.ts';
 import { describeCalls, describeFootnotes } from './calls.ts';
+import { describeClasses } from './classes.ts';
 import { type Block, type Document, sentences } from './document.ts';
 import { amount, price, shareRange, timing } from './numbers.ts';
 
@@ -107,6 +108,7 @@ export function describeRun(result: RunResult): Document {
     },
     ...sentences(warningsAbout(result), 'warning'),
     { type: 'table', align: 'll', rows: [...errors, ...summaryRows([result])] },
+    ...describeClasses(result),
     ...describeUnusable(result, measures),
     {
       type: 'text',

@@ -22,6 +22,9 @@ export function describeImport(result: ImportResult): Document {
     `Columns: ${[...read, ...checks].join(', ')}.${fields.length > 0 ? ` Fields: ${fields.join(', ')}.` : ''}`,
     changes.length > 0 ? `${changes.join(', ')}.` : 'The set already had every candidate, label and check.',
     `${result.set} has ${describeTotals(result)}.`,
+    ...(result.refitted.length > 0
+      ? [`Wrote ${result.refitted.join(' and ')} anew, for this kind of case.`]
+      : []),
   ];
   return [
     { type: 'heading', text: `Imported ${count(result.rows, 'row')} from ${result.file}` },
@@ -34,6 +37,7 @@ export function describeImport(result: ImportResult): Document {
 function warnings(result: ImportResult): string[] {
   const { withheld, keptOutOfHoldout, notInCatalog, repeatedRows, assertions, checks } = result;
   return [
+    ...result.warnings,
     result.likelyLabels !== undefined &&
       `No column was read as the label. If it is "${result.likelyLabels}", import again with --column ${shellWord(`label=${result.likelyLabels}`)}.`,
     withheld.length > 0 &&
@@ -51,8 +55,8 @@ function warnings(result: ImportResult): string[] {
   ].filter((text) => text !== false);
 }
 
-function nextStep({ assertions, holdoutCases, hasVariants }: ImportResult): Block {
-  if (assertions.accept + assertions.reject === 0) {
+function nextStep({ assertions, holdoutCases, hasVariants, answers }: ImportResult): Block {
+  if (!answers && assertions.accept + assertions.reject === 0) {
     return { type: 'next', command: 'mihenk group', why: 'then label the groups' };
   }
   if (holdoutCases === 0)
@@ -82,8 +86,10 @@ export function describeExport(result: ExportResult): Document {
 }
 
 /** Such as "84 cases (22 in the holdout): 900 to accept, 3,500 to reject, 12 unlabelled". */
-export function describeTotals({ cases, holdoutCases, assertions, unlabelled }: SetTotals): string {
+export function describeTotals({ cases, holdoutCases, assertions, unlabelled, answers }: SetTotals): string {
   const holdout = holdoutCases > 0 ? ` (${grouped(holdoutCases)} in the holdout)` : '';
+  if (answers)
+    return `${count(cases, 'case')}${holdout} ${answers.classes ? `in ${answers.classes} classes` : `with ${count(answers.checks, 'check')}`}`;
   const labels = `${grouped(assertions.accept)} to accept, ${grouped(assertions.reject)} to reject`;
   return `${count(cases, 'case')}${holdout}: ${labels}, ${grouped(unlabelled)} unlabelled`;
 }

@@ -5,7 +5,7 @@ import { caseId } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { estimateCompare } from '../jobs/compare/estimate.ts';
 import { history } from '../jobs/diagnose/history.ts';
-import { settleFinding, unsettleFinding } from '../jobs/diagnose/settle.ts';
+import { type CaseUndo, settleFinding, unsettleFinding } from '../jobs/diagnose/settle.ts';
 import { holdoutStatus } from '../jobs/holdout/status.ts';
 import { init } from '../jobs/init.ts';
 import { group } from '../jobs/labelling/group.ts';
@@ -129,8 +129,12 @@ export function createApi(reader: Reader, runner: Runner, by: string | undefined
 
     audit: call({}, () => (hasSet() ? auditView(reader) : null)),
     settle: call({ id: z.string(), choice: z.string() }, (input) => settleFinding({ ...input, dir, by })),
-    unsettle: call({ id: z.string(), cases: z.array(z.strictObject(undo)) }, (input) =>
-      unsettleFinding({ ...input, dir }),
+    unsettle: call(
+      {
+        id: z.string(),
+        cases: z.array(z.strictObject({ ...undo, snapshot: z.custom<CaseUndo['snapshot']>() })),
+      },
+      (input) => unsettleFinding({ ...input, dir }),
     ),
     answerFacet: call({ ...asRead, facet: z.string(), label: z.enum(['accept', 'reject']) }, (input) =>
       answerFacet(reader, { ...input, by }),

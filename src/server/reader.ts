@@ -32,7 +32,9 @@ export function openReader(options: ProjectOptions): Reader {
       if (!latest) return undefined;
       const past = lastEvidence([id ?? latest.id, latest.at], () => pastVerdict(project(), id));
       const today = set();
-      return lastScored([past, today], () => openVerdict(project(), today, past));
+      return lastScored([past, today, JSON.stringify(project().settings)], () =>
+        openVerdict(project(), today, past),
+      );
     },
   };
 }

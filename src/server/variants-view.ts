@@ -8,9 +8,9 @@ import { type Project, SETTINGS_FILE } from '../project/project.ts';
 import { variantFilesAt } from '../project/revision.ts';
 import { variantFiles } from '../project/variants.ts';
 import { digest } from '../text/digest.ts';
+import type { TextFile } from '../text/liquid.ts';
 import type { VariantFiles } from '../variants/files.ts';
-import { changesUnseen, listOf } from '../variants/settings.ts';
-import type { TextFile } from '../variants/template.ts';
+import { changesUnseen, listOf, recordingsOf } from '../variants/settings.ts';
 import type { Sides } from '../verdict/pairs.ts';
 
 const TEXTS = ['system', 'prompt', 'schema', 'parser', 'module', 'policies'] as const;
@@ -85,14 +85,16 @@ function withModule(files: VariantFiles): VariantFiles & { module?: TextFile } {
 function shownSettings({ settings, dir, dependsOn }: VariantFiles): Map<string, string> {
   const { headers: _, baseUrl, url, options, ...rest } = settings;
   // These files are too large to show, so a digest tells whether they differ.
-  const withDigest = (
-    paths: string | string[] | undefined,
-    digests = listOf(paths).map((path) => hash('sha256', readBytes(resolve(dir, path)))),
-  ) => paths && `${listOf(paths).join(', ')} (contents ${digest(digests).slice(0, 6)})`;
+  const digestOf = (path: string) => hash('sha256', readBytes(resolve(dir, path)));
+  const withDigest = (paths: string | string[] | undefined, digests = listOf(paths).map(digestOf)) =>
+    paths && `${listOf(paths).join(', ')} (contents ${digest(digests).slice(0, 6)})`;
   const shown = {
     ...rest,
     examples: withDigest(rest.examples),
-    decisions: withDigest(rest.decisions),
+    decisions: withDigest(
+      rest.decisions,
+      recordingsOf(settings).map(({ path }) => digestOf(path)),
+    ),
     dependsOn: withDigest(
       rest.dependsOn,
       dependsOn.map((file) => file.digest),

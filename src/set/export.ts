@@ -1,5 +1,5 @@
 import type { Case, Fields } from '../cases/case.ts';
-import { matchColumns } from '../tables/columns.ts';
+import { headerKey, matchColumns } from '../tables/columns.ts';
 import { FIELD_PREFIX, fieldName, isTellingName } from '../tables/fields.ts';
 import { COLUMNS, isSliceHeader, type Key } from '../tables/set-columns.ts';
 import type { Cell } from '../tables/write-table.ts';
@@ -9,13 +9,13 @@ import { isSelect, type SelectCase } from '../tasks/select/case.ts';
 import { formatCaseRecord } from '../tasks/select/import/case-record.ts';
 
 type Cells = Partial<Record<Key, Cell>> & {
-  checks?: Record<string, Cell>;
+  checks?: Record<string, Cell | object>;
   fields?: Fields;
   slices?: string[];
 };
 
 /** The cases as a table that `import` reads back: a row for each candidate and each answer case. */
-export function tableOf(cases: Case[]): { head: string[]; rows: Cell[][] } {
+export function tableOf(cases: Case[]): { head: string[]; rows: (Cell | object)[][] } {
   // Rows are made twice, first to find the columns, so that they are never all held in two forms.
   const recordsOf = (testCase: Case) =>
     isSelect(testCase) ? itemRows(testCase) : isAnswer(testCase) ? [answerRow(testCase)] : [];
@@ -60,7 +60,7 @@ export function tableOf(cases: Case[]): { head: string[]; rows: Cell[][] } {
   };
 }
 
-type Column = [header: string, read: (record: Cells) => Cell];
+type Column = [header: string, read: (record: Cells) => Cell | object];
 
 function column(key: Key): Column {
   return [key, (record) => record[key]];
@@ -96,11 +96,16 @@ function itemRows(testCase: SelectCase): Cells[] {
 }
 
 function answerRow(testCase: AnswerCase): Cells {
-  const checks: Record<string, Cell> = {};
+  const { messages, reference } = testCase;
+  const checks: Record<string, Cell | object> = {
+    ...(messages && { messages }),
+    ...(reference && { reference }),
+  };
   for (const check of testCase.checks) {
     let copy = 1;
     while (checkHeader(check, copy) in checks) copy++;
     checks[checkHeader(check, copy)] = check.value;
+    if (check.tolerance) checks.tolerance = check.tolerance;
   }
   return { ...caseCells(testCase), checks, fields: testCase.fields };
 }
@@ -113,6 +118,7 @@ function fieldHeader(name: string): string {
     isSliceHeader(name) ||
     isTellingName(name) ||
     checkKindOf(name) ||
+    headerKey(name) === 'tolerance' ||
     name.startsWith(FIELD_PREFIX);
   return mistaken || fieldName(name) !== name ? FIELD_PREFIX + name : name;
 }

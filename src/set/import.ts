@@ -1,4 +1,12 @@
-import { type Case, caseId, casesById, type GoldenSet, holdoutCases, type Standing } from '../cases/case.ts';
+import {
+  type Case,
+  caseId,
+  casesById,
+  contextKey,
+  type GoldenSet,
+  holdoutCases,
+  type Standing,
+} from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { identifyAnswers, mergeAnswer, newAnswerCase } from '../tasks/answer/import-merge.ts';
@@ -93,7 +101,7 @@ export function mergeCases(set: GoldenSet, incoming: Incoming, history: History,
 }
 
 function questionOf(testCase: Case): string {
-  return JSON.stringify([testCase.query, testCase.fields]);
+  return testCase.query + contextKey(testCase);
 }
 
 /** What the ledger knows, as term keys. */

@@ -2,10 +2,12 @@ import type { Case } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { headerKey } from '../tables/columns.ts';
 import { isTellingName } from '../tables/fields.ts';
+import type { Row } from '../tables/grid.ts';
 import { cellOf } from '../tables/read-table.ts';
 import { isSliceHeader, type SetTable } from '../tables/set-columns.ts';
 import { isLabelText } from '../tables/values.ts';
-import { checkKindOf } from '../tasks/answer/check-columns.ts';
+import { checkKindOf, classColumn } from '../tasks/answer/check-columns.ts';
+import { conversationIn } from '../tasks/answer/conversation.ts';
 import { examples, shellWord } from '../text/phrases.ts';
 
 /** The rows of each kind of case. Only an export of a mixed set has both. */
@@ -27,6 +29,20 @@ function guessKind(table: SetTable): Case['kind'] {
   const classes = () =>
     at.name === undefined &&
     rows.filter((row) => !isLabelText(cellOf(table, row, 'label'))).length >= rows.length / 2;
+  const isProduct = at.name !== undefined || (at.id !== undefined && headerKey(head[at.id] ?? '') !== 'id');
+  if (
+    head.some((header) => /^(messages|conversation)$/.test(headerKey(header))) ||
+    conversationIn(cellOf(table, rows[0] as Row, 'query'))
+  )
+    return 'answer';
+  if (
+    !isProduct &&
+    at.label === undefined &&
+    checks.length === 0 &&
+    classColumn(head) !== undefined &&
+    (at.id === undefined || new Set(rows.map((row) => cellOf(table, row, 'query'))).size > 0.9 * rows.length)
+  )
+    return 'answer';
   if (at.id === undefined) {
     if (checks.length > 0 || classes()) return 'answer';
     throw new InputError(

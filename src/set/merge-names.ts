@@ -16,7 +16,7 @@ export function namedAsOurs(theirs: Case[], ours: Case[], base: Case[] = []): Ca
   const answers = added.filter(isAnswer);
   const unnamed = answers.map((each) => {
     const rival = byId.get(caseId(each));
-    const taken = rival && (rival.query !== each.query || !agree(rival.fields, each.fields));
+    const taken = rival && (rival.query !== each.query || !agree(rival, each));
     return taken || / #\d+$/.test(each.id ?? '') ? { ...each, id: undefined } : each;
   });
   for (const [index, named] of identifyAnswers(unnamed, ours).entries())

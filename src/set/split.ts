@@ -1,6 +1,7 @@
 import type { Case } from '../cases/case.ts';
 import { linked, nearDuplicates } from '../cases/near-duplicates.ts';
-import { hasContent } from '../tasks/index.ts';
+import { tally } from '../stats/descriptive.ts';
+import { hasContent, taskOf } from '../tasks/index.ts';
 import { digest } from '../text/digest.ts';
 import { termKey } from '../text/term.ts';
 
@@ -55,7 +56,10 @@ export function planSplit(cases: Case[], { size, seed, exposure }: SplitRules): 
   }
 
   let wanted = size - [...cases, ...placements].filter(({ standing }) => standing === 'holdout').length;
-  for (const { members } of free.sort((a, b) => (a.rank < b.rank ? -1 : 1))) {
+  for (const members of inProportion(
+    free.sort((a, b) => (a.rank < b.rank ? -1 : 1)).map((family) => family.members),
+    cases,
+  )) {
     const standing = members.length <= wanted ? 'holdout' : 'train';
     if (standing === 'holdout') wanted -= members.length;
     for (const testCase of members) placements.push({ testCase, standing });
@@ -69,4 +73,18 @@ export function familiesOf(cases: Case[]): Case[][] {
     nearDuplicates(cases, ({ query }) => query).flatMap((some) => some.map((testCase) => [testCase, some])),
   );
   return linked(cases, (testCase) => [testCase.cluster, similar.get(testCase)].filter(Boolean));
+}
+
+/** The families in an order of which any start holds each class in proportion. Within a class, they keep theirs. */
+function inProportion(families: Case[][], cases: Case[]): Case[][] {
+  const stratumOf = (testCase: Case) => taskOf(testCase).stratum?.(testCase);
+  const sizes = new Map(tally(cases.map(stratumOf)));
+  const taken = new Map(tally(cases.filter(({ standing }) => standing === 'holdout').map(stratumOf)));
+  const placed = families.map((members) => {
+    const stratum = stratumOf(members[0] as Case);
+    const before = taken.get(stratum) ?? 0;
+    taken.set(stratum, before + members.length);
+    return { members, share: (before + members.length / 2) / (sizes.get(stratum) ?? 1) };
+  });
+  return placed.sort((a, b) => a.share - b.share).map(({ members }) => members);
 }

@@ -1,4 +1,6 @@
-import type { Fields } from '../cases/case.ts';
+import { isLosslessNumber } from 'lossless-json';
+import { type Fields, fieldText } from '../cases/case.ts';
+import { isObject } from '../text/dotted-path.ts';
 import { termKey, wordsOf } from '../text/term.ts';
 import type { Row, Table } from './read-table.ts';
 
@@ -64,7 +66,7 @@ export function fieldColumns(
       const written = booleans.has(place) ? text.toLowerCase() === 'true' : text;
       // A number stays text where it is spelled or shown in another way, as 3.10 and 15% are.
       const isPlain = (typeof value === 'number' || typeof value === 'boolean') && String(value) === text;
-      fields[name] = isPlain ? value : written;
+      fields[name] = isPlain ? value : isObject(value) ? withNumbersAsWritten(value) : written;
     }
     return fields;
   };
@@ -97,5 +99,9 @@ export function mergeFields(fields: Fields | undefined, changes: Fields | undefi
 
 export function sameValue(a: Fields[string] | undefined, b: Fields[string] | undefined): boolean {
   const typed = typeof a === 'number' || typeof b === 'number';
-  return typed ? Number(a) === Number(b) : String(a) === String(b);
+  return typed ? Number(a) === Number(b) : fieldText(a) === fieldText(b);
+}
+
+function withNumbersAsWritten(value: object): Fields[string] {
+  return JSON.parse(JSON.stringify(value, (_, part) => (isLosslessNumber(part) ? part.value : part)));
 }

@@ -10,7 +10,20 @@ import { clash } from './values.ts';
 /** The columns that mean something to `import`. `export` writes them under these keys. */
 export const COLUMNS = {
   // In a classifier's table the input is often called text; beside a query, it is the candidate.
-  query: { names: [...(QUERY.names ?? []), 'prompt', 'message', 'text'] },
+  query: {
+    names: [
+      ...(QUERY.names ?? []),
+      'prompt',
+      'message',
+      'text',
+      'sentence',
+      'utterance',
+      'messages',
+      'conversation',
+      'request',
+      'body',
+    ],
+  },
   id: { ...ID, optional: true },
   name: NAME,
   price: PRICE,

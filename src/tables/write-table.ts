@@ -3,6 +3,7 @@ import Papa from 'papaparse';
 import { InputError } from '../errors.ts';
 import { shownPath } from '../files/read-text.ts';
 import { writeWhole } from '../files/write.ts';
+import { isObject } from '../text/dotted-path.ts';
 import { asJsonCell, guardCell } from './cell-guard.ts';
 import { looksLikeRows } from './delimited.ts';
 
@@ -22,7 +23,12 @@ const FORMATS: Record<string, Format> = {
 const BATCH = 500;
 
 /** Writes .csv, .tsv, .xlsx or .jsonl, so that a spreadsheet changes nothing and `readTable` gives it all back. */
-export async function writeTable(path: string, head: string[], rows: Cell[][]): Promise<void> {
+export async function writeTable(path: string, head: string[], given: (Cell | object)[][]): Promise<void> {
+  const keepsJson = extname(path).toLowerCase() === '.jsonl';
+  const isNested = (row: unknown[]) => !keepsJson && row.some(isObject);
+  const rows = given.map((row) =>
+    isNested(row) ? row.map((cell) => (isObject(cell) ? JSON.stringify(cell) : cell)) : row,
+  ) as Cell[][];
   const format = FORMATS[extname(path).toLowerCase()];
   if (!format) {
     throw new InputError('the name must end in .csv, .tsv, .xlsx or .jsonl.', { file: shownPath(path) });
@@ -56,7 +62,11 @@ function delimited(rows: Cell[][], delimiter: string): Buffer {
 }
 
 function jsonLines(head: string[], rows: Cell[][]): Buffer {
-  const record = (row: Cell[]) => Object.fromEntries(head.map((name, place) => [name, row[place] ?? null]));
+  // In a check on JSON, null is a value.
+  const record = (row: Cell[]) =>
+    Object.fromEntries(
+      head.map((name, place) => [name, row[place] ?? (/^(not )?json\./.test(name) ? undefined : null)]),
+    );
   return Buffer.concat(
     inBatches(rows, (batch) => batch.map((row) => `${JSON.stringify(record(row))}\n`).join('')),
   );

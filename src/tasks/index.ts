@@ -1,7 +1,9 @@
 import type { Case } from '../cases/case.ts';
 import { type Decision, isFlawless, type Score, scoreDecision } from '../engine/score.ts';
+import type { Model } from '../models/model.ts';
 import type { Surroundings } from '../models/settings.ts';
 import type { Measure } from '../verdict/measure.ts';
+import type { ClassTotals } from './answer/class-totals.ts';
 import { answerTask } from './answer/task.ts';
 import type { ErrorName, Subject } from './common/assertions.ts';
 import type { Task } from './common/task.ts';
@@ -12,20 +14,41 @@ import { selectTask } from './select/task.ts';
 export const TASKS: Task[] = [selectTask, answerTask];
 
 /** What the tasks add to a variant's summary. */
-export type TaskTotals = SelectTotals & Record<ErrorName, number>;
+export type TaskTotals = SelectTotals & ClassTotals & Record<ErrorName, number>;
 
 export function taskOf({ kind }: { kind: string }): Task {
   return TASKS.find((task) => task.kind === kind) as Task;
 }
 
 export function builtinModels(): Surroundings['builtins'] {
-  return Object.assign({}, ...TASKS.map(({ builtins }) => builtins));
+  const names = new Set(TASKS.flatMap(({ builtins = {} }) => Object.keys(builtins)));
+  return Object.fromEntries([...names].map((name) => [name, () => openBuiltin(name)]));
+}
+
+/** Tasks may bring models of one name. Each takes its own kind of case. */
+async function openBuiltin(name: string): Promise<Model> {
+  const models = new Map<string | undefined, Model | undefined>();
+  for (const { kind, builtins } of TASKS) models.set(kind, await builtins?.[name]?.());
+  return {
+    call: (request, options) => (models.get(request.kind) as Model).call(request, options),
+    whyUnsupported: async ({ kind }) =>
+      models.get(kind) ? undefined : `builtin:${name} is no language model, so it cannot take this request.`,
+  };
+}
+
+/** The cases, in their order, as their tasks see them in this set. */
+export function inSet(cases: Case[]): Case[] {
+  const known = new Map(
+    TASKS.map((task) => [task, task.inSet?.(cases.filter(({ kind }) => kind === task.kind)).values()]),
+  );
+  return cases.map((testCase) => known.get(taskOf(testCase))?.next().value ?? testCase);
 }
 
 /** The measures that these cases are scored on. */
 export function measuresOf(cases: Iterable<Case>): Measure[] {
-  const used = new Set(Array.from(cases, taskOf));
-  const all = TASKS.filter((task) => used.has(task)).flatMap(({ measures }) => measures);
+  const listed = [...cases];
+  const used = TASKS.filter((task) => listed.some(({ kind }) => kind === task.kind));
+  const all = (used.length === 1 && used[0]?.worded?.(listed)) || used.flatMap(({ measures }) => measures);
   return [...new Map(all.map((measure) => [measure.name, measure])).values()];
 }
 

@@ -17,3 +17,11 @@ export function parseExact(text: string): unknown {
 export function formatExact(value: unknown): string {
   return stringify(value) ?? '';
 }
+
+/** Like `JSON.parse`, but a whole number that would be rounded becomes the text of its digits, which can be stored. */
+export function parseKeepingDigits(text: string): unknown {
+  if (!/\d{16}/.test(text)) return JSON.parse(text);
+  return parse(text, undefined, (written) =>
+    /^-?\d+$/.test(written) && !Number.isSafeInteger(Number(written)) ? written : Number(written),
+  );
+}

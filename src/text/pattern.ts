@@ -2,10 +2,27 @@ import { createContext, Script } from 'node:vm';
 import { InputError, messageOf } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 
-/** A user's regular expression. It ignores letter case. */
+/** Spelled out, since `\p` would make a pattern's loose escapes errors. It covers the scripts that use spaces. */
+const LETTERS = String.raw`\w\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u0300-\u1fff`;
+const IS = `[${LETTERS}]`;
+const WIDENED: Record<string, string> = {
+  '\\b': `(?:(?<=${IS})(?!${IS})|(?<!${IS})(?=${IS}))`,
+  '\\B': `(?:(?<=${IS})(?=${IS})|(?<!${IS})(?!${IS}))`,
+  '\\w': IS,
+  '\\W': `[^${LETTERS}]`,
+  I: '[Iı]',
+};
+
+/** A user's regular expression. It ignores letter case, and its words may have any letter. */
 export function compilePattern(source: string): RegExp {
   try {
-    return new RegExp(source, /\\[pP]\{/.test(source) ? 'iu' : 'i');
+    const { flags } = new RegExp(source, /\\[pP]\{/.test(source) ? 'iu' : 'i');
+    const widened = source.replace(/\\[pP]\{.*?\}|(\\k|\(\?)<\w+>|\\.|\[(?:\\.|[^\]\\])*\]|I/gs, (piece) =>
+      piece.startsWith('[')
+        ? piece.replace(/\\./gs, (escaped) => (escaped === '\\w' ? LETTERS : escaped))
+        : (WIDENED[piece] ?? piece),
+    );
+    return new RegExp(widened, flags);
   } catch (error) {
     throw new InputError(messageOf(error));
   }

@@ -9,8 +9,8 @@ export function grouped(n: number, decimals = 0): string {
 }
 
 /** The first few items in quotes: `"a", "b", "c" and 4 more`. */
-export function examples(items: readonly string[], most = 3): string {
-  const shown = items.slice(0, most).map((item) => `"${clip(item, 60)}"`);
+export function examples(items: readonly string[], most = 3, longest = 60): string {
+  const shown = items.slice(0, most).map((item) => `"${clip(item, longest)}"`);
   const last = items.length > most ? `${grouped(items.length - most)} more` : shown.pop();
   return shown.length === 0 ? (last ?? '') : `${shown.join(', ')} and ${last}`;
 }

@@ -5,8 +5,8 @@ import { InputError, messageOf } from '../errors.ts';
 import { readBytes, readText, shownPath } from '../files/read-text.ts';
 import { LIMITS } from '../limits.ts';
 import type { JsonObject } from '../models/model.ts';
-import { listOf, type VariantSettings } from './settings.ts';
-import type { TextFile } from './template.ts';
+import type { TextFile } from '../text/liquid.ts';
+import { listOf, schemaFile, type VariantSettings } from './settings.ts';
 
 /** A variant as the user wrote it: its settings and the files that they name. */
 export interface VariantFiles {
@@ -37,14 +37,17 @@ export function readVariantFiles(name: string, settings: VariantSettings, dir: s
     const file = shownPath(resolve(dir, settings.policies));
     throw new InputError('no such file. Write it with `mihenk policies`.', { file });
   }
-  const { schema } = settings;
+
   return {
     name,
     dir,
     settings,
-    prompt: read(settings.prompt),
+    // A model that is given only a system prompt is sent the input as it is.
+    prompt:
+      read(settings.prompt) ??
+      (settings.model ? { file: `the variant "${name}"`, text: '{{ query }}' } : undefined),
     system: read(settings.system),
-    schema: read(typeof schema === 'string' && schema !== 'none' ? schema : undefined),
+    schema: read(schemaFile(settings)),
     parser: read(settings.parser),
     policies: read(settings.policies),
     dependsOn: listOf(settings.dependsOn)

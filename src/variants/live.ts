@@ -14,7 +14,7 @@ import { type Policies, parsePolicies } from '../tasks/select/policies.ts';
 import { digest } from '../text/digest.ts';
 import { ownSchema, type VariantFiles } from './files.ts';
 import type { Parser } from './read-reply.ts';
-import { changesUnseen, listOf } from './settings.ts';
+import { changesUnseen, listOf, toolsOf } from './settings.ts';
 import { compileTemplate } from './template.ts';
 
 /** A variant that calls a model or the user's own system, before it has a store or a case. */
@@ -86,13 +86,18 @@ export type Render = (testCase: Case, policy: string | null, order: number) => R
 
 /** Turns a variant's settings and templates into requests. Measuring and production both use it. */
 function createRenderer(files: VariantFiles, columns?: string[]): Render {
-  const { tools, temperature, topP, topK, maxTokens, seed, options, shuffle, chunkSize } = files.settings;
+  const { temperature, topP, topK, maxTokens, seed, options, shuffle, chunkSize } = files.settings;
+  const tools = toolsOf(files.settings);
   if (files.prompt?.text.trim() === '')
     throw new InputError('the prompt is empty.', { file: files.prompt.file });
   const prompt = files.prompt && compileTemplate(files.prompt, columns);
   const system = files.system && compileTemplate(files.system, columns);
   const schema = ownSchema(files);
-  const ownFormat = !prompt || files.settings.schema !== undefined || files.parser || tools;
+  const ownFormat =
+    files.settings.schema !== 'classes' &&
+    (!prompt || files.settings.schema !== undefined || files.parser || tools);
+  const classes =
+    wantsClasses(files) && !columns?.includes('classes') ? (files.settings.classes ?? []) : undefined;
 
   return (testCase, policy, order) => {
     const context = {
@@ -100,38 +105,61 @@ function createRenderer(files: VariantFiles, columns?: string[]): Render {
       shuffleSeed: shuffle ? order : undefined,
       chunkSize,
       inPrompt: prompt !== undefined,
+      classes,
     };
     return taskOf(testCase)
       .parts(testCase, context)
-      .map((part) => ({
-        ...part,
-        kind: testCase.kind,
-        request: {
-          input: part.input,
-          system: system?.(part.input),
-          prompt: prompt?.(part.input) ?? '',
-          schema: ownFormat ? schema : part.schema,
-          expectedTokens: part.expectedTokens,
-          ...{ tools, temperature, topP, topK, maxTokens, seed, options },
-        },
-      }));
+      .map((part) => {
+        const { input, scope } = part;
+        const text = prompt?.(input, scope) ?? '';
+        const asked = input.messages?.findLastIndex(({ role }) => role === 'user') ?? -1;
+        return {
+          ...part,
+          kind: testCase.kind,
+          request: {
+            input,
+            kind: testCase.kind,
+            system: system?.(input, scope),
+            prompt: text,
+            messages: prompt && input.messages?.with(asked, { role: 'user', content: text }),
+            schema: ownFormat ? schema : part.schema,
+            expectedTokens: part.expectedTokens,
+            ...{ tools, temperature, topP, topK, maxTokens, seed, options },
+          },
+        };
+      });
   };
 }
 
+function tagsIn({ prompt, system }: VariantFiles): string {
+  return `${system?.text ?? ''}\n${prompt?.text ?? ''}`.match(/\{[{%][^}]*/g)?.join(' ') ?? '';
+}
+
+/** Whether it is offered the classes, and asked for one unless it has a format of its own. */
+export function wantsClasses(files: VariantFiles): boolean {
+  const { schema, classes } = files.settings;
+  return schema === 'classes' || classes !== undefined || /(?<![.\w'"])classes\b/.test(tagsIn(files));
+}
+
 /** What a variant's templates never show its model. Built-in models are given the case itself. */
-export function omissions(
-  { name, settings, prompt, system, policies }: VariantFiles,
-  cases: Case[],
-): string[] {
+export function omissions(files: VariantFiles, cases: Case[]): string[] {
+  const { name, settings, prompt, policies } = files;
   if (!prompt || settings.model?.startsWith('builtin:')) return [];
-  const tags = `${system?.text ?? ''}\n${prompt.text}`.match(/\{[{%][^}]*/g)?.join(' ') ?? '';
+  const tags = tagsIn(files);
   const uses = (variable: string) => new RegExp(`\\b${variable}\\b`).test(tags);
   const selects = cases.some((testCase) => taskOf(testCase).items);
   const problems = [
     selects && !uses('query') && 'never shows the query: add {{ query }}',
     selects && !uses('candidates') && 'never lists the candidates: add {% for c in candidates %}',
     !selects && uses('candidates') && 'lists candidates, which answer cases do not have',
-    !selects && tags === '' && 'never shows the input: add {{ query }}',
+    !selects &&
+      ![
+        'query',
+        'fields',
+        'messages',
+        ...new Set(cases.flatMap(({ fields = {} }) => Object.keys(fields))),
+      ].some((variable) => tags.includes(variable)) &&
+      'never shows the input: add {{ query }}',
     policies && !uses('policy') && 'never shows its policies: add {{ policy }}',
   ];
   return problems.flatMap((problem) => (problem ? `${prompt.file}: "${name}" ${problem}.` : []));

@@ -1,6 +1,6 @@
 import { type Decision, invalid, isUnusable, type Unusable, type UnusableKind } from '../engine/score.ts';
 import { InputError, messageOf } from '../errors.ts';
-import type { Reply } from '../models/model.ts';
+import type { Reply, ToolCall } from '../models/model.ts';
 import type { Part } from '../tasks/common/task.ts';
 import { taskOf } from '../tasks/index.ts';
 import type { SelectInput } from '../tasks/select/request.ts';
@@ -9,7 +9,9 @@ import { withoutThinking } from '../text/reply-text.ts';
 
 /** What a parser is given besides the reply's text. An answer case has no `candidates`. */
 export interface ParserContext extends SelectInput {
-  toolCall?: Reply['toolCall'];
+  /** The first of `toolCalls`. */
+  toolCall?: ToolCall;
+  toolCalls: ToolCall[];
 }
 
 type Parsed = (string | number)[] | { accept: (string | number)[] } | string;
@@ -39,25 +41,31 @@ export async function readReply(reply: Reply, part: TaskPart, parser?: Parser): 
   if (reply.status !== 'complete') return unfinished(reply, reply.status);
   const task = taskOf(part);
   if (reply.accept && task.readIds) return task.readIds(reply.accept, part);
+  const toolCalls = reply.toolCalls ?? (reply.toolCall ? [reply.toolCall] : []);
   if (!parser) {
-    return task.read(
-      reply.toolCall ? JSON.stringify(reply.toolCall.input) : withoutThinking(reply.text),
-      part,
-    );
+    // The arguments of several calls make a list, which no check on one call's takes for right.
+    const inputs = toolCalls.map(({ input }) => input);
+    const text =
+      inputs.length === 0
+        ? withoutThinking(reply.text)
+        : JSON.stringify(inputs.length === 1 ? inputs[0] : inputs);
+    return task.read(text, part, reply.toolCalls);
   }
 
   let parsed: unknown;
   try {
     // A copy, so that a parser which sorts or edits its input cannot change how the reply is read.
     const input = structuredClone(part.input) as SelectInput;
-    parsed = await parser(reply.text, { ...input, toolCall: reply.toolCall });
+    parsed = await parser(reply.text, { ...input, toolCall: toolCalls[0], toolCalls });
   } catch (error) {
     // A parser that could not be run at all is no fault of the reply.
     if (error instanceof InputError) throw error;
     return invalid(`the parser threw: ${clip(messageOf(error), 200)}`);
   }
   if (task.readIds) return task.readIds(parsed, part);
-  return typeof parsed === 'string' ? task.read(parsed, part) : invalid('the parser returned no text');
+  return typeof parsed === 'string'
+    ? task.read(parsed, part, reply.toolCalls)
+    : invalid('the parser returned no text');
 }
 
 function unfinished({ text, stopReason = '' }: Reply, reason: UnusableKind): Unusable {

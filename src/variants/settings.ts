@@ -1,9 +1,18 @@
 import * as z from 'zod';
+import type { Tool } from '../models/model.ts';
 import { httpUrl, modelSettings } from '../models/settings.ts';
 
 const path = z.string().min(1);
 const paths = z.union([path, z.array(path).min(1)]);
 const json = z.record(z.string(), z.json());
+
+const tool = z.strictObject({
+  type: z.literal('function').optional(),
+  name: z.string(),
+  description: z.string().optional(),
+  parameters: json.optional(),
+  strict: z.boolean().optional(),
+});
 
 /** One variant in mihenk.yaml, after `extends` is applied. */
 export const variantSettings = modelSettings.partial().extend({
@@ -12,9 +21,12 @@ export const variantSettings = modelSettings.partial().extend({
   schema: z
     .union([path, json, z.literal(false)])
     .optional()
-    .describe('The JSON Schema of the reply, inline or as a file; "none" asks for plain text.'),
+    .describe(
+      'The JSON Schema of the reply, inline or as a file; "none" asks for plain text, "classes" for a class.',
+    ),
+  classes: z.array(z.string().min(1)).min(2).optional().describe("The classes to offer. Default: the set's."),
   tools: z
-    .array(z.strictObject({ name: z.string(), description: z.string().optional(), parameters: json }))
+    .array(z.union([tool, z.strictObject({ type: z.literal('function'), function: tool })]))
     .optional()
     .describe('Tools that the model answers by calling.'),
   parser: path.optional().describe("A module that turns the reply's text or tool call into candidate ids."),
@@ -51,7 +63,10 @@ export const variantSettings = modelSettings.partial().extend({
     .optional()
     .describe('A name for the state of your own system. Results are kept until it changes.'),
 
-  decisions: paths.optional().describe('Recorded decisions, one file a repeat.'),
+  decisions: paths
+    .optional()
+    .describe('Recorded decisions or outputs, one file a repeat. FILE#NAME picks one variant from a file.'),
+  column: z.string().optional().describe("The column of the recording to read, such as one rater's."),
   acceptFrom: z.number().optional().describe('The lowest recorded grade that counts as an accept.'),
   accept: z.array(z.string()).min(1).optional().describe('The recorded words that count as an accept.'),
   missing: z.literal('reject').optional().describe('Count pairs that a decisions file lacks as rejected.'),
@@ -70,4 +85,29 @@ export function listOf(value: string | string[] | undefined): string[] {
 /** The user's own code with no `dependsOn` or `version`. Nothing tells when it changes. */
 export function changesUnseen({ model, decisions, dependsOn, version }: VariantSettings): boolean {
   return (model ?? decisions ?? dependsOn ?? version) === undefined;
+}
+
+/** In the one form that models take, however they were written. */
+export function toolsOf({ tools }: VariantSettings): Tool[] | undefined {
+  return tools?.map((written) => {
+    const {
+      name,
+      description,
+      parameters = { type: 'object', properties: {} },
+    } = 'function' in written ? written.function : written;
+    return { name, description, parameters };
+  });
+}
+
+/** The file that holds its schema, if one does. */
+export function schemaFile({ schema }: VariantSettings): string | undefined {
+  return typeof schema === 'string' && schema !== 'none' && schema !== 'classes' ? schema : undefined;
+}
+
+/** Its recordings, each with the variant to pick from it. */
+export function recordingsOf({ decisions }: VariantSettings): { path: string; pick?: string }[] {
+  return listOf(decisions).map((written) => {
+    const [, path = written, pick] = /^(.+\.\w+)#(.+)$/.exec(written) ?? [];
+    return { path, pick };
+  });
 }

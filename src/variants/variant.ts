@@ -3,15 +3,16 @@ import { type Case, caseId, seedOf } from '../cases/case.ts';
 import { requestDigest } from '../engine/calls/call.ts';
 import type { Source } from '../engine/repeats.ts';
 import type { ModelRef } from '../models/model-ref.ts';
+import type { Recording } from '../tasks/common/recording.ts';
+import { isSelect } from '../tasks/select/case.ts';
 import { type Policies, policyFor } from '../tasks/select/policies.ts';
-import type { Recording } from '../tasks/select/recorded.ts';
 import { digest } from '../text/digest.ts';
 import { count } from '../text/phrases.ts';
 import { wordsOf } from '../text/term.ts';
 import { ownSchema, type VariantFiles } from './files.ts';
 import { type LiveContext, type LiveVariant, loadLiveVariant, type RenderedPart } from './live.ts';
 import { readReplies } from './read-reply.ts';
-import { listOf } from './settings.ts';
+import { listOf, recordingsOf, toolsOf } from './settings.ts';
 
 /** One way of deciding, as a source for the engine. */
 export interface Variant extends Source {
@@ -41,7 +42,7 @@ export async function makeVariant(
 
 function liveVariant(files: VariantFiles, live: LiveVariant): Variant {
   const { name, settings } = files;
-  const { tools, temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle, stream } = settings;
+  const { temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle, stream } = settings;
   const { modelRef, policies } = live;
 
   // Rendering is most of the work on a large set, so each request is made once for all rounds.
@@ -60,7 +61,8 @@ function liveVariant(files: VariantFiles, live: LiveVariant): Variant {
       modelRef.identity,
       [...texts, ownSchema(files), !settings.schema],
       files.dependsOn.map((file) => file.digest),
-      [tools, temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle],
+      [toolsOf(settings), temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle],
+      ...(settings.classes ?? []),
     ]);
   const texts = [files.prompt?.text, files.system?.text, files.parser?.text];
 
@@ -95,18 +97,23 @@ function withKeys(modelRef: ModelRef, testCase: Case, parts: RenderedPart[]): Ke
     // Built-in models always get a seed, so that examples give the same numbers everywhere.
     const seed = part.request.seed ?? (modelRef.builtin ? 0 : undefined);
     const request = seed === undefined ? part.request : { ...part.request, seed: seed + seedOf(testCase) };
-    const name = chunk === 0 ? caseId(testCase) : `${caseId(testCase)}\n${chunk}`;
+    const name = [caseId(testCase), chunk, part.mark].filter(Boolean).join('\n');
     return { ...part, request, key: requestDigest(modelRef, name, request) };
   });
 }
 
 async function recordedVariant(files: VariantFiles, cases: Case[]): Promise<Variant> {
   const { name, dir, settings } = files;
-  const { readRecording } = await import('../tasks/select/recorded.ts');
-  const paths = listOf(settings.decisions);
-  const listed = await Promise.all(
-    paths.map((path) => readRecording(resolve(dir, path), { ...settings, variant: name, cases })),
-  );
+  const { readRecordings } = await (cases.some(isSelect)
+    ? import('../tasks/select/recorded.ts')
+    : import('../tasks/answer/recorded.ts'));
+  const listed = (
+    await Promise.all(
+      recordingsOf(settings).map(({ path, pick }) =>
+        readRecordings(resolve(dir, path), { ...settings, pick, variant: name, cases }),
+      ),
+    )
+  ).flat();
   const fingerprint = digest(listed.map((recording) => recording.digest));
   const recordings = [...new Map(listed.map((recording) => [recording.digest, recording])).values()];
   const copies = listed.length - recordings.length;
@@ -118,7 +125,7 @@ async function recordedVariant(files: VariantFiles, cases: Case[]): Promise<Vari
             `"${name}" lists ${count(copies, 'copy', 'copies')} of a file that it already has. Copies count as one repeat.`,
           ]
         : [],
-    source: paths.join(', '),
+    source: listOf(settings.decisions).join(', '),
     recorded: recordings.length,
     pinned: true,
     changesUnseen: false,

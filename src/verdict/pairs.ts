@@ -26,6 +26,8 @@ export interface Pair extends Sides<Values[]> {
   /** Cases that share this are one piece of evidence. */
   cluster?: string;
   slices?: string[];
+  /** Slices that hold only a part of the case, such as one field, with the errors in that part. */
+  parts?: ({ name: string } & Pick<Pair, 'maxima' | 'baseline' | 'candidate'>)[];
   /** The candidate's new text names the case, so a gain here says nothing about new ones. */
   named?: boolean;
   /** Where the sides differ on unlabelled items: how many, and the errors were the candidate wrong on all. */

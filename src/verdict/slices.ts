@@ -24,8 +24,11 @@ export interface SliceChange {
 
 export function sliceChanges(plan: Plan, pairs: readonly Pair[]): SliceChange[] {
   const members = new Map<string, Pair[]>();
+  const add = (name: string, pair: Pair) => members.get(name)?.push(pair) ?? members.set(name, [pair]);
   for (const pair of pairs) {
-    for (const name of pair.slices ?? []) if (!members.get(name)?.push(pair)) members.set(name, [pair]);
+    for (const name of pair.slices ?? []) add(name, pair);
+    for (const { name, ...errors } of pair.parts ?? [])
+      if (!pair.slices?.includes(name)) add(name, { ...pair, ...errors });
   }
   if (members.size === 0) return [];
   const scales = decidingScales(plan, pairs);

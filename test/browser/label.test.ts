@@ -202,6 +202,7 @@ test('a new group is not rejected unasked, and turning an imported group over ch
       for (const item of cases[0].candidates.slice(0, 4)) item.label = 'accept';
       for (const item of cases[1].candidates)
         Object.assign(item, { label: 'accept', overruled: { by: 'import', at: '2026' } });
+      cases[2].candidates[0].label = 'accept';
       cases[3] = { ...cases[3], groups: [], candidates: [] };
     },
   });
@@ -213,7 +214,7 @@ test('a new group is not rejected unasked, and turning an imported group over ch
   await at('term 1');
   await press(page, 's', 'Enter');
   await at('term 2');
-  await press(page, '1', 'Enter');
+  await press(page, 'a', 's', 'z', 'Enter');
   await at('Every term is labelled');
   await soon(labels).toEqual(['aaaarr', 'aarraa', 'aaaaaa', '']);
   await page.getByLabel('Find a term').fill('product 2-');

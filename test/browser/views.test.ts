@@ -62,7 +62,9 @@ test('a buried facet is asked in place, for the listed products alone, and a dis
     candidates[3].label = undefined;
   }
   const project = makeProject({ 'golden.json': set, 'mihenk.yaml': { facets: { multipack: '\\d+x\\d+' } } });
-  const page = await open(`${(await startWorkbench(project)).url}#/audit`);
+  const page = await open(`${(await startWorkbench(project)).url}#/audit`, {
+    allowed: /ERR_FAILED|beforeunload/,
+  });
   const labels = () =>
     JSON.parse(project.read('golden.json')).cases.map(({ candidates }) =>
       candidates.map(({ label }) => label?.[0] ?? '-').join(''),
@@ -73,7 +75,17 @@ test('a buried facet is asked in place, for the listed products alone, and a dis
     await page.locator('.findings[aria-busy=false]').waitFor({ state: 'attached' });
   }
   expect(labels()).toEqual(['aaa-rr', 'arr-rr', 'aaa-rr']);
+  await press(page, 'Control+z');
+  await page.getByRole('button', { name: 'accept under term 2' }).waitFor();
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await soon(() => labels()[1]).toBe('aaa-rr');
+  await page.locator('.findings[aria-busy=false]').waitFor();
+  await page.route('**/api/settle', (route) => route.abort());
+  await page.getByRole('button', { name: 'Leave' }).click();
+  await page.getByText('may not be saved').waitFor();
+  await page.unroute('**/api/settle');
   await page.reload();
+  await page.getByRole('button', { name: 'Try again' }).click();
   await page.getByText('1 finding left as it is').click();
   await page.getByRole('button', { name: 'Bring it back' }).click();
   await page.getByRole('button', { name: 'accept under term 2' }).waitFor();

@@ -1,16 +1,15 @@
-import { useEffect, useLayoutEffect, useRef, useState } from 'react';
-import { messageOf } from '../../src/errors.ts';
+import { type MouseEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { auditNotes, describeFacets, verdictDependence } from '../../src/report/diagnose/audit.ts';
 import type { AuditView as Audit } from '../../src/server/audit-view.ts';
 import { count } from '../../src/text/phrases.ts';
-import { setNotices } from '../label/labelling.ts';
 import { PoliciesNotice } from '../label/policies-notice.tsx';
 import { AfterSetUp } from '../set-up/after-set-up.tsx';
-import { call, NoReply } from '../shell/server.ts';
 import { Loaded, refresh, useCall } from '../shell/use-call.tsx';
 import { Blocks } from '../ui/blocks.tsx';
+import { isUndoKey, useKeys } from '../ui/keys.ts';
 import { Notice, Prose } from '../ui/notice.tsx';
-import { FindingCard, type Settle, type Work } from './finding-card.tsx';
+import { saveAnswer, useAnswers, type Work } from './answers.ts';
+import { FindingCard, type Settle } from './finding-card.tsx';
 import { LiveVerdict } from './live-verdict.tsx';
 
 const PAGE = 12;
@@ -29,24 +28,16 @@ export function AuditView() {
   );
 }
 
-interface Outcome {
-  tone: 'info' | 'good' | 'bad';
-  text: string;
-  undo?: Work;
-  retry?: Parameters<Settle>;
-}
-
-/** What the view is like when the user comes back to it. */
-const left: { shown: number; top: number; outcome?: Outcome } = { shown: PAGE, top: 0 };
+/** Where the user was, for when they come back. */
+const left = { shown: PAGE, top: 0 };
+/** A click this soon after another, at the same place, was meant for the finding that stood there before. */
+const SETTLING_MS = 700;
 
 function Findings({ audit }: { audit: Audit }) {
   const { findings, facets, verdict, dismissed } = audit;
   const [shown, setShown] = useState(left.shown);
-  const [outcome, showOutcome] = useState(left.outcome);
-  const setOutcome = (next: Outcome) => {
-    left.outcome = next;
-    showOutcome(next);
-  };
+  const { notice, unsaved, undos } = useAnswers();
+  const lastClick = useRef({ at: 0, place: '' });
   useEffect(() => {
     left.shown = shown;
   }, [shown]);
@@ -61,29 +52,15 @@ function Findings({ audit }: { audit: Audit }) {
   const busy = actedOn === audit;
   const resume = useRef<{ card: number }>(undefined);
 
-  const save: Settle = async (text, work, request = crypto.randomUUID()) => {
+  const save = async (text: string, work: Work, request?: string) => {
     setActedOn(audit);
-    setOutcome({ tone: 'info', text: 'Saving…' });
     const cards = [...document.querySelectorAll('.finding-card')];
     resume.current = {
       card: Math.max(0, cards.indexOf(document.activeElement?.closest('.finding-card') as Element)),
     };
-    try {
-      const { saved, relabelled, undo } = await work(request);
-      if (relabelled) setNotices({ relabelled });
-      const stale =
-        'Nothing was saved: these labels were changed elsewhere meanwhile. The list is now up to date.';
-      setOutcome(saved ? { tone: 'good', text, undo } : { tone: 'bad', text: stale });
-    } catch (error) {
-      setOutcome({
-        tone: 'bad',
-        text: `That ${error instanceof NoReply ? 'may not be' : 'is not'} saved. ${messageOf(error)}`,
-        retry: [text, work, request],
-      });
-      // A failed read would take the findings, and this notice, off the screen.
-      return setActedOn(undefined);
-    }
-    refresh();
+    // A read that fails would take the findings, and the notice, off the screen.
+    if (await saveAnswer(text, work, request)) refresh();
+    else setActedOn(undefined);
   };
   const settle: Settle = (text, work) => busy || save(text, work);
   // The button that was pressed is gone, so the keyboard goes on from the finding that took its place.
@@ -95,7 +72,17 @@ function Findings({ audit }: { audit: Audit }) {
     resume.current = undefined;
   }, [busy]);
 
-  const { undo, retry } = outcome ?? {};
+  const undo = unsaved ? undefined : undos.at(-1);
+  useKeys((event) => {
+    if (undo && isUndoKey(event) && !event.repeat) save('Undone.', undo);
+    return isUndoKey(event);
+  });
+  const ignoreSecondClick = (event: MouseEvent) => {
+    const [last, place] = [lastClick.current, `${event.clientX} ${event.clientY}`];
+    if (event.detail > 0 && place === last.place && event.timeStamp - last.at < SETTLING_MS)
+      event.stopPropagation();
+    else lastClick.current = { at: event.timeStamp, place };
+  };
   return (
     <>
       <header className="headline">
@@ -110,33 +97,29 @@ function Findings({ audit }: { audit: Audit }) {
       </header>
       <div className="pinned">
         {verdict && <LiveVerdict id={verdict.id} />}
-        {outcome && (
+        {notice && (
           <Notice
-            tone={outcome.tone}
+            tone={notice.tone}
             actions={
-              undo ? (
-                <button type="button" onClick={() => save('Undone.', undo)}>
-                  Undo
-                </button>
-              ) : (
-                retry && (
-                  <button type="button" onClick={() => save(...retry)}>
-                    Try again
-                  </button>
-                )
-              )
+              unsaved
+                ? notice.tone === 'bad' && (
+                    <button type="button" onClick={() => save(unsaved.text, unsaved.work, unsaved.request)}>
+                      Try again
+                    </button>
+                  )
+                : undo && (
+                    <button type="button" onClick={() => save('Undone.', undo)}>
+                      Undo
+                    </button>
+                  )
             }
           >
-            <Prose text={outcome.text} />
+            <Prose text={notice.text} />
           </Notice>
         )}
       </div>
-      {/* The second half of a double click would land on the finding that comes next. */}
-      <ol
-        className="findings"
-        aria-busy={busy}
-        onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}
-      >
+
+      <ol className="findings" aria-busy={busy} onClickCapture={ignoreSecondClick}>
         {findings.slice(0, shown).map((finding, index) => (
           <FindingCard key={finding.id} rank={index + 1} finding={finding} settle={settle} />
         ))}
@@ -158,9 +141,7 @@ function Findings({ audit }: { audit: Audit }) {
                 <button
                   type="button"
                   onClick={() =>
-                    settle('It is listed again.', async () => ({
-                      saved: (await call('unsettle', { id, cases: [] })).saved,
-                    }))
+                    settle('It is listed again.', { name: 'unsettle', input: { id, cases: [] } })
                   }
                 >
                   Bring it back

@@ -4,22 +4,13 @@ import { stakeWords } from '../../src/report/diagnose/audit.ts';
 import type { FindingView } from '../../src/server/audit-view.ts';
 import type { CaseSubject, Choice, FindingKind } from '../../src/tasks/common/finding.ts';
 import { count, examples, grouped } from '../../src/text/phrases.ts';
-import { call } from '../shell/server.ts';
 import { Icon } from '../ui/icon.tsx';
 import { LabelMark } from '../ui/label-mark.tsx';
 import { link } from '../ui/route.ts';
-
-export interface Settlement {
-  saved: boolean;
-  relabelled?: boolean;
-  undo?: Work;
-}
-
-/** `request` is the same each time that it is tried. */
-export type Work = (request: string) => Promise<Settlement>;
+import type { Work } from './answers.ts';
 
 /** Does the work, and says `text` once it is saved. */
-export type Settle = (text: string, work: Work, request?: string) => void;
+export type Settle = (text: string, work: Work) => void;
 
 const KINDS: Record<FindingKind, string> = {
   dissent: 'Against the other cases',
@@ -28,6 +19,7 @@ const KINDS: Record<FindingKind, string> = {
   twins: 'Alike, labelled apart',
   duplicates: 'Near-duplicate cases',
   contradicted: 'Contradicted by the variants',
+  misclassed: 'Perhaps another class',
 };
 
 const PRODUCTS_SHOWN = 5;
@@ -43,31 +35,14 @@ export function FindingCard({
 }) {
   const { id, kind, text, cases, products, choices, decisive, ask, term, facet = '' } = finding;
   const choose = (choice: Choice) =>
-    settle(`Saved for ${examples(cases, 2)}: ${choice.text.toLowerCase()}.`, async (request) => {
-      const { saved, cases: changed, undo } = await call('settle', { id, choice: choice.id }, request);
-      return {
-        saved,
-        relabelled: changed.length > 0,
-        undo:
-          undo &&
-          (async (request) => ({
-            saved: (await call('unsettle', undo, request)).saved,
-            relabelled: changed.length > 0,
-          })),
-      };
+    settle(`Saved for ${examples(cases, 2)}: ${choice.text.replace(/^./, (first) => first.toLowerCase())}.`, {
+      name: 'settle',
+      input: { id, choice: choice.id },
     });
   const answer = (asked: FindingView['ask'][number], label: Label) =>
-    settle(`Saved: "${asked.case}" ${label}s ${facet} products.`, async (request) => {
-      const result = await call('answerFacet', { ...asked, facet, label }, request);
-      if (!result.saved) return result;
-      return {
-        saved: true,
-        relabelled: true,
-        undo: async (request) => ({
-          saved: (await call('undo', result.undo, request)).saved,
-          relabelled: true,
-        }),
-      };
+    settle(`Saved: "${asked.case}" ${label}s ${facet} products.`, {
+      name: 'answerFacet',
+      input: { ...asked, facet, label },
     });
 
   return (

@@ -5,7 +5,7 @@ import { FromTo } from '../verdict/from-to.tsx';
 
 /** The latest verdict, scored again from its stored replies whenever a label changes. */
 export function LiveVerdict({ id }: { id: string }) {
-  const view = useCall('verdict', { id }).data;
+  const view = useCall('fullVerdict', { id }).data;
   return (
     <div className="card live-verdict" role="status">
       {view && (
@@ -18,6 +18,11 @@ export function LiveVerdict({ id }: { id: string }) {
               <FromTo from={baseline} to={candidate} />
             </span>
           ))}
+          {view.warnings.map((text) => (
+            <p className="mark warning small" key={text}>
+              {text}
+            </p>
+          ))}{' '}
         </>
       )}
     </div>

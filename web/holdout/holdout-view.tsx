@@ -48,6 +48,7 @@ function Holdout({ status }: { status: HoldoutStatus }) {
       at,
       cells: ['Burned', reason ? `${query}: ${reason}` : query],
     })),
+    ...status.waived.map(({ at, text, reason }) => ({ at, cells: ['Line waived', `${text}: ${reason}`] })),
   ].sort((a, b) => b.at.localeCompare(a.at));
   const figures = {
     'Cases held out': cases + unlabelledCases,

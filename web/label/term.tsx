@@ -44,8 +44,14 @@ export function Term(props: { question: Question; moveOn(): void; undoLast(): vo
     setDoubted(false);
   };
   const takeBack = () => (states.length > 0 ? setDraft(question.case, states.slice(0, -1)) : undoLast());
-  const toggle = (group: GroupView) =>
-    choose({ ...draft, toggled: { ...draft.toggled, [group.letter]: chosen(group) !== 'accept' } });
+  const toggle = (group: GroupView) => {
+    // Some of an asked group's products may be accepted already, and its letter still means "this belongs".
+    const isFirst = isAsked(question, group) && !draft.blanket && !(group.letter in draft.toggled);
+    choose({
+      ...draft,
+      toggled: { ...draft.toggled, [group.letter]: isFirst || chosen(group) !== 'accept' },
+    });
+  };
   const open = (letter: string) =>
     setOpened(opened.includes(letter) ? opened.filter((one) => one !== letter) : [...opened, letter]);
   const save = () => {

@@ -27,6 +27,12 @@ export function CaseDetail(props: { caseView: CaseView; names: Sides<string>; ch
           ))}
         </div>
       )}
+      {caseView.reference !== undefined && (
+        <section className="replies">
+          <h3>Reference</h3>
+          <pre>{caseView.reference}</pre>
+        </section>
+      )}
       {caseView.items.length > 0 && <Items caseView={caseView} names={names} />}
       <div className="pair">
         {SIDES.map((side) => (

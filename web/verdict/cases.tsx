@@ -1,4 +1,4 @@
-import { type CSSProperties, type ReactNode, useState } from 'react';
+import { type CSSProperties, type ReactNode, useRef, useState } from 'react';
 import { amount, signed } from '../../src/report/numbers.ts';
 import type { CaseRow, PastVerdictView } from '../../src/report/verdict/cases.ts';
 import { grouped } from '../../src/text/phrases.ts';
@@ -9,6 +9,7 @@ import { LongList } from '../ui/long-list.tsx';
 import { link, type Params } from '../ui/route.ts';
 import { type Find, useFound } from '../ui/use-found.ts';
 import { CaseSheet } from './case-sheet.tsx';
+import { Classes, type Confusion } from './classes.tsx';
 import { FromTo } from './from-to.tsx';
 
 const SHIFTS = {
@@ -29,7 +30,17 @@ export function Cases(props: {
   const { view, params, find, detail } = props;
   const [shift, setShift] = useState<CaseRow['shift'] | 'all'>('all');
   const [typed, setTyped] = useState('');
-  const found = useFound(view.cases, idOf, typed, find);
+  const [cell, setCell] = useState<Confusion>();
+  const list = useRef<HTMLElement>(null);
+  const found = useFound(view.cases, idOf, typed, find).filter(
+    ({ classes }) =>
+      !cell || (classes?.expected === cell.expected && classes[cell.side].includes(cell.given)),
+  );
+  const choose = (next: Confusion) => {
+    setCell(next);
+    setShift('all');
+    list.current?.scrollIntoView();
+  };
   const having = (wanted: string) =>
     found.filter((row) => wanted === 'all' || (wanted === 'traded' ? row.traded : row.shift === wanted));
   const rows = having(shift);
@@ -43,36 +54,48 @@ export function Cases(props: {
   const linkTo = (id?: string) => link('verdict', { id: id === undefined ? params.id : view.id, case: id });
 
   return (
-    <section className="cases" style={{ '--measures': view.measures.length } as CSSProperties}>
-      <div className="section-head">
-        <div>
-          <h2>Cases{view.casesFrom && `, ${view.casesFrom}`}</h2>
-          <p className="quiet small">The worst regressions first, then the largest gains</p>
+    <>
+      {view.classes && <Classes totals={view.classes} names={view} chosen={cell} onChoose={choose} />}
+      <section ref={list} className="cases" style={{ '--measures': view.measures.length } as CSSProperties}>
+        <div className="section-head">
+          <div>
+            <h2>Cases{view.casesFrom && `, ${view.casesFrom}`}</h2>
+            <p className="quiet small">The worst regressions first, then the largest gains</p>
+          </div>
+          <Segments label="Cases to show" choices={choices} value={shift} onChange={setShift} />
+          <Search label="Find a case" value={typed} onChange={setTyped} />
         </div>
-        <Segments label="Cases to show" choices={choices} value={shift} onChange={setShift} />
-        <Search label="Find a case" value={typed} onChange={setTyped} />
-      </div>
-      <div className="card">
-        <div className="case-row column-heads" aria-hidden="true">
-          <span>Case, and what moved most</span>
-          {view.measures.map(({ name, label }) => (
-            <span className="number sentence-case" key={name}>
-              {label}
-            </span>
-          ))}
-          <span className="number">Change</span>
+        {cell && (
+          <p className="chosen-cell">
+            <b>{cell.expected}</b>, taken for <b>{cell.given}</b> by {view[cell.side]}{' '}
+            <button type="button" onClick={() => setCell(undefined)}>
+              Show all cases
+            </button>
+          </p>
+        )}
+        <div className="card">
+          {' '}
+          <div className="case-row column-heads" aria-hidden="true">
+            <span>Case, and what moved most</span>
+            {view.measures.map(({ name, label }) => (
+              <span className="number sentence-case" key={name}>
+                {label}
+              </span>
+            ))}
+            <span className="number">Change</span>
+          </div>
+          {rows.length === 0 && <p className="nothing">No case matches.</p>}
+          <LongList rows={rows} height={57}>
+            {(row) => <Row row={row} measures={view.measures} href={linkTo(row.id)} />}
+          </LongList>
         </div>
-        {rows.length === 0 && <p className="nothing">No case matches.</p>}
-        <LongList rows={rows} height={57}>
-          {(row) => <Row row={row} measures={view.measures} href={linkTo(row.id)} />}
-        </LongList>
-      </div>
-      {params.case !== undefined && (
-        <CaseSheet id={params.case} ids={rows.map(({ id }) => id)} linkTo={linkTo}>
-          {detail(params.case)}
-        </CaseSheet>
-      )}
-    </section>
+        {params.case !== undefined && (
+          <CaseSheet id={params.case} ids={rows.map(({ id }) => id)} linkTo={linkTo}>
+            {detail(params.case)}
+          </CaseSheet>
+        )}{' '}
+      </section>
+    </>
   );
 }
 

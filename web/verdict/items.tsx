@@ -87,6 +87,11 @@ export function Items({ caseView, names }: { caseView: CaseView; names: Sides<st
                   {SIDES.map((side) => (
                     <td key={side} data-name={names[side]}>
                       <Rate caseView={caseView} item={item} side={side} />
+                      {item[side].remarks.map((text) => (
+                        <p className="quiet small remark" key={text}>
+                          {text}
+                        </p>
+                      ))}
                     </td>
                   ))}
                 </tr>

@@ -1,3 +1,4 @@
+import { turnText } from '../../src/models/model.ts';
 import type { SideView } from '../../src/report/verdict/case-view.ts';
 import { Icon } from '../ui/icon.tsx';
 
@@ -12,11 +13,15 @@ export function Replies({ name, side: { requests, replies } }: { name: string; s
   return (
     <section className="replies">
       <h3>Replies of {name}</h3>
-      {requests.map(({ system, prompt }, index) => (
+      {requests.map(({ system, prompt, messages }, index) => (
         <details key={index}>
           <summary>{requests.length > 1 ? `Prompt ${index + 1}` : 'The prompt'}</summary>
           {system !== undefined && <pre data-name="System">{system}</pre>}
-          <pre data-name={system === undefined ? undefined : 'User'}>{prompt}</pre>
+          {messages?.map((turn, at) => (
+            <pre key={at} data-name={turn.role.replace(/^./, (first) => first.toUpperCase())}>
+              {turnText(turn)}
+            </pre>
+          )) ?? <pre data-name={system === undefined ? undefined : 'User'}>{prompt}</pre>}
         </details>
       ))}
       {recorded ? (

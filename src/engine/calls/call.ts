@@ -1,4 +1,5 @@
-import type { ModelRequest, Usage } from '../../models/model.ts';
+import type { Message } from '../../cases/case.ts';
+import { type ModelRequest, sentText, type Usage } from '../../models/model.ts';
 import { createModelRef, type ModelRef } from '../../models/model-ref.ts';
 import type { ModelSettings, Surroundings } from '../../models/settings.ts';
 import { digest } from '../../text/digest.ts';
@@ -18,13 +19,14 @@ export interface Call extends Slot {
 export interface SentRequest {
   system?: string;
   prompt: string;
+  messages?: Message[];
   /** It belongs to no case, as a grader's request does. */
   caseless?: true;
 }
 
 /** Undefined for the user's own system, which is sent no prompt. */
-export function sentRequest({ system, prompt, input }: ModelRequest): SentRequest | undefined {
-  return prompt === '' ? undefined : { system, prompt, caseless: !input?.query || undefined };
+export function sentRequest({ system, prompt, messages, input }: ModelRequest): SentRequest | undefined {
+  return prompt === '' ? undefined : { system, prompt, messages, caseless: !input?.query || undefined };
 }
 
 /** The digest under which a case's replies to a request are stored. */
@@ -33,7 +35,7 @@ export function requestDigest(modelRef: ModelRef, caseId: string, request: Model
   // A language model reads the prompt alone; built-in models and the user's code read the input.
   const read = modelRef.builtin || prompt === '' ? input : null;
   const settings = [schema, tools, temperature, topP, topK, maxTokens, seed, options];
-  return digest([modelRef.identity, caseId, read, system, prompt, settings]);
+  return digest([modelRef.identity, caseId, read, system, request.messages ?? prompt, settings]);
 }
 
 export function sent({ body, repeat }: Call): ModelRequest {
@@ -41,14 +43,9 @@ export function sent({ body, repeat }: Call): ModelRequest {
 }
 
 /** A guess made before the call, for prices and rate limits: a token a digit, and 3.5 other bytes a token. */
-export function guessUsage({
-  system = '',
-  prompt,
-  input,
-  maxTokens,
-  expectedTokens: output = 200,
-}: ModelRequest): Usage {
-  const text = prompt === '' ? JSON.stringify(input) : system + prompt;
+export function guessUsage(request: ModelRequest): Usage {
+  const { prompt, input, maxTokens, expectedTokens: output = 200 } = request;
+  const text = prompt === '' ? JSON.stringify(input) : sentText(request);
   const words = text.replace(/\d+/g, '');
 
   return {

@@ -84,8 +84,8 @@ export function createCosts(hardLimit: boolean): Costs {
 }
 
 /** No tokeniser makes more than one token of a byte, and all of them may be written to a cache. */
-function mostUsage({ system = '', prompt, input, schema, tools, maxTokens }: ModelRequest): Usage {
-  const rest = JSON.stringify(prompt === '' ? input : [schema, tools]);
+function mostUsage({ system = '', prompt, messages, input, schema, tools, maxTokens }: ModelRequest): Usage {
+  const rest = JSON.stringify(prompt === '' ? input : [schema, tools, ...(messages ?? [])]);
   const bytes = Buffer.byteLength(system) + Buffer.byteLength(prompt) + Buffer.byteLength(rest);
   return { input: bytes, cached: 0, written: bytes, reasoning: 0, output: maxTokens ?? UNLIMITED_OUTPUT };
 }

@@ -1,4 +1,4 @@
-import type { Reply, Usage } from '../../models/model.ts';
+import { type Reply, replyText, type Usage } from '../../models/model.ts';
 import type { Price } from '../../models/price.ts';
 import { mean, quantile, sum, tally } from '../../stats/descriptive.ts';
 
@@ -68,11 +68,7 @@ function retriesOf(replies: Reply[]): Pick<ReplyFacts, 'retried'> {
 }
 
 function textOf(parts: Reply[]): string {
-  return parts
-    .map(({ text, toolCall, accept }) =>
-      toolCall || accept ? JSON.stringify([text, toolCall, accept]) : text,
-    )
-    .join('\n');
+  return parts.map((reply) => replyText(reply) + (reply.accept ?? '')).join('\n');
 }
 
 function differingPairs(texts: string[]): number {

@@ -34,7 +34,7 @@ const NOTES: [note: string, applies: (planned: VariantComparison) => boolean][] 
     ({ plan }) => !plan.fixed && plan.question === 'gain',
   ],
   [
-    'While it is undecided it runs on, to at most 4 times these repeats, or 8 repeats.',
+    'While it is undecided it runs on, to 4 times these repeats or 8 repeats, whichever is more.',
     ({ plan }) => !plan.fixed,
   ],
   [

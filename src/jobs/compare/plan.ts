@@ -122,7 +122,9 @@ export function casesWithSamePrompts(cases: Case[], variants: Variant[]): string
   const sent = (testCase: Case) =>
     digest(
       variants.map((variant) =>
-        variant.calls(testCase, 0).map(({ body }) => (body.prompt ? [body.system, body.prompt] : body.input)),
+        variant
+          .calls(testCase, 0)
+          .map(({ body }) => (body.prompt ? [body.system, body.messages ?? body.prompt] : body.input)),
       ),
     );
   return linked(cases, ({ query }) => [query])

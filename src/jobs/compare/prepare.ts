@@ -175,7 +175,15 @@ function withAgeing(variant: Variant): Variant {
 
 /** The typed slices, as the set spells them. A misspelt one would silently waive nothing. */
 function sliceNames(cases: Case[], typed: string[] = []): string[] {
-  const known = [...new Set(cases.flatMap(({ slices = [] }) => slices))];
+  if (typed.length === 0) return [];
+  const known = [
+    ...new Set(
+      cases.flatMap((testCase) => [
+        ...(testCase.slices ?? []),
+        ...Object.keys(taskOf(testCase).partMaxima?.(testCase) ?? {}),
+      ]),
+    ),
+  ];
   return typed.flatMap((name) => {
     const matches = known.filter((each) => termKey(each) === termKey(name));
     if (matches.length > 0) return matches;

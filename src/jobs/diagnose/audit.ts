@@ -1,9 +1,12 @@
 import { caseId, type GoldenSet, openCases } from '../../cases/case.ts';
 import { contradictedFindings } from '../../diagnose/contradicted.ts';
+import { misclassedFindings } from '../../diagnose/misclassed.ts';
 import { type Dependence, type Outcome, type Stakes, weighFindings } from '../../diagnose/stakes.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
 import type { Evidence } from '../../score/evidence.ts';
 import { sum } from '../../stats/descriptive.ts';
+import { type AnswerCase, isAnswer } from '../../tasks/answer/case.ts';
+import { expectedClass } from '../../tasks/answer/classes.ts';
 import type { Choice, Suspicion } from '../../tasks/common/finding.ts';
 import { countLabels, hasAssertions, subjectsOf } from '../../tasks/index.ts';
 import { dissenters, type FacetTally } from '../../tasks/select/audit/facet-tally.ts';
@@ -82,7 +85,9 @@ export async function audit(options: ProjectOptions = {}): Promise<Audit> {
   });
   const { voters, unread } = await gatherVoters(project, set, open, verdicts);
   const { facets, proposed, tallies, suspicions } = labelFindings(set, project.settings.facets);
-  const all = suspicions.concat(contradictedFindings(open, voters));
+  const classed = new Set(open.filter(isAnswer).filter((testCase) => expectedClass(testCase) !== undefined));
+  const rest = open.filter((testCase) => !classed.has(testCase as AnswerCase));
+  const all = suspicions.concat(contradictedFindings(rest, voters), misclassedFindings([...classed], voters));
   const unsettled = all.filter(({ id }) => !set.settled?.[id]);
 
   const latest = verdicts.at(-1);

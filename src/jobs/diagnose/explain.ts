@@ -1,10 +1,10 @@
-import { type Case, caseId } from '../../cases/case.ts';
+import { type Case, caseId, type Message } from '../../cases/case.ts';
 import { type Difference, type Errors, explainErrors } from '../../diagnose/explanation.ts';
 import { getRepeats, type Order, repliesOf } from '../../engine/repeats.ts';
 import type { Repeat } from '../../engine/score.ts';
 import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
-import type { Reply } from '../../models/model.ts';
+import { type Reply, turnText } from '../../models/model.ts';
 import { decidedOf, type Summary } from '../../score/summary.ts';
 import { tally } from '../../stats/descriptive.ts';
 import { type Answer, isAnswer } from '../../tasks/answer/case.ts';
@@ -20,8 +20,10 @@ export interface Exchange {
   case: string;
   system?: string;
   prompt: string;
+  /** For a conversation: what was sent in place of `prompt`. */
+  messages?: Message[];
   /** `repeat` counts from 1. */
-  replies: ({ repeat: number } & Pick<Reply, 'status' | 'text' | 'toolCall'>)[];
+  replies: ({ repeat: number } & Pick<Reply, 'status' | 'text' | 'toolCall' | 'toolCalls'>)[];
 }
 
 export interface Explanation extends Errors, Spending {
@@ -88,7 +90,10 @@ export function estimateExplain(options: ExplainOptions): Promise<DryRun> {
 }
 
 function answersIn(rows: Repeat[][]): Explanation['answers'] {
-  const texts = rows.flat().flatMap(({ decision }) => (decision as Partial<Answer>).text ?? []);
+  const texts = rows.flat().flatMap(({ decision }) => {
+    const { text, calls } = decision as Partial<Answer>;
+    return calls?.length ? turnText({ content: '', toolCalls: calls }) : (text ?? []);
+  });
   return tally(texts).map(([text, times]) => ({ text, times }));
 }
 
@@ -100,10 +105,16 @@ function exchanges(session: Session, { source, cases }: Order, rows: Repeat[][])
       for (const [chunk, { request, body }] of source.calls(testCase, repeat).entries()) {
         // The user's own code gets no prompt, only the input.
         const prompt = body.prompt || JSON.stringify(body.input, null, 2);
-        const sent = { variant: source.name, case: caseId(testCase), system: body.system, prompt };
+        const sent = {
+          variant: source.name,
+          case: caseId(testCase),
+          system: body.system,
+          prompt,
+          messages: body.messages,
+        };
         const exchange: Exchange = byRequest.get(request) ?? { ...sent, replies: [] };
-        const { status, text, toolCall } = replies[chunk] as Reply;
-        exchange.replies.push({ repeat: repeat + 1, status, text, toolCall });
+        const { status, text, toolCalls, toolCall = toolCalls?.[0] } = replies[chunk] as Reply;
+        exchange.replies.push({ repeat: repeat + 1, status, text, toolCall, toolCalls });
         byRequest.set(request, exchange);
       }
     }

@@ -1,12 +1,17 @@
+import { caseId, type GoldenSet, type Stamp } from '../../cases/case.ts';
 import { contradictedById } from '../../diagnose/contradicted.ts';
+import { misclassedById } from '../../diagnose/misclassed.ts';
 import { InputError } from '../../errors.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
 import { updateGolden } from '../../set/update.ts';
+import { isAnswer } from '../../tasks/answer/case.ts';
+import { expectedText, withClass } from '../../tasks/answer/classes.ts';
 import { LEAVE } from '../../tasks/common/finding.ts';
 import { labelFindings } from '../../tasks/select/audit/label-findings.ts';
 import { applyEdit, type Edit } from '../../tasks/select/label/edit.ts';
 import { caseDigest } from '../../tasks/select/label/question.ts';
 import { restore, snapshotOf } from '../../tasks/select/label/snapshot.ts';
+import { digest } from '../../text/digest.ts';
 import { examples } from '../../text/phrases.ts';
 import { findSelectCase, type Undo } from '../labelling/questions.ts';
 import { type StampOptions, stampOf } from '../labelling/stamp.ts';
@@ -24,7 +29,31 @@ export interface Settled {
   /** The cases whose labels changed. */
   cases: string[];
   /** What `unsettleFinding` takes. */
-  undo?: { id: string; cases: Undo[] };
+  undo?: { id: string; cases: CaseUndo[] };
+}
+
+/** `snapshot` is an answer case's class, or else a select case's labels. */
+export type CaseUndo = Omit<Undo, 'snapshot'> & { snapshot: Undo['snapshot'] | string };
+
+/** How a case of either kind is edited and put back. */
+function editorOf(set: GoldenSet, id: string) {
+  const answer = set.cases.filter(isAnswer).find((testCase) => caseId(testCase) === id);
+  if (answer) {
+    const put = (name: unknown) => Object.assign(answer, withClass(answer, String(name)));
+    return {
+      digest: () => digest(answer.checks),
+      snapshot: () => expectedText(answer) ?? '',
+      apply: (edit: unknown) => put(Object(edit).class),
+      restore: put,
+    };
+  }
+  const testCase = findSelectCase(set, id);
+  return {
+    digest: () => caseDigest(testCase),
+    snapshot: () => snapshotOf(testCase),
+    apply: (edit: unknown, stamp: Stamp) => applyEdit(testCase, edit as Edit, stamp),
+    restore: (snapshot: unknown) => restore(testCase, snapshot as Undo['snapshot']),
+  };
 }
 
 /**
@@ -42,7 +71,9 @@ export async function settleFinding(options: SettleOptions): Promise<Settled> {
     // An id holds the labels that it is about, so it is not found once they have changed.
     const finding = options.id.startsWith('contradicted-')
       ? contradictedById(set.cases, options.id)
-      : labelFindings(set, project.settings.facets).suspicions.find(({ id }) => id === options.id);
+      : options.id.startsWith('misclassed-')
+        ? misclassedById(set.cases, options.id, options.choice)
+        : labelFindings(set, project.settings.facets).suspicions.find(({ id }) => id === options.id);
     if (!finding || set.settled?.[finding.id]) return { saved: false, cases: [] };
     const choice = finding.choices.find(({ id }) => id === options.choice);
     if (!choice) {
@@ -54,11 +85,11 @@ export async function settleFinding(options: SettleOptions): Promise<Settled> {
     }
     if (choice.id === LEAVE.id) set.settled = { ...set.settled, [finding.id]: stamp };
     const cases = [...new Set(choice.edits.map((one) => one.case))];
-    const undos = cases.map((id): Undo => {
-      const testCase = findSelectCase(set, id);
-      const snapshot = snapshotOf(testCase);
-      for (const one of choice.edits) if (one.case === id) applyEdit(testCase, one.edit as Edit, stamp);
-      return { case: id, digest: caseDigest(testCase), snapshot };
+    const undos = cases.map((id): CaseUndo => {
+      const editor = editorOf(set, id);
+      const snapshot = editor.snapshot();
+      for (const one of choice.edits) if (one.case === id) editor.apply(one.edit, stamp);
+      return { case: id, digest: editor.digest(), snapshot };
     });
     return { saved: true, cases, undo: { id: finding.id, cases: undos } };
   });
@@ -71,10 +102,9 @@ export async function unsettleFinding(
   const project = openProject(options);
   readSet(project);
   return updateGolden(project.setPath, (set): Settled => {
-    const undos = options.cases.map((undo) => ({ ...undo, testCase: findSelectCase(set, undo.case) }));
-    if (undos.some(({ testCase, digest }) => caseDigest(testCase) !== digest))
-      return { saved: false, cases: [] };
-    for (const { testCase, snapshot } of undos) restore(testCase, snapshot);
+    const undos = options.cases.map((undo) => ({ ...undo, editor: editorOf(set, undo.case) }));
+    if (undos.some((undo) => undo.editor.digest() !== undo.digest)) return { saved: false, cases: [] };
+    for (const { editor, snapshot } of undos) editor.restore(snapshot);
     delete set.settled?.[options.id];
     return { saved: true, cases: undos.map((undo) => undo.case) };
   });

@@ -7,7 +7,6 @@ import { InputError } from '../../errors.ts';
 import type { Project } from '../../project/project.ts';
 import { variantFiles } from '../../project/variants.ts';
 import type { Evidence } from '../../score/evidence.ts';
-import { isSelect } from '../../tasks/select/case.ts';
 import type { Variant } from '../../variants/variant.ts';
 import { currentPairs } from '../../verdict/pairs.ts';
 import { variantFrom } from '../load-variant.ts';
@@ -101,8 +100,7 @@ function addEvidence(byKey: VoterIndex, evidence: Evidence, cases: Map<string, C
   }
 }
 
-async function addRecorded(byKey: VoterIndex, variant: Variant, all: Case[]): Promise<void> {
-  const cases = all.filter(isSelect);
+async function addRecorded(byKey: VoterIndex, variant: Variant, cases: Case[]): Promise<void> {
   variant.check?.(cases);
   for (const testCase of cases) {
     const repeats = Array.from({ length: variant.recorded ?? 0 }, (_, repeat) =>

@@ -1,5 +1,8 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { findCases, holdoutCases } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
+import { readText } from '../../files/read-text.ts';
 import { appendLedger, readLedger } from '../../project/ledger.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
 import { updateGolden } from '../../set/update.ts';
@@ -18,6 +21,8 @@ export interface HoldoutStatus {
   spent: boolean;
   looks: { at: string; command: 'confirm' | 'gap'; variants: string[] }[];
   burned: { at: string; query: string; reason?: string }[];
+  /** Lines of prompts that the guard passes. */
+  waived: { at: string; text: string; reason: string }[];
 }
 
 /**
@@ -42,6 +47,7 @@ export function holdoutStatus(options: ProjectOptions = {}): HoldoutStatus {
       variants: variants.map(({ name }) => name),
     })),
     burned: readLedger(project.ledgerPath, 'burn').map(({ at, query, reason }) => ({ at, query, reason })),
+    waived: readLedger(project.ledgerPath, 'waive').map(({ at, text, reason }) => ({ at, text, reason })),
   };
 }
 
@@ -82,4 +88,30 @@ export async function burnHoldout(options: BurnOptions): Promise<Burned> {
   });
   const [variant] = Object.keys(project.settings.variants);
   return { query, holdoutCases: readHoldout(project, readSet(project)).cases.length, variant };
+}
+
+export interface WaiveOptions extends ProjectOptions {
+  /** As the guard names it, such as `prompts/a.md:3`. */
+  line: string;
+  reason: string;
+}
+
+/**
+ * Lets one line of a prompt pass the holdout guard, for as long as it reads the same, and notes that in the ledger.
+ *
+ * @example
+ * waiveLine({ line: 'prompts/baseline.md:3', reason: '"monitor" is a verb here' });
+ */
+export function waiveLine({ line, reason, ...options }: WaiveOptions): { text: string } {
+  const project = openProject(options);
+  const [, file, number] = /^(.+):(\d+)$/.exec(line) ?? [];
+  if (file === undefined)
+    throw new InputError(`Name a file and a line, such as prompts/a.md:3, not "${line}".`);
+  if (!reason?.trim()) throw new InputError('Say why, with --reason. It goes into the ledger.');
+  const path =
+    existsSync(file) && resolve(file).startsWith(project.dir) ? resolve(file) : resolve(project.dir, file);
+  const text = readText(path).split('\n')[Number(number) - 1]?.trim();
+  if (!text) throw new InputError('there is nothing on this line.', { file, line: Number(number) });
+  appendLedger(project.ledgerPath, { type: 'waive', text, reason });
+  return { text };
 }

@@ -8,6 +8,7 @@ import { openProject, type ProjectOptions, readSet } from '../../project/project
 import { isUnsplit, type Placement, planSplit } from '../../set/split.ts';
 import { updateGolden } from '../../set/update.ts';
 import { hasContent } from '../../tasks/index.ts';
+import { isSelect } from '../../tasks/select/case.ts';
 import { termKey } from '../../text/term.ts';
 import { readVariantFiles } from '../../variants/files.ts';
 import { withdrawPolicies } from './policies.ts';
@@ -30,6 +31,8 @@ export interface SplitResult extends Record<Standing, number> {
   straddling: string[][];
   /** Policies files from which the new holdout terms were removed. */
   policiesFiles: string[];
+  /** Whether any case has products, and so can have a policy. */
+  hasProducts: boolean;
 }
 
 /**
@@ -83,6 +86,7 @@ export async function split(options: SplitOptions = {}): Promise<SplitResult> {
     seen: on('seen'),
     holdout: on('holdout'),
     wanted,
+    hasProducts: set.cases.some(isSelect),
     placed: { train: on('train', placements), holdout: on('holdout', placements) },
     keptInTrain: { run: kept('run'), named: kept('named'), nearDuplicate: kept('near-duplicate') },
     straddling: nearDuplicates(set.cases, ({ query }) => query)

@@ -3,7 +3,7 @@ import { plannedOrders, runComparisons } from '../../engine/compare.ts';
 import { factsOf, repliesOf } from '../../engine/repeats.ts';
 import type { Repeat } from '../../engine/score.ts';
 import type { Session } from '../../engine/session.ts';
-import type { Usage } from '../../models/model.ts';
+import { replyText, type Usage } from '../../models/model.ts';
 import { appendLedger, readLedger } from '../../project/ledger.ts';
 import { askedCase } from '../../score/evidence.ts';
 import { mean, sum } from '../../stats/descriptive.ts';
@@ -93,7 +93,7 @@ async function recordOf(
       outputTokens: byRepeat(({ output }) => output),
       comparisons: byRepeat(comparisonsOf),
       longestReply: lengths.length > 0 ? lengths.reduce((a, b) => Math.max(a, b)) : null,
-      texts: digest(replies.flat(2).map(({ text, toolCall, accept }) => [text, toolCall, accept])),
+      texts: digest(replies.flat(2).map((reply) => [replyText(reply), reply.accept])),
       ...(await factsOf(session, variant, repeats)),
       used: repeats,
     });

@@ -19,6 +19,7 @@ import { readCatalog } from '../../tasks/select/catalog.ts';
 import { countNotInCatalog, readSelectRows, withCatalog } from '../../tasks/select/import/rows.ts';
 import { checkOptions, languageCode } from '../check-options.ts';
 import { withdrawPolicies } from '../labelling/policies.ts';
+import { refitPrompts, type Starter, starterFor } from '../starter.ts';
 
 export interface ImportOptions extends ProjectOptions, AcceptOptions {
   /** A CSV, TSV, xlsx, JSON Lines or TREC qrels file. Paths start from `dir`. */
@@ -73,6 +74,10 @@ export interface ImportResult extends SetTotals {
   /** Ids that the catalogue lacks. */
   notInCatalog: number;
   hasVariants: boolean;
+  /** What is probably not meant. */
+  warnings: string[];
+  /** Starter prompts, still unedited, that were written anew for this kind of case. */
+  refitted: string[];
 }
 
 const CHECKED = z.object({
@@ -124,6 +129,7 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
   const all = (key: 'names' | 'withheld') => [select, answer].flatMap((part) => part?.fields[key] ?? []);
 
   let held: string[] = [];
+  let starter: Starter = 'select';
   const result = await updateGolden(project.setPath, (set) => {
     const known = set.cases.flatMap(({ kind, query }) => (kind === 'select' ? query : []));
     const listed = select?.cases(known) ?? [];
@@ -139,6 +145,7 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
       { run: queriesRun(project.ledgerPath), burned },
       options.overwrite ?? false,
     );
+    starter = starterFor(set.cases);
     held = holdoutCases(set).map(({ query }) => query);
     set.language = options.language ?? set.language;
 
@@ -164,10 +171,11 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
       keptOutOfHoldout: merged.keptOut,
       notInCatalog,
       hasVariants: Object.keys(project.settings.variants).length > 0,
+      warnings: answer?.warnings ?? [],
     };
   });
   if (held.length > 0) await withdrawPolicies(project, held);
-  return result;
+  return { ...result, refitted: refitPrompts(project.dir, starter) };
 }
 
 function columnsOf({ at, head }: SetTable, others: string[]): Record<string, string> {

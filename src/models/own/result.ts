@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseJson } from '../../text/parse-json.ts';
 import { clip } from '../../text/phrases.ts';
 import { CallError, type JsonObject, type ModelRequest, type Reply } from '../model.ts';
 import { statusOf } from '../reply.ts';
@@ -33,6 +34,9 @@ const tokens = z.number().min(0).nullish();
 const resultSchema = z.object({
   accept: z.array(z.union([z.string(), z.int().transform(String)], 'must be a candidate id')).nullish(),
   text: z.string().nullish(),
+  toolCalls: z
+    .array(z.object({ name: z.string(), arguments: z.unknown().optional(), input: z.unknown().optional() }))
+    .nullish(),
   usage: z.record(z.string(), z.unknown()).nullish(),
   cost: z.number().min(0).nullish(),
   finishReason: z.string().nullish(),
@@ -63,13 +67,20 @@ export function readResult(result: unknown, name: string): Reply {
     const { path = [], message } = parsed.error.issues[0] ?? {};
     return invalid([path.join('.'), message].filter(Boolean).join(': '));
   }
-  const { accept, text, usage, cost, finishReason } = parsed.data;
+  const { accept, text, toolCalls, usage, cost, finishReason } = parsed.data;
   const status = finishReason ? statusOf(finishReason, name) : 'complete';
-  if (status === 'complete' && !accept && typeof text !== 'string') return invalid('it gave neither');
+  if (status === 'complete' && !accept && !toolCalls && typeof text !== 'string')
+    return invalid('it gave neither');
   return {
     status,
     text: text ?? (accept ? JSON.stringify({ accept }) : ''),
     accept: accept ?? undefined,
+    toolCalls: toolCalls?.length
+      ? toolCalls.map(({ name, input = {}, arguments: given = input }) => ({
+          name,
+          input: typeof given === 'string' ? (parseJson(given) ?? given) : given,
+        }))
+      : undefined,
     stopReason: finishReason ?? undefined,
     usage: usage ? readUsage(usage) : undefined,
     cost: cost ?? undefined,

@@ -3,7 +3,7 @@ import { parseJson } from '../../text/parse-json.ts';
 import type { Adapter, RawReply } from '../adapter.ts';
 import { type Endpoint, urlUnder } from '../endpoint.ts';
 import { readLines } from '../http.ts';
-import type { ModelRequest } from '../model.ts';
+import { type ModelRequest, turnsOf } from '../model.ts';
 import { rejectionInBody } from '../rejection.ts';
 
 /** Ollama only logs an option that it does not know, so any other is refused here. */
@@ -63,9 +63,13 @@ export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
 
 function chatRequest(request: ModelRequest) {
   const { think, keep_alive, ...options } = request.options ?? {};
-  const user = { role: 'user', content: request.prompt };
+
   return {
-    messages: request.system ? [{ role: 'system', content: request.system }, user] : [user],
+    messages: turnsOf(request).map(({ role, content, toolCalls }) => ({
+      role,
+      content,
+      tool_calls: toolCalls?.map(({ name, input }) => ({ function: { name, arguments: input } })),
+    })),
     format: request.schema,
     tools: request.tools?.map((tool) => ({ type: 'function', function: tool })),
     think,
@@ -98,14 +102,17 @@ function addChunk(rawReply: RawReply, line: string): Chunk {
   if (!parsed.success) throw new Error(`It sent: ${line}`);
   const { message, error, ...chunk } = parsed.data;
   if (error) throw rejectionInBody(error);
-  const call = message?.tool_calls?.[0]?.function;
+  const calls = (message?.tool_calls ?? []).map(({ function: call }) => ({
+    name: call.name,
+    input: call.arguments,
+  }));
   rawReply.text += message?.content ?? '';
-  rawReply.toolCall ??= call && { name: call.name, input: call.arguments };
+  if (calls.length > 0) rawReply.toolCalls = [...(rawReply.toolCalls ?? []), ...calls];
   rawReply.version ??= chunk.model;
   if (chunk.done) {
     const { prompt_eval_count: input = 0, eval_count: output = 0 } = chunk;
     rawReply.finish = { raw: chunk.done_reason };
     if (input + output > 0) rawReply.usage = { input, cached: 0, reasoning: 0, output };
   }
-  return { output: message?.content || message?.thinking || call?.name || '', done: chunk.done };
+  return { output: message?.content || message?.thinking || calls[0]?.name || '', done: chunk.done };
 }

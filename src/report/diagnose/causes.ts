@@ -1,8 +1,8 @@
 import type { Assertion } from '../../diagnose/assertions.ts';
 import type { Cause } from '../../diagnose/causes.ts';
 import type { Sorted } from '../../diagnose/explanation.ts';
-import { ERROR_MEASURES } from '../../tasks/common/assertions.ts';
 import { clip, count, grouped } from '../../text/phrases.ts';
+import type { Measure } from '../../verdict/measure.ts';
 import type { Block } from '../document.ts';
 import { amount } from '../numbers.ts';
 
@@ -22,10 +22,10 @@ interface Listing<Product> {
 /** For each kind of error, its causes with their products. */
 export function describeSorted<Product extends Assertion>(
   { causes, others }: Sorted<Product>,
-  listing: Listing<Product> & { title(kind: string): string },
+  listing: Listing<Product> & { title(kind: string): string; measures: Measure[] },
 ): Block[] {
-  const { room, named, title } = listing;
-  return ERROR_MEASURES.flatMap(({ name: kind, label }): Block[] => {
+  const { room, named, title, measures } = listing;
+  return measures.flatMap(({ name: kind, label }): Block[] => {
     const own = causes.filter((cause) => cause.kind === kind);
     const rest = [
       ...own.slice(room.causes).flatMap(({ products }) => products),
@@ -53,7 +53,10 @@ export function productLines<Product extends Assertion>(
 ): string[] {
   const lines = products
     .slice(0, most)
-    .map((one) => `    ${often(one)}  ${named ? '' : `${clip(one.case, 40)}: `}${one.name}`);
+    .map(
+      (one) =>
+        `    ${often(one)}  ${named ? '' : `${clip(one.case, 40)}: `}${one.name}${one.remark ? ` · ${clip(one.remark.replace(/\s+/g, ' '), named ? 400 : 100)}` : ''}`,
+    );
   return products.length > most ? [...lines, `    and ${grouped(products.length - most)} more`] : lines;
 }
 

@@ -1,8 +1,10 @@
 import type { Slice } from '../../diagnose/causes.ts';
 import type { ChangedProduct, WrongProduct } from '../../diagnose/explanation.ts';
 import type { Exchange, Explanation } from '../../jobs/diagnose/explain.ts';
+import { replyText, turnText } from '../../models/model.ts';
 import { clip, count, grouped, shellWord } from '../../text/phrases.ts';
 import { describeCalls, describeFootnotes } from '../calls.ts';
+import { describeConfusions } from '../classes.ts';
 import { type Block, type Document, sentences } from '../document.ts';
 import { amount } from '../numbers.ts';
 import { describeUnusable, warningsAbout } from '../summary.ts';
@@ -41,11 +43,14 @@ export function describeExplanation(result: Explanation, all = false): Document 
 
 function describeErrors(result: Explanation, room: Room): Block[] {
   const { summary, steady, flaky, slices, query } = result;
-  const rows = result.measures.map(({ name, label }) => [
-    label,
-    amount(summary[name] ?? 0),
-    ...[steady, flaky].map((each) => (each[name] === undefined ? '–' : grouped(each[name]))),
-  ]);
+  const { measures } = result;
+  const rows = measures
+    .filter(({ name }) => name !== 'falseAccepts' || summary.assertions.reject > 0)
+    .map(({ name, label }) => [
+      label,
+      amount(summary[name] ?? 0),
+      ...[steady, flaky].map((each) => (each[name] === undefined ? '–' : grouped(each[name]))),
+    ]);
   const often = ({ wrong, repeats, steady }: WrongProduct) =>
     `${wrong}/${repeats}${repeats === 1 ? '' : steady ? ' steady' : ' flaky '}`;
   return [
@@ -58,7 +63,9 @@ function describeErrors(result: Explanation, room: Room): Block[] {
       'Wrong by group',
       slices.filter(({ by }) => by === 'group'),
     ),
+    ...(query === undefined ? describeConfusions(summary, room.causes * 2) : []),
     ...describeSorted(result, {
+      measures,
       room,
       often,
       named: query !== undefined,
@@ -84,8 +91,8 @@ function describeDifference(
   room: Room,
 ): Block[] {
   const often = (one: ChangedProduct) =>
-    `${one.against.wrong}/${one.against.repeats} → ${one.wrong}/${one.repeats}`;
-  const listing = { room, often, named: query !== undefined };
+    `right ${one.against.repeats - one.against.wrong}/${one.against.repeats} → ${one.repeats - one.wrong}/${one.repeats}`;
+  const listing = { measures, room, often, named: query !== undefined };
   const changes = [
     ...describeSorted(against.worse, { ...listing, title: (kind) => `More ${kind}` }),
     ...describeSorted(against.better, { ...listing, title: (kind) => `Fewer ${kind}` }),
@@ -99,28 +106,28 @@ function describeDifference(
     label,
     ...[against.summary, summary].map((each) => amount(each[name] ?? 0)),
   ]);
-  const key = `A product's figures are the repeats in which ${against.summary.variant} → ${summary.variant} had it wrong.`;
+  const key = `The figures are the repeats in which ${against.summary.variant} → ${summary.variant} had it right.`;
   return [
     { type: 'table', head: ['a repeat', against.summary.variant, summary.variant], rows },
     ...changes,
     {
       type: 'text',
       tone: 'quiet',
-      text: changes.length > 0 ? key : 'No product differs between their usable replies.',
+      text: changes.length > 0 ? key : 'Nothing differs between their usable replies.',
     },
   ];
 }
 
-function describeExchange({ variant, system, prompt, replies }: Exchange): Block[] {
+function describeExchange({ variant, system, prompt, messages, replies }: Exchange): Block[] {
   const part = (title: string, text: string): Block[] => [
     { type: 'heading', text: `${variant} · ${title}` },
     { type: 'verbatim', text },
   ];
   return [
     ...(system === undefined ? [] : part('system prompt', system)),
-    ...part('prompt', prompt),
-    ...replies.flatMap(({ repeat, status, text, toolCall }) => {
-      const body = [text, toolCall && JSON.stringify(toolCall)].filter(Boolean).join('\n');
+    ...(messages?.flatMap((turn) => part(turn.role, turnText(turn))) ?? part('prompt', prompt)),
+    ...replies.flatMap(({ repeat, status, ...reply }) => {
+      const body = replyText(reply);
       return part(`reply ${repeat}${status === 'complete' ? '' : ` (${status})`}`, body);
     }),
   ];
@@ -138,7 +145,7 @@ function nextStep({ summary, against, query, worstCases, raw }: Explanation): Bl
   if (query === undefined && worstCases[0])
     return next(
       `explain ${name} ${shellWord(worstCases[0].case)}`,
-      'the case with most errors; --all lists every product',
+      'the case with most errors; --all lists every error',
     );
   return next(
     `compare ${name} FIX --target ${shellWord(query ?? 'QUERY')}`,

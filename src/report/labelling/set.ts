@@ -71,7 +71,7 @@ export function describeSplit(result: SplitResult): Document {
       ...policiesFiles.map((file) => `The holdout's terms were taken out of ${file}.`),
     ]),
     ...sentences(warnings, 'warning'),
-    { type: 'next', command: 'mihenk policies' },
+    { type: 'next', command: result.hasProducts ? 'mihenk policies' : 'mihenk compare BASELINE CANDIDATE' },
   ];
 }
 

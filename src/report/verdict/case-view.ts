@@ -4,15 +4,16 @@ import type { SentRequest } from '../../engine/calls/call.ts';
 import { isUnusable, type Repeat, type Unusable, type UnusableKind } from '../../engine/score.ts';
 import type { Store } from '../../engine/store/store.ts';
 import { InputError } from '../../errors.ts';
-import type { Reply } from '../../models/model.ts';
-import { scoreCase, subjectsOf, timesWrong } from '../../tasks/index.ts';
+import { type Reply, replyText } from '../../models/model.ts';
+import { type Answer, isAnswer } from '../../tasks/answer/case.ts';
+import { scoreCase, subjectsOf, taskOf, timesWrong } from '../../tasks/index.ts';
 import { type Basket, fillBasket } from '../../tasks/select/basket.ts';
 import { isSelect, type SelectCase, type Selection } from '../../tasks/select/case.ts';
 import type { Sides } from '../../verdict/pairs.ts';
 import type { OpenedVerdict } from './cases.ts';
 
-/** A product or a check, with the repeats in which each side accepted it and had it wrong. */
-export interface ItemView extends Sides<{ accepted: number; wrong: number }> {
+/** A product or a check, with the repeats in which each side accepted it and had it wrong. `remarks` are what it gave instead, or the grader's reasons. */
+export interface ItemView extends Sides<{ accepted: number; wrong: number; remarks: string[] }> {
   /** Its place in the case, from 1. */
   n: number;
   name: string;
@@ -34,6 +35,7 @@ export interface CaseView extends Sides<SideView> {
   id: string;
   kind: Case['kind'];
   query: string;
+  reference?: string;
   groups: { letter: string; name: string }[];
   items: ItemView[];
 }
@@ -49,13 +51,21 @@ export function caseView({ cases, pairs }: OpenedVerdict, id: string, store: Sto
       decisions.map((decision) => scoreCase(testCase, decision)),
     );
     const { shares, repeats: usable } = votesOf(testCase, decisions);
-    return (at: number) => ({ accepted: Math.round((shares[at] || 0) * usable), wrong: wrong[at] ?? 0 });
+    const remarks = decisions.flatMap((decision) =>
+      isUnusable(decision) ? [] : [taskOf(testCase).remarks?.(testCase, decision) ?? []],
+    );
+    return (at: number) => ({
+      accepted: Math.round((shares[at] || 0) * usable),
+      wrong: wrong[at] ?? 0,
+      remarks: [...new Set(remarks.flatMap((each) => each[at] || []))].slice(0, 3),
+    });
   };
   const [a, b] = [counter(pair.baseline), counter(pair.candidate)];
   return {
     id,
     kind: testCase.kind,
     query: testCase.query,
+    reference: isAnswer(testCase) ? testCase.reference : undefined,
     groups: (isSelect(testCase) ? (testCase.groups ?? []) : []).map(({ letter, name }) => ({
       letter,
       name,
@@ -90,7 +100,11 @@ function sideView(testCase: Case, repeats: Repeat[], store: Store): SideView {
     baskets: isSelect(testCase) ? baskets(testCase, repeats) : [],
     requests: sent.map(({ request }) => request),
     replies: repeats.map(({ decision, replies: keys }) => ({
-      texts: keys.map((key) => rawText(replies.get(key.join()))),
+      // A recorded answer has no reply but itself.
+      texts:
+        keys.length > 0
+          ? keys.map((key) => rawText(replies.get(key.join())))
+          : [(decision as Partial<Answer>).text ?? []].flat(),
       requests: keys.map(([request]) => sent.findIndex(({ digest }) => digest === request)),
       unusable: isUnusable(decision) ? { reason: decision.reason, detail: decision.detail } : undefined,
     })),
@@ -98,10 +112,7 @@ function sideView(testCase: Case, repeats: Repeat[], store: Store): SideView {
 }
 
 function rawText(reply: Reply | undefined): string {
-  const { text, toolCall, accept } = reply ?? {};
-  return [text, toolCall && JSON.stringify(toolCall), accept && JSON.stringify({ accept })]
-    .filter(Boolean)
-    .join('\n');
+  return reply ? replyText(reply) : '';
 }
 
 function baskets(testCase: SelectCase, repeats: Repeat[]): SideView['baskets'] {

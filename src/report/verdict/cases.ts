@@ -15,10 +15,10 @@ import type { Project } from '../../project/project.ts';
 import type { Comparison } from '../../score/comparison.ts';
 import { type Evidence, labelsDigest } from '../../score/evidence.ts';
 import { rank } from '../../score/ranking.ts';
-import { mean, sum } from '../../stats/descriptive.ts';
-import { scoreCase, subjectsOf, timesWrong } from '../../tasks/index.ts';
+import { mean, sum, tally } from '../../stats/descriptive.ts';
+import { scoreCase, subjectsOf, taskOf, timesWrong } from '../../tasks/index.ts';
 import { byMeasure, harmOf, type Values } from '../../verdict/measure.ts';
-import { currentPairs, SIDES, type Sides, type Stage } from '../../verdict/pairs.ts';
+import { bySide, currentPairs, SIDES, type Sides, type Stage } from '../../verdict/pairs.ts';
 import { RULE } from '../../verdict/plan.ts';
 import type { Reason } from '../../verdict/verdict.ts';
 import type { Block } from '../document.ts';
@@ -44,6 +44,8 @@ export interface CaseRow extends Sides<Values> {
   /** How many items or checks went wrong more or less often, and the one that moved most. */
   moved: number;
   example?: string;
+  /** For a case with a class: that one, and those that each side gave. */
+  classes?: Sides<string[]> & { expected: string };
 }
 
 /** A recorded verdict under today's labels. */
@@ -143,6 +145,19 @@ function caseRow(testCase: Case, pair: RepeatPair, { measures, plan }: Compariso
   const traded = weighed.some((harm) => harm > 1e-9) && weighed.some((harm) => harm < -1e-9);
   const before = timesWrong(testCase, a);
   const moves = timesWrong(testCase, b).map((times, at) => times / b.length - (before[at] ?? 0) / a.length);
+  const { stratum, classOf } = taskOf(testCase);
+  const expected = stratum?.(testCase);
+  const classes =
+    expected === undefined
+      ? undefined
+      : {
+          expected,
+          ...bySide((side) =>
+            tally(pair[side].map(({ decision }) => classOf?.(testCase, decision) ?? '')).map(
+              ([name]) => name,
+            ),
+          ),
+        };
   const moved = moves.filter((by) => by !== 0);
   const most = subjectsOf(testCase)[moves.indexOf(change < 0 ? Math.min(...moved) : Math.max(...moved))];
   return {
@@ -151,8 +166,18 @@ function caseRow(testCase: Case, pair: RepeatPair, { measures, plan }: Compariso
     change,
     traded,
     moved: moved.length,
-    example: most && (most.name ?? most.id),
+    example: classes ? classWords(classes) : most && (most.name ?? most.id),
+    classes,
   };
+}
+
+function classWords({
+  expected,
+  baseline: [before],
+  candidate: [after],
+}: NonNullable<CaseRow['classes']>): string {
+  if (before === after) return before === expected ? expected : `${expected}, taken for ${before} by both`;
+  return `${expected}: ${before === expected ? 'right' : before} → ${after === expected ? 'right' : after}`;
 }
 
 function rankingOf(project: Project, set: GoldenSet, { among = [] }: VerdictEntry): Block[] {

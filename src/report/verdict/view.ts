@@ -1,6 +1,7 @@
 import type { VerdictEntry } from '../../jobs/past-verdicts.ts';
 import type { Comparison } from '../../score/comparison.ts';
 import { countUnusable, type Summary } from '../../score/summary.ts';
+import type { ClassTotals } from '../../tasks/answer/class-totals.ts';
 import type { Figure } from '../../tasks/common/task.ts';
 import { TASKS } from '../../tasks/index.ts';
 import { clip, grouped, percent, shellWord } from '../../text/phrases.ts';
@@ -51,6 +52,8 @@ export interface VerdictView extends Sides<string> {
   /** All the figures, in the same form. */
   figures: string[][];
   sources: Sides<string>;
+  /** Where the set has classes. */
+  classes?: Sides<ClassTotals>;
   /** The targets, and the slices that got worse. */
   tables: Block[];
   unusable: Block[];
@@ -90,6 +93,9 @@ export function verdictView(result: Comparison, recorded?: Recorded): VerdictVie
     keyFigures: figures.filter((row) => bearsOn(result, row)),
     headlines: headlines(result),
     sources: { baseline: baseline.source, candidate: candidate.source },
+    classes:
+      baseline.classes &&
+      bySide((side) => ({ classes: result[side].classes, confusion: result[side].confusion })),
     tables: [...describeTargets(result, measures), ...describeSlices(result)],
     unusable: both.flatMap((summary) => describeUnusable(summary, measures)),
     footnotes: [...sentences(evidenceNotes(result), 'quiet'), ...describeFootnotes(both, result.skipped)],
@@ -107,15 +113,17 @@ function rescored(result: Comparison, recorded: Recorded): string | undefined {
 
 /** A figure bears on a decision if the sides differ in it, and it is about results or what the user wants to save. */
 function bearsOn({ plan }: Comparison, [label = '', before, after]: string[]): boolean {
-  const own = TASKS.flatMap(({ figures = [] }) => figures).some(
+  const own = TASKS.flatMap(({ figures = [] }) => figures).find(
     (figure) => figure.headline && figure.label === label,
   );
   const wanted =
-    own ||
+    own !== undefined ||
     /^(cases passed|unusable|price)/.test(label) ||
     (plan.saving === 'latency' && label.startsWith('last token'));
   // A mean that moves by under half a case is noise, or too small to bear on anything.
-  return wanted && before !== after && !(own && Math.abs(Number(after) - Number(before)) < 0.5);
+  return (
+    wanted && before !== after && !(own && !own.decimals && Math.abs(Number(after) - Number(before)) < 0.5)
+  );
 }
 
 function ratesOf(result: Comparison): VerdictView['rates'] {
@@ -179,11 +187,15 @@ function headlines({ baseline, candidate }: Comparison): VerdictView['headlines'
     ...TASKS.flatMap(({ figures = [] }) => figures).filter(({ headline }) => headline),
     { label: 'unusable replies', value: countUnusable },
   ];
-  return figures.flatMap(({ label, value, of }) => {
+  return figures.flatMap(({ label, value, of, decimals }) => {
     const [from, to] = [value(baseline), value(candidate)];
     return from === null || to === null || (!of && from + to === 0)
       ? []
-      : { label, of, baseline: amount(from), candidate: amount(to) };
+      : {
+          label,
+          of,
+          ...bySide((side) => (decimals ? grouped : amount)(side === 'baseline' ? from : to, decimals)),
+        };
   });
 }
 

@@ -1,33 +1,73 @@
 import * as z from 'zod';
-import { type Case, everyCase, fieldsSchema, labelSchema } from '../../cases/case.ts';
+import { type Case, everyCase, fieldsSchema, labelSchema, messageSchema } from '../../cases/case.ts';
+import type { ToolCall } from '../../models/model.ts';
+import { digest } from '../../text/digest.ts';
+import type { Classes } from './classes.ts';
 
 const check = z.strictObject({
-  type: z.enum(['equals', 'contains', 'pattern', 'field', 'function', 'rubric']),
+  type: z.enum([
+    'equals',
+    'one-of',
+    'contains',
+    'pattern',
+    'field',
+    'number',
+    'schema',
+    'tool-calls',
+    'function',
+    'rubric',
+  ]),
   /** `accept`: it must hold, or it is a miss. `reject`: it must not, or it is a false accept. */
   label: labelSchema,
-  /** The text, pattern, field value, module path or rubric. */
+  /** The text, pattern, number, path of a file, or rubric. A list or an object is written as JSON. */
   value: z.string(),
   /** For `field`: the dotted path into the JSON reply. */
   path: z.string().optional(),
+  /** For `number`: how far off it may be. */
+  tolerance: z.number().min(0).optional(),
 });
 
 export const answerSchema = z.strictObject({
   kind: z.literal('answer'),
   ...everyCase,
   fields: fieldsSchema.optional(),
+  messages: z.array(messageSchema).optional(),
+  /** A good answer, for graders and check functions. No variant sees it. */
+  reference: z.string().optional(),
   checks: z.array(check),
 });
 
 export type Check = z.infer<typeof check>;
-export type AnswerCase = z.infer<typeof answerSchema>;
 
-/** `grades` holds the results of function and rubric checks, by `checkKey`. */
+export interface AnswerCase extends z.infer<typeof answerSchema> {
+  /** The set's classes, if it has any. */
+  classes?: Classes;
+}
+
 export interface Answer {
   kind: 'answer';
+  /** What is checked: the text or, where tools were called, their arguments. */
   text: string;
-  grades?: Record<string, boolean>;
+  /** Absent where it is not known that these are all. */
+  calls?: ToolCall[];
+  /** The results of the checks that need code or a model, and the reasons given, by `gradeKey`. */
+  grades?: Record<string, boolean | number>;
+  reasons?: Record<string, string>;
 }
 
 export function isAnswer(testCase: Case): testCase is AnswerCase {
   return testCase.kind === 'answer';
+}
+
+export function isGraded({ type }: Check): boolean {
+  return type === 'function' || type === 'rubric' || type === 'schema';
+}
+
+/** A grade that was given beside another reference is another grade. */
+export function gradeKey({ type, value }: Check, reference: string | undefined): string {
+  return `${type}:${value}${reference === undefined ? '' : `\n${digest(reference)}`}`;
+}
+
+export function checksCalls({ checks }: AnswerCase): boolean {
+  return checks.some(({ type }) => type === 'tool-calls');
 }

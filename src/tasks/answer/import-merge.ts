@@ -1,8 +1,8 @@
-import { type Case, caseId, casesById, type Fields } from '../../cases/case.ts';
+import { type Case, caseId, casesById, contextKey, fieldText } from '../../cases/case.ts';
 import { mergeFields } from '../../tables/fields.ts';
 import { clip } from '../../text/phrases.ts';
 import type { Tally } from '../common/import.ts';
-import { type AnswerCase, isAnswer } from './case.ts';
+import { type AnswerCase, type Check, isAnswer } from './case.ts';
 import { checkHeader } from './check-columns.ts';
 import { type AnswerRows, checkCell, oppositeCheck } from './import-rows.ts';
 
@@ -17,6 +17,8 @@ export function newAnswerCase({ query, id }: AnswerRows, serial: number): Answer
     slices: undefined,
     cluster: undefined,
     fields: undefined,
+    messages: undefined,
+    reference: undefined,
     checks: [],
   };
 }
@@ -25,12 +27,11 @@ export function newAnswerCase({ query, id }: AnswerRows, serial: number): Answer
  * Gives an id to rows that have none but need one. They are the set's case with the same query and
  * fields; or the only case of that query, if no field contradicts it; or else a new case.
  */
-export function identifyAnswers<Rows extends Pick<Case, 'id' | 'query' | 'fields'>>(
+export function identifyAnswers<Rows extends Pick<Case, 'id' | 'query' | 'fields' | 'messages'>>(
   incoming: Rows[],
   cases: Case[],
 ): Rows[] {
-  const inputOf = ({ query, fields = {} }: { query: string; fields?: Fields }) =>
-    JSON.stringify([query, Object.entries(fields).map(String).sort()]);
+  const inputOf = (input: Pick<Case, 'query' | 'fields' | 'messages'>) => input.query + contextKey(input);
   const byId = casesById(cases);
   const byInput = new Map(
     cases.flatMap((testCase) => (isAnswer(testCase) ? [[inputOf(testCase), testCase]] : [])),
@@ -44,7 +45,7 @@ export function identifyAnswers<Rows extends Pick<Case, 'id' | 'query' | 'fields
     const same = byInput.get(inputOf(rows));
     if (same) return { ...rows, id: same.id };
     const only = byId.get(rows.query);
-    if (only?.kind === 'answer' && !claimed.has(only) && agree(only.fields, rows.fields)) {
+    if (only?.kind === 'answer' && !claimed.has(only) && agree(only, rows)) {
       claimed.add(only);
       return rows;
     }
@@ -58,8 +59,16 @@ export function identifyAnswers<Rows extends Pick<Case, 'id' | 'query' | 'fields
   });
 }
 
-export function agree(a: Fields = {}, b: Fields = {}): boolean {
-  return Object.keys(a).every((name) => !Object.hasOwn(b, name) || String(a[name]) === String(b[name]));
+type Context = Pick<Case, 'fields' | 'messages'>;
+
+export function agree(
+  { fields: a = {}, messages }: Context,
+  { fields: b = {}, messages: others }: Context,
+): boolean {
+  return (
+    JSON.stringify(messages) === JSON.stringify(others) &&
+    Object.keys(a).every((name) => !Object.hasOwn(b, name) || fieldText(a[name]) === fieldText(b[name]))
+  );
 }
 
 /** Lays a file's row over a case. Its checks take the place of those of the same kind; other kinds stay. */
@@ -71,16 +80,24 @@ export function mergeAnswer(testCase: AnswerCase, rows: AnswerRows, tally: Tally
     );
     testCase.query = rows.query;
   }
+  for (const key of ['messages', 'reference'] as const) {
+    if (rows[key] === undefined) continue;
+    if (testCase[key] !== undefined && JSON.stringify(testCase[key]) !== JSON.stringify(rows[key]))
+      tally.replaced.push(`${where} has its ${key} otherwise in the file`);
+    Object.assign(testCase, { [key]: rows[key] });
+  }
   const fields = mergeFields(testCase.fields, rows.fields);
   if (fields !== testCase.fields && testCase.checks.length > 0) tally.updated++;
   testCase.fields = fields;
 
   const given = new Set(rows.checks.map(checkCell));
-  const kinds = new Set(rows.checks.map((check) => checkHeader(check)));
+  // A list of right answers takes the place of a single one.
+  const kindOf = (check: Check) => checkHeader(check).replace('one of', 'equals');
+  const kinds = new Set(rows.checks.map(kindOf));
   const kept = testCase.checks.filter((check) => {
     const stays =
       given.has(checkCell(check)) ||
-      !(kinds.has(checkHeader(check)) || given.has(checkCell(oppositeCheck(check))));
+      !(kinds.has(kindOf(check)) || given.has(checkCell(oppositeCheck(check))));
     if (!stays)
       tally.replaced.push(`${where} has "${clip(checkCell(check), 50)}" in the set, but not in the file`);
     return stays;

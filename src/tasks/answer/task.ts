@@ -1,71 +1,179 @@
-import { type Decision, invalid, isUnusable } from '../../engine/score.ts';
-import { termKey } from '../../text/term.ts';
-import { assertionScorer, type Subject } from '../common/assertions.ts';
+import { type Decision, invalid, isUnusable, type Score, type Unusable } from '../../engine/score.ts';
+import { InputError } from '../../errors.ts';
+import type { CaseInput, ToolCall } from '../../models/model.ts';
+import { tally } from '../../stats/descriptive.ts';
+import { valueAt } from '../../text/dotted-path.ts';
+import { jsonIn } from '../../text/reply-text.ts';
+import type { Measure } from '../../verdict/measure.ts';
+import { ERROR_MEASURES, errorFor, type Subject } from '../common/assertions.ts';
 import { contradicted, inCase } from '../common/finding.ts';
-import type { AddTrait, Task } from '../common/task.ts';
-import { type Answer, type AnswerCase, answerSchema, type Check } from './case.ts';
-import { checkKey, describeCheck, holds } from './checks.ts';
-import { loadGrader } from './grade.ts';
+import type { AddTrait, Part, PartContext, Task } from '../common/task.ts';
+import {
+  type Answer,
+  type AnswerCase,
+  answerSchema,
+  type Check,
+  checksCalls,
+  gradeKey,
+  isGraded,
+} from './case.ts';
+import { type Assertion, assertionsIn, readingOf } from './checks.ts';
+import { type ClassTotals, classTotals, classWarning, givenClass } from './class-totals.ts';
+import { classesFrom, classesOf, classSchema, expectedClass, expectedText } from './classes.ts';
 
-/** A model answers in text, and checks say whether the answer is right. */
-export const answerTask: Task<AnswerCase, Answer> = {
+interface AnswerPart extends Part {
+  input: CaseInput & { candidates: []; policy: string | null };
+}
+
+/** A model answers in text or by calling tools, and checks say whether the answer is right. */
+export const answerTask: Task<AnswerCase, Answer, AnswerPart, ClassTotals> = {
   kind: 'answer',
   schema: answerSchema,
-  ...assertionScorer(
-    ({ checks }: AnswerCase) => checks,
-    ({ checks }, { text, grades }: Answer) => checks.map((check) => holds(check, text, grades)),
-  ),
-  grader: loadGrader,
-  // Templates and the user's own code may read `candidates` and `policy` in a case of any kind.
-  parts: ({ query, fields }, { policy }) => [{ input: { query, candidates: [], policy, fields } }],
-  // An empty answer would pass every "must not contain" check.
-  read: (text) => (text.trim() === '' ? invalid('the reply is empty') : { kind: 'answer', text }),
-  labels: ({ checks }) => checks,
-  subjects: ({ checks }) => checks.map(subjectOf),
+  measures: ERROR_MEASURES,
+  worded,
+  maxima: (testCase) => tallied(assertionsIn(testCase), () => 1).values,
+  partMaxima: (testCase) => tallied(assertionsIn(testCase), () => 1).parts,
+  score,
+  accepts: (testCase, answer) =>
+    results(testCase, answer).map((held) => (held === undefined ? held : Number(held) >= 0.5)),
+  grader: async (cases, project) => (await import('./grade.ts')).loadGrader(cases, project),
+  parts,
+  read,
+  labels: ({ checks, reference }) => (reference === undefined ? checks : [checks, reference]),
+  subjects: assertionsIn,
+  remarks: (testCase, answer) => assertionsIn(testCase).map(({ remark }) => remark?.(readingOf(answer))),
   asAsked,
-  slices: classesOf,
+  inSet(cases) {
+    const classes = classesOf(cases);
+    return classes ? cases.map((testCase) => ({ ...testCase, classes })) : cases;
+  },
+  stratum: expectedClass,
+  classOf: givenClass,
+  slices: slicesOf,
+  totals: classTotals,
+  figures: [{ label: 'macro F1', value: ({ macroF1 }) => macroF1 ?? null, decimals: 3, headline: true }],
+  warning: classWarning,
   traits: () => ({ of: () => sameCheck }),
   suspicions: (testCase, doubted) =>
-    testCase.checks.flatMap((check, position) => {
+    assertionsIn(testCase).flatMap((assertion, position) => {
       if (!doubted(position)) return [];
-      const subject = inCase(testCase, subjectOf(check));
+      const subject = inCase(testCase, assertion);
       return {
         positions: [position],
         verb: 'failed',
         finding: contradicted(testCase, [subject], subject.name),
       };
     }),
+  builtins: { keywords: async () => (await import('./keywords.ts')).createClassifier() },
 };
 
-function subjectOf(check: Check): Subject {
-  return { id: describeCheck(check), label: check.label };
+function results(testCase: AnswerCase, answer: Answer): ReturnType<Assertion['holds']>[] {
+  const reading = readingOf(answer);
+  return assertionsIn(testCase).map(({ holds }) => holds(reading));
 }
 
-/** A function or rubric check added since was never graded, so it says nothing about those replies. */
+/** A score from 0 to 1 counts as that part of an error. */
+function score(testCase: AnswerCase, answer: Answer): Score {
+  const held = results(testCase, answer);
+  return tallied(assertionsIn(testCase), ({ label }, position) => {
+    const result = held[position];
+    return result === undefined ? 1 : label === 'accept' ? 1 - Number(result) : Number(result);
+  });
+}
+
+/** The errors in all, and in each field or tool. */
+function tallied(
+  assertions: Assertion[],
+  errorIn: (assertion: Assertion, position: number) => number,
+): Score {
+  const [values, wrong] = [{ falseAccepts: 0, misses: 0 }, [] as number[]];
+  let parts: Map<string, typeof values> | undefined;
+  for (const [position, assertion] of assertions.entries()) {
+    const { label, slice } = assertion;
+    const error = errorIn(assertion, position);
+    values[errorFor(label)] += error;
+    if (error > 0) wrong.push(position);
+    if (slice === undefined) continue;
+    const part = parts?.get(slice) ?? { falseAccepts: 0, misses: 0 };
+    part[errorFor(label)] += error;
+    parts = (parts ?? new Map()).set(slice, part);
+  }
+  return { values, wrong, parts: parts && Object.fromEntries(parts) };
+}
+
+function parts(testCase: AnswerCase, { policy, classes: own }: PartContext): AnswerPart[] {
+  const { query, fields, messages } = testCase;
+  const classes = own?.length ? own : testCase.classes?.names;
+  if (own && !classes) {
+    throw new InputError(
+      'The variant asks for the classes, but the expected answers of the set do not repeat. List them in its "classes".',
+    );
+  }
+  return [
+    {
+      // Templates and the user's own code may read `candidates` and `policy` in a case of any kind.
+      input: { query, candidates: [], policy, fields, messages },
+      ...(own && classes && { scope: { classes }, schema: classSchema(classes), expectedTokens: 10 }),
+      ...(checksCalls(testCase) && { mark: 'every call' }),
+    },
+  ];
+}
+
+function read(text: string, { scope }: AnswerPart, calls?: ToolCall[]): Answer | Unusable {
+  // An empty answer would pass every "must not contain" check.
+  if (text.trim() === '' && !calls) return invalid('the reply is empty');
+  const named = scope && text.includes('{') && valueAt(jsonIn(text), 'class');
+  return { kind: 'answer', text: typeof named === 'string' ? named : text, ...(calls && { calls }) };
+}
+
+/** A check added since may need a grade that was never given, and so says nothing about those replies. */
 function asAsked(testCase: AnswerCase, _: string[], decisions: () => Decision[]): AnswerCase {
+  if (!testCase.checks.some(isGraded) && !checksCalls(testCase)) return testCase;
   const answers = decisions().filter((decision) => !isUnusable(decision)) as Answer[];
-  const wasGraded = (check: Check) => answers.every(({ grades = {} }) => checkKey(check) in grades);
-  const checks = testCase.checks.filter(
-    (check) => !['function', 'rubric'].includes(check.type) || wasGraded(check),
-  );
-  return { ...testCase, checks };
+  const canTell = (check: Check) =>
+    answers.every(({ grades = {}, calls }) =>
+      check.type === 'tool-calls' ? calls : !isGraded(check) || gradeKey(check, testCase.reference) in grades,
+    );
+  return { ...testCase, checks: testCase.checks.filter(canTell) };
 }
 
-/** All that errors in answers can share is the check that they fail. */
-function sameCheck({ id }: Subject, add: AddTrait): void {
-  add('check', id, id);
+/** Errors in answers share the field or tool that they are about, or else the check that they fail. */
+function sameCheck({ id, slice }: Subject, add: AddTrait): void {
+  add('check', slice ?? id, slice ?? id);
 }
 
-/** A text that several cases expect is a class, under its first spelling. */
-function classesOf(cases: AnswerCase[]) {
-  const expected = ({ checks }: AnswerCase) =>
-    checks.flatMap(({ type, label, value }) => (type === 'equals' && label === 'accept' ? value : []));
-  const classes = new Map<string, string[]>();
-  for (const value of cases.flatMap(expected))
-    if (!classes.get(termKey(value))?.push(value)) classes.set(termKey(value), [value]);
-  const nameOf = (value: string) => {
-    const [first, second] = classes.get(termKey(value)) ?? [];
-    return first !== undefined && second !== undefined ? first : [];
+/** Any text that several cases expect is a slice, as a class is. */
+function slicesOf(cases: AnswerCase[]) {
+  const texts = cases.flatMap((testCase) => expectedText(testCase) ?? []);
+  const { named } = cases[0]?.classes ?? classesFrom(texts);
+  const sizes = new Map(tally(texts.map(named)));
+  return {
+    of(testCase: AnswerCase) {
+      const name = named(expectedText(testCase) ?? '');
+      return name !== undefined && (sizes.get(name) ?? 0) > 1 ? [name] : [];
+    },
   };
-  return { of: (testCase: AnswerCase) => expected(testCase).flatMap(nameOf) };
+}
+
+const WORDS: [applies: (testCase: AnswerCase) => boolean, falseAccept: string, miss: string][] = [
+  [
+    (testCase) => testCase.checks.length === 1 && expectedClass(testCase) !== undefined,
+    'false accept',
+    'misclassification',
+  ],
+  [
+    (testCase) => assertionsIn(testCase).every(({ needsJson }) => needsJson),
+    'invented value',
+    'missed value',
+  ],
+  [({ checks }) => checks.every(({ type }) => type === 'tool-calls'), 'wrong call', 'missed call'],
+];
+
+function worded(cases: AnswerCase[]): Measure[] {
+  const checked = cases.filter(({ checks }) => checks.length > 0);
+  const [, ...words] = WORDS.find(([applies]) => checked.length > 0 && checked.every(applies)) ?? [];
+  return ERROR_MEASURES.map((measure, at) => {
+    const singular = words[at];
+    return singular ? { ...measure, singular, label: `${singular}s` } : measure;
+  });
 }

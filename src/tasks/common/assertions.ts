@@ -14,6 +14,10 @@ export interface Subject {
   name?: string;
   label?: Label;
   price?: number;
+  /** For a check: the field or tool that it is about. */
+  slice?: string;
+  /** For an answer's class: the one that a finding would give it. */
+  instead?: string;
   /** The letter of its group. */
   group?: string;
 }

@@ -10,8 +10,10 @@ import type { Subject } from './assertions.ts';
  * - `twins`: near-identical products of one case with opposite labels.
  * - `duplicates`: cases with nearly the same query.
  * - `contradicted`: a label that the variants decide against.
+ * - `misclassed`: a case that the variants put in one other class.
  */
-export type FindingKind = 'dissent' | 'blanket' | 'buried' | 'twins' | 'duplicates' | 'contradicted';
+export type FindingKind =
+  'dissent' | 'blanket' | 'buried' | 'twins' | 'duplicates' | 'contradicted' | 'misclassed';
 
 /** An item or a check, with the case that it is in. */
 export interface CaseSubject extends Subject {

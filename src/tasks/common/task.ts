@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import type { Case, Fields } from '../../cases/case.ts';
 import type { Decision, Scorer, Unusable } from '../../engine/score.ts';
-import type { CaseInput, JsonObject, Model } from '../../models/model.ts';
+import type { CaseInput, JsonObject, Model, ToolCall } from '../../models/model.ts';
+import type { Measure } from '../../verdict/measure.ts';
 import type { Subject } from './assertions.ts';
 import type { Contradiction } from './finding.ts';
 
@@ -24,12 +25,18 @@ export interface Task<
   /** What a variant is shown of a case, one part a call. It must hold no label. */
   parts(testCase: C, context: PartContext): P[];
   /** Reads a whole reply, without its thinking. */
-  read(text: string, part: P): D | Unusable;
+  read(text: string, part: P, toolCalls?: ToolCall[]): D | Unusable;
   /** All that `score` reads of the case's labels. Its digest tells when a past verdict's labels have changed. */
   labels(testCase: C): unknown;
 
   /** For these cases: the slices that one is in beyond its tags, such as its class. */
   slices?(cases: C[], facets: Record<string, string>): { of(testCase: C): string[] };
+  /** The set's cases of this kind, with what each needs to know of the others. That is never saved. */
+  inSet?(cases: C[]): C[];
+  /** What `split` keeps in proportion. */
+  stratum?(testCase: C): string | undefined;
+  /** Its measures in the words of these cases. */
+  worded?(cases: C[]): Measure[];
   /** The `builtin:` models that it brings, by name. */
   builtins?: Record<string, () => Promise<Model>>;
 }
@@ -67,6 +74,10 @@ interface Diagnosis<C extends Case, D extends Decision> {
     cases: C[],
     facets: Record<string, string>,
   ): { of(testCase: C): (subject: Subject, add: AddTrait) => void };
+  /** For `explain` and the page: what a decision gave, or why it was graded so, on each subject. */
+  remarks?(testCase: C, decision: D): (string | undefined)[];
+  /** For a case with a class: the one that a decision names, if it names any. */
+  classOf?(testCase: C, decision: D): string | undefined;
   /** For `audit`: the findings that doubting these positions would make, the widest first. */
   suspicions?(testCase: C, doubted: (position: number) => boolean): Contradiction[];
 }
@@ -77,6 +88,10 @@ export interface Part {
   /** The JSON Schema of the reply that `read` expects, unless the variant has a format of its own. */
   schema?: JsonObject;
   expectedTokens?: number;
+  /** What templates see beside the input. */
+  scope?: object;
+  /** Keeps its replies apart from stored ones that cannot serve it. */
+  mark?: string;
 }
 
 export interface PartContext {
@@ -87,6 +102,8 @@ export interface PartContext {
   chunkSize?: number;
   /** The input goes into a prompt, and not to the user's own code. */
   inPrompt: boolean;
+  /** Set when the variant wants one of the classes: its own list, or with none, the set's. */
+  classes?: string[];
 }
 
 /** A case with a variant's decisions on it, one a repeat. */

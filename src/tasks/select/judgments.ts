@@ -16,6 +16,7 @@ export interface Judgment {
 
 export interface JudgmentOptions extends AcceptOptions {
   encoding?: string;
+  column?: string;
   /** The set's queries. A query of the file that differs from one only in spelling is given as that one. */
   queries?: string[];
 }
@@ -32,7 +33,15 @@ const COLUMNS: Columns<'query' | 'id' | 'decision' | 'label'> = {
 export async function readJudgments(path: string, options: JudgmentOptions = {}): Promise<Judgment[]> {
   const { encoding, queries } = options;
   const table = withItemId(
-    await readTable(path, { columns: COLUMNS, encoding, encodingSetting: '`encoding`' }),
+    await readTable(path, {
+      columns: {
+        ...COLUMNS,
+        decision: { ...COLUMNS.decision, chosen: options.column },
+        label: options.column ? { optional: true, exclusive: false } : COLUMNS.label,
+      },
+      encoding,
+      encodingSetting: '`encoding`',
+    }),
     'Remove one of them.',
   );
   table.at.label = table.at.decision ?? table.at.label;

@@ -30,10 +30,6 @@ export function createKeywordModel(): Model {
   const scored: Scored = new Map();
   return {
     call: async (request) => answerByKeywords(request as SelectRequest, scored),
-    whyUnsupported: async (request) =>
-      (request as Partial<SelectRequest>).input?.candidates?.length
-        ? undefined
-        : 'builtin:keywords only picks among candidates, so it cannot take an answer case.',
   };
 }
 

@@ -3,25 +3,19 @@ import { InputError } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
 import { digest } from '../../text/digest.ts';
 import { count, examples } from '../../text/phrases.ts';
-import { isSelect, type Selection } from './case.ts';
+import type { Recording, RecordingOptions } from '../common/recording.ts';
+import { isSelect } from './case.ts';
 import { type JudgmentOptions, readJudgments } from './judgments.ts';
 
-/** One file of recorded decisions: one repeat. */
-export interface Recording {
-  digest: string;
-  /** Fails unless the file decides every labelled item of these cases. */
-  check(cases: Case[]): void;
-  decide(testCase: Case): Selection;
-}
-
-interface RecordingOptions extends Omit<JudgmentOptions, 'queries'> {
-  /** All the cases of the set. */
-  cases: Case[];
-  variant: string;
-  missing?: 'reject';
-}
-
-export async function readRecording(path: string, options: RecordingOptions): Promise<Recording> {
+/** A file of decisions is one repeat. */
+export async function readRecordings(
+  path: string,
+  options: RecordingOptions & JudgmentOptions & { missing?: 'reject' },
+): Promise<Recording[]> {
+  if (options.pick !== undefined)
+    throw new InputError('a file of decisions on products holds one variant. Choose a rater with "column".', {
+      file: shownPath(path),
+    });
   const { variant, cases: all } = options;
   const judgments = await readJudgments(path, { ...options, queries: all.map(({ query }) => query) });
   const byQuery = new Map<string, Map<string, Label | undefined>>();
@@ -52,24 +46,28 @@ export async function readRecording(path: string, options: RecordingOptions): Pr
       { file: shownPath(path) },
     );
   }
-  return {
-    digest: digest(judgments.map(({ query, id, label }) => [query, id, label])),
-    check(cases) {
-      const lacking = cases.flatMap((testCase) =>
-        decided(testCase).flatMap(({ id, label, decision }) =>
-          label && !decision ? `${testCase.query} / ${id}` : [],
+  return [
+    {
+      digest: digest(judgments.map(({ query, id, label }) => [query, id, label])),
+      check(cases) {
+        const lacking = cases.flatMap((testCase) =>
+          decided(testCase).flatMap(({ id, label, decision }) =>
+            label && !decision ? `${testCase.query} / ${id}` : [],
+          ),
+        );
+        if (lacking.length === 0 || options.missing === 'reject') return;
+        throw new InputError(
+          `no decision for ${count(lacking.length, 'labelled pair')}: ${examples(lacking)}. ` +
+            `If the file lists only what was accepted, give "${variant}" the setting "missing: reject".`,
+          { file: shownPath(path) },
+        );
+      },
+      decide: (testCase) => ({
+        kind: 'select',
+        accept: decided(testCase).flatMap(({ decision }, position) =>
+          decision === 'accept' ? position : [],
         ),
-      );
-      if (lacking.length === 0 || options.missing === 'reject') return;
-      throw new InputError(
-        `no decision for ${count(lacking.length, 'labelled pair')}: ${examples(lacking)}. ` +
-          `If the file lists only what was accepted, give "${variant}" the setting "missing: reject".`,
-        { file: shownPath(path) },
-      );
+      }),
     },
-    decide: (testCase) => ({
-      kind: 'select',
-      accept: decided(testCase).flatMap(({ decision }, position) => (decision === 'accept' ? position : [])),
-    }),
-  };
+  ];
 }

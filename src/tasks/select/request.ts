@@ -1,6 +1,8 @@
+import type { Fields } from '../../cases/case.ts';
 import { invalid, type Unusable } from '../../engine/score.ts';
 import type { CaseInput, JsonObject } from '../../models/model.ts';
 import { seededRandom, shuffled } from '../../stats/random.ts';
+import { parseJson } from '../../text/parse-json.ts';
 import { clip } from '../../text/phrases.ts';
 import { jsonIn, lastListIn } from '../../text/reply-text.ts';
 import type { Part, PartContext } from '../common/task.ts';
@@ -13,7 +15,7 @@ export interface ShownItem {
   id: string;
   name: string;
   price?: number;
-  [field: string]: string | number | boolean | undefined;
+  [field: string]: Fields[string] | undefined;
 }
 
 export interface SelectInput extends CaseInput {
@@ -74,8 +76,9 @@ function show({ id, name, price, fields }: Item, n: number, asText: (text: strin
 
 /** Reads a reply that names items by their numbers in the prompt. */
 export function readNumbers(text: string, { positions }: SelectPart): Selection | Unusable {
-  const whole = jsonIn(text);
-  const list = listIn(whole === undefined ? lastListIn(text, 'accept') : whole);
+  const list = listIn(
+    parseJson(text) ?? (/["']accept["']/.test(text) ? lastListIn(text, 'accept') : jsonIn(text)),
+  );
   if (!list) return invalid('the reply holds no {"accept": [...]}');
   return choose(list, (n) =>
     typeof n === 'number' || (typeof n === 'string' && /^\d+$/.test(n))
