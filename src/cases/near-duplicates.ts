@@ -1,3 +1,4 @@
+import { tally } from '../stats/descriptive.ts';
 import { singulars, turkishBases, withoutAccents } from '../text/stem.ts';
 import { termKey, wordsOf } from '../text/term.ts';
 import { type Case, contextKey } from './case.ts';
@@ -20,9 +21,21 @@ export function nearDuplicates<T>(items: readonly T[], termOf: (item: T) => stri
         word,
     );
 
+  // Only terms that are the same around a long word can differ by a typo in it.
+  const around = (plain: string[], at: number) => joined(plain.with(at, '*'));
+  const plains = words.map((own) => own.map(withoutAccents));
+  const frames = new Map(tally(plains.flatMap((plain) => mayHaveTypo(plain).map((at) => around(plain, at)))));
   return linked(items, (_, index) => {
-    const own = words[index] ?? [];
-    return own.length === 0 ? [termKey(terms[index] ?? '')] : spellings(own, base);
+    const [own = [], plain = []] = [words[index], plains[index]];
+    if (own.length === 0) return [termKey(terms[index] ?? '')];
+    const typos = mayHaveTypo(plain)
+      .filter((at) => frames.get(around(plain, at)) !== 1)
+      .flatMap((at) => withLetterDropped(plain, at));
+    const sorted = own
+      .map(base)
+      .filter((word) => !isNumber(word))
+      .sort();
+    return [joined(plain), joined([...sorted, ...plain.filter(isNumber)]), ...typos];
   });
 }
 
@@ -55,22 +68,28 @@ export function linked<T>(items: readonly T[], keysOf: (item: T, index: number) 
   return [...clusters.values()].filter((cluster) => cluster.length > 1);
 }
 
-/** Two terms are near when they share one of these, which spares comparing every pair. */
-function spellings(words: string[], base: (word: string) => string): string[] {
-  const plain = words.map(withoutAccents);
-  // Numbers keep their order and their bounds: "1 23" is neither "12 3" nor "23 1".
-  const join = (parts: string[]) => parts.join(' ').replace(/(?<!\d) | (?!\d)/g, '');
-  const isNumber = (word: string) => /^\d/.test(word);
-  const sorted = words.map(base).filter((word) => !isNumber(word));
-  const keys = [join(plain), join([...sorted.sort(), ...plain.filter(isNumber)])];
-  if (join(plain).length > TYPO_TERM_LENGTH) return keys;
-  for (const [index, word] of plain.entries()) {
-    if (word.length < TYPO_FROM || /\d/.test(word)) continue;
-    for (let at = 1; at < word.length; at++) {
-      keys.push(join(plain.with(index, word.slice(0, at) + word.slice(at + 1))));
-    }
-  }
-  return keys;
+const isNumber = (word: string) => /^\d/.test(word);
+
+/** Numbers keep their order and their bounds: "1 23" is neither "12 3" nor "23 1". */
+function joined(words: string[]): string {
+  return words
+    .map((word, at) => (at > 0 && isNumber(word) && /\d$/.test(words[at - 1] as string) ? ` ${word}` : word))
+    .join('');
+}
+
+/** The places of the long words, and of those that a long one becomes by losing a letter. */
+function mayHaveTypo(words: string[]): number[] {
+  if (words.join('').length > TYPO_TERM_LENGTH) return [];
+  return words.flatMap((word, at) => (word.length >= TYPO_FROM - 1 && !/\d/.test(word) ? at : []));
+}
+
+/** Two terms are near when they share one of these spellings, which spares comparing every pair. */
+function withLetterDropped(words: string[], index: number): string[] {
+  const word = words[index] as string;
+  if (word.length < TYPO_FROM) return [];
+  return Array.from({ length: word.length - 1 }, (_, at) =>
+    joined(words.with(index, word.slice(0, at + 1) + word.slice(at + 2))),
+  );
 }
 
 /** Cases whose inputs are the same or nearly so. Other fields make another input, if the case has an id to show it. */

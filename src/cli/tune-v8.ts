@@ -20,6 +20,9 @@ export function tuneV8(): void {
     setYoungGrowth(sizeOf('new_space') < allowed ? 2 : 1);
   }, CHECK_EVERY_MS).unref();
 
+  // Left alone, the old generation grows to four times what is in use before it is collected.
+  setFlagsFromString('--heap-growing-percent=40');
+
   // The first calls all wait together, so V8 would put every later call's objects in the old generation.
   setImmediate(setFlagsFromString, '--no-allocation-site-pretenuring');
 }

@@ -164,8 +164,9 @@ async function readRepeats(session: Session, order: Order, ungraded: Ungraded[])
   alreadyRead.set(source, read);
   const rows: Repeat[][] = [];
   for (const testCase of order.cases) {
-    const row: Repeat[] = [];
-    for (let index = 0; index < (source.recorded ?? order.repeats); index++) {
+    // Of its final size, since a list that is pushed to keeps room for sixteen more.
+    const row = new Array<Repeat>(source.recorded ?? order.repeats);
+    for (let index = 0; index < row.length; index++) {
       const stored = repeatCalls(session, order, testCase, index).map(session.replies.get) as StoredReply[];
       let repeat = stored[0] && read.get(stored[0]);
       if (!repeat) {
@@ -178,7 +179,7 @@ async function readRepeats(session: Session, order: Order, ungraded: Ungraded[])
         if (stored[0]) read.set(stored[0], repeat);
         ungraded.push({ testCase, repeat });
       }
-      row.push(repeat);
+      row[index] = repeat;
     }
     rows.push(row);
   }

@@ -142,11 +142,12 @@ function createSession(
   const budget = createBudget(givenLimit ?? project.maxCost, confirmCost, warn, costs.assumed);
   const counter = createProgressCounter(costs, options.onProgress);
   const retryLog = createRetryLog(store, errorText);
-  const save = createReplySaver(store, project.storePath, warn);
+  const saver = createReplySaver(store, project.storePath, warn);
 
   const fetcher = createFetcher({
     ...{ store, replies, scheduler, budget, costs, concurrency, givenLimit, batch, signal, errorText, warn },
-    save: (stored, body) => save(retryLog.attach(stored), body),
+    save: (stored, ...rest) => saver.save(retryLog.attach(stored), ...rest),
+    flush: saver.flush,
     noteFailure: retryLog.note,
     retries,
     origin,

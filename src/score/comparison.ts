@@ -68,7 +68,12 @@ export function judgeEvidence(
   const scored = scoreStages(stages, cases);
   const verdict = judge(plan, scored);
   const isGeneral = measured === 'general-rules' || measured === 'as-written';
-  const rates = measures.length === 2 && isGeneral && plan.question !== 'probe' && plan.question !== 'either';
+  const rates =
+    measures.length === 2 &&
+    Object.keys(verdict.changes).length === 2 &&
+    isGeneral &&
+    plan.question !== 'probe' &&
+    plan.question !== 'either';
   for (const { name, better } of measures) if (better === 'higher') turnUpright(verdict, name);
   if (measures.every(({ better }) => better === 'higher'))
     for (const slice of verdict.slices) slice.difference = 0 - slice.difference;

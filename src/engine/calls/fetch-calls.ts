@@ -10,14 +10,14 @@ import type { Costs } from './costs.ts';
 import { isUnreachable, watchOutages } from './outage.ts';
 import type { Replies } from './replies.ts';
 import type { RetryLog } from './retry-log.ts';
-import type { SaveReply } from './save-reply.ts';
+import type { ReplySaver } from './save-reply.ts';
 import type { Scheduler } from './scheduler.ts';
 
 /** What live calls and batches of one command share. */
-export interface FetchContext {
+export interface FetchContext extends ReplySaver {
   store: Store;
   replies: Replies;
-  save: SaveReply;
+
   scheduler: Scheduler;
   budget: Budget;
   costs: Costs;
@@ -61,7 +61,7 @@ export async function fetchCalls(calls: Call[], context: FetchContext): Promise<
   const failures: CallError[] = [];
 
   const fetchOne = (call: Call): Promise<unknown> => {
-    const { modelRef, body, request, series, repeat, stream } = call;
+    const { modelRef, request, series, repeat, stream } = call;
     let charge: ((cost: number) => void) | undefined;
     const pay = (cost: number) => {
       charge?.(cost);
@@ -75,7 +75,11 @@ export async function fetchCalls(calls: Call[], context: FetchContext): Promise<
         charge = await budget.reserve(() => costs.costBound(call), rest);
       },
       after(reply: Reply) {
-        const stored = context.save({ request, series, repeat, at: Date.now(), origin, reply }, body);
+        const stored = context.save(
+          { request, series, repeat, at: Date.now(), origin, reply },
+          call.body,
+          modelRef.builtin,
+        );
         context.replies.add(call, stored);
         left.delete(call);
         outages.answered(modelRef);
@@ -114,6 +118,7 @@ export async function fetchCalls(calls: Call[], context: FetchContext): Promise<
   await Promise.all(Array.from({ length: Math.min(4 * context.concurrency, calls.length) }, work));
   signal?.removeEventListener('abort', interrupt);
 
+  context.flush();
   if (left.size === 0) return;
   const cause: unknown = stopping.signal.aborted ? stopping.signal.reason : failures.at(-1);
   if (cause instanceof InputError) throw new InputError(context.errorText(cause));

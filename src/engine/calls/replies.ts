@@ -35,7 +35,7 @@ export function createReplies(store: Store): Replies {
     const list = bySeries.get(series)?.get(request);
     const same = ({ repeat, reply }: StoredReply) =>
       repeat === stored.repeat && reply.version === stored.reply.version;
-    if (!list?.some(same)) list?.push(stored);
+    if (list && !list.some(same)) bySeries.get(series)?.set(request, list.concat(stored));
     const known = newest.get(modelRef.identity);
     if (stored.reply.version === undefined || (known && timeOf(known) > timeOf(stored))) return;
     if (known && known.reply.version !== stored.reply.version) epoch++;

@@ -17,8 +17,14 @@ import { parseJson } from '../../text/parse-json.ts';
 import type { Store, StoredReply } from '../store/store.ts';
 import { type SentRequest, sentRequest } from './call.ts';
 
-/** Stores a paid reply with its request. If the store cannot take it, it is set aside and this fails. */
-export type SaveReply = (stored: StoredReply, body: ModelRequest) => StoredReply;
+export interface ReplySaver {
+  /** Stores a paid reply with its request. If the store cannot take it, it is set aside and this fails. */
+  save(stored: StoredReply, body: ModelRequest, isFree?: boolean): StoredReply;
+  /** Stores the free replies, which cost nothing to make again and so wait to be written together. */
+  flush(): void;
+}
+
+const FREE_AT_ONCE = 20_000;
 
 interface SetAside {
   stored: StoredReply;
@@ -30,14 +36,16 @@ export function createReplySaver(
   store: Store,
   storePath: string,
   warn: (message: string) => void,
-): SaveReply {
+): ReplySaver {
   const aside = join(tmpdir(), `mihenk-unsaved-${digest(storePath)}.jsonl`);
-  const described = new Set<string>();
+  let lastDescribed: string | undefined;
+  const waiting: SetAside[] = [];
+  // In the order of the index, so that each of its pages is written once.
+  const inOrder = () => waiting.splice(0).sort((a, b) => (a.stored.request < b.stored.request ? -1 : 1));
+  const flush = () => waiting.length > 0 && store.atomically(() => inOrder().map(save));
   const save = ({ stored, sent }: SetAside) => {
-    if (sent && !described.has(stored.request)) {
-      store.requests.put(stored.request, sent);
-      described.add(stored.request);
-    }
+    if (sent && stored.request !== lastDescribed) store.requests.put(stored.request, sent);
+    lastDescribed = stored.request;
     return store.save(stored);
   };
 
@@ -50,10 +58,14 @@ export function createReplySaver(
     rmSync(aside, { force: true });
   }
 
-  return (stored, body) => {
+  const one: ReplySaver['save'] = (stored, body, isFree) => {
     const entry = { stored, sent: sentRequest(body) };
+    if (isFree) {
+      if (waiting.push(entry) >= FREE_AT_ONCE) flush();
+      return stored;
+    }
     try {
-      return save(entry);
+      return store.atomically(() => save(entry));
     } catch (error) {
       try {
         append(aside, `\n${JSON.stringify(entry)}`);
@@ -67,6 +79,7 @@ export function createReplySaver(
       throw new IncompleteError(`${messageOf(error)} It takes in the last replies, which wait in ${aside}.`);
     }
   };
+  return { save: one, flush };
 }
 
 function append(path: string, text: string): void {

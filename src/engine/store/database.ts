@@ -95,6 +95,7 @@ export function selectOne<T>(database: Connection, sql: string, ...values: unkno
 
 /** All of `work` is written, or none of it, and no other command writes meanwhile. */
 export function atomically<T>(database: Connection, work: () => T): T {
+  if (database.inTransaction) return work();
   database.exec('BEGIN IMMEDIATE');
   try {
     const result = work();

@@ -106,7 +106,17 @@ export function openStore(path: string): Store {
     const select = database.prepare(`SELECT body FROM ${table} WHERE id = ?`).raw();
     const putter = (conflict: string) => {
       const write = writer(`INSERT OR ${conflict} INTO ${table} VALUES (?, ?)`);
-      return (id: string, value: unknown) => write(id, deflateRawSync(JSON.stringify(value), { level: 1 }));
+      return (id: string, value: unknown) => {
+        const text = JSON.stringify(value);
+        // Setting up the full tables takes longer than packing a short text.
+        return write(
+          id,
+          deflateRawSync(
+            text,
+            text.length < 2048 ? { level: 1, windowBits: 11, memLevel: 4, chunkSize: 2048 } : { level: 1 },
+          ),
+        );
+      };
     };
     return {
       get(id) {

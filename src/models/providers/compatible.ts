@@ -2,8 +2,9 @@ import { OpenAICompatibleChatLanguageModel } from '@ai-sdk/openai-compatible';
 import { valueAt } from '../../text/dotted-path.ts';
 import { parseJson } from '../../text/parse-json.ts';
 import { type Adapter, type Post, responseOf } from '../adapter.ts';
-import { askLanguageModel, EMPTY_COMPLETION, providerFetch } from '../ai-sdk.ts';
+import { askLanguageModel, EMPTY_COMPLETION, editingBody, providerFetch } from '../ai-sdk.ts';
 import { type Endpoint, urlUnder } from '../endpoint.ts';
+import { Rejection } from '../rejection.ts';
 
 /** Any server that speaks Chat Completions. Options go into the body under their own names. */
 export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
@@ -15,7 +16,7 @@ export function createAdapter({ name, baseUrl }: Endpoint): Adapter {
         provider: 'compatible',
         url: () => url,
         headers: () => ({}),
-        fetch: providerFetch(withArguments(post)),
+        fetch: providerFetch(withArguments(withOlderSchemaForm(post))),
         includeUsage: true,
         supportsStructuredOutputs: true,
       });
@@ -41,5 +42,23 @@ function withArguments(post: Post): Post {
     if (!Array.isArray(calls)) return responseOf(text);
     for (const call of calls) call.function = { arguments: '{}', ...call.function };
     return responseOf(JSON.stringify(body));
+  };
+}
+
+/** llama-cpp-python takes a schema only beside `json_object`, and says so. */
+function withOlderSchemaForm(post: Post): Post {
+  const older = editingBody(post, (body) => {
+    const schema = valueAt(body, 'response_format.json_schema.schema');
+    if (schema) body.response_format = { type: 'json_object', schema };
+  });
+  let send = post;
+  return (url, request) => {
+    const first = send;
+    return first(url, request).catch((error: unknown) => {
+      if (first === older || !(error instanceof Rejection) || !/'text' or 'json_object'/.test(error.body))
+        throw error;
+      send = older;
+      return older(url, request);
+    });
   };
 }

@@ -5,6 +5,7 @@ import { tally } from '../../stats/descriptive.ts';
 import { valueAt } from '../../text/dotted-path.ts';
 import { jsonIn } from '../../text/reply-text.ts';
 import type { Measure } from '../../verdict/measure.ts';
+import { remembered } from '../../verdict/remembered.ts';
 import { ERROR_MEASURES, errorFor, type Subject } from '../common/assertions.ts';
 import { contradicted, inCase } from '../common/finding.ts';
 import type { AddTrait, Part, PartContext, Task } from '../common/task.ts';
@@ -31,8 +32,8 @@ export const answerTask: Task<AnswerCase, Answer, AnswerPart, ClassTotals> = {
   schema: answerSchema,
   measures: ERROR_MEASURES,
   worded,
-  maxima: (testCase) => tallied(assertionsIn(testCase), () => 1).values,
-  partMaxima: (testCase) => tallied(assertionsIn(testCase), () => 1).parts,
+  maxima: (testCase) => scoresOn(assertionsIn(testCase)).worst.values,
+  partMaxima: (testCase) => scoresOn(assertionsIn(testCase)).worst.parts,
   score,
   accepts: (testCase, answer) =>
     results(testCase, answer).map((held) => (held === undefined ? held : Number(held) >= 0.5)),
@@ -74,16 +75,33 @@ function results(testCase: AnswerCase, answer: Answer): ReturnType<Assertion['ho
 
 /** A score from 0 to 1 counts as that part of an error. */
 function score(testCase: AnswerCase, answer: Answer): Score {
+  const assertions = assertionsIn(testCase);
+  const known =
+    answer.grades || answer.calls || answer.text.length > SHORT_ANSWER
+      ? undefined
+      : scoresOn(assertions).byText;
+  let scored = known?.get(answer.text);
+  if (scored) return scored;
   const held = results(testCase, answer);
-  return tallied(assertionsIn(testCase), ({ label }, position) => {
+  scored = tallied(assertions, ({ label }, position) => {
     const result = held[position];
     return result === undefined ? 1 : label === 'accept' ? 1 - Number(result) : Number(result);
   });
+  known?.set(answer.text, scored);
+  return scored;
 }
+
+const SHORT_ANSWER = 100;
+
+/** Cases of one class share their assertions, and get the same few answers. */
+const scoresOn = remembered((assertions: readonly Assertion[]) => ({
+  worst: tallied(assertions, () => 1),
+  byText: new Map<string, Score>(),
+}));
 
 /** The errors in all, and in each field or tool. */
 function tallied(
-  assertions: Assertion[],
+  assertions: readonly Assertion[],
   errorIn: (assertion: Assertion, position: number) => number,
 ): Score {
   const [values, wrong] = [{ falseAccepts: 0, misses: 0 }, [] as number[]];
