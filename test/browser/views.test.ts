@@ -159,6 +159,23 @@ test('a lone variant is compared with its last commit', async () => {
   await page.getByText('Free', { exact: true }).waitFor();
 });
 
+test('a cell of the confusion matrix leads to its cases, and the audit gives one another class', async () => {
+  const project = await example('tickets');
+  await project.json('compare', 'baseline', 'described');
+  const page = await open((await startWorkbench(project)).url);
+  await page.getByRole('button', { name: 'billing, taken for account: 4' }).click();
+  await soon(() => page.locator('.case-name .small').allInnerTexts()).toEqual(
+    Array(4).fill('billing, taken for account by both'),
+  );
+  expect(await accessibilityProblems(page)).toEqual([]);
+  const before = project.read('golden.json');
+  await page.getByRole('link', { name: 'Audit', exact: true }).click();
+  await page.getByRole('button', { name: 'Label it account' }).first().click();
+  await soon(() => project.read('golden.json')).not.toBe(before);
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await soon(() => project.read('golden.json')).toBe(before);
+});
+
 test('a sweep of a priced, streaming server shows its money and time', async () => {
   const { stream } = WIRE_FORMATS.compatible;
   const address = await listen((request, response) => {
