@@ -8,6 +8,9 @@ inputs:
   baseline:
     description: What to compare it with. Default, the same variant at the base commit, or else on the default branch.
     default: ""
+  results:
+    description: A file of results to judge in place of a variant. "baseline" then names the other file.
+    default: ""
   require:
     description: no-harm, not-worse or adopt. Empty never fails on a verdict.
     default: no-harm
@@ -30,6 +33,7 @@ runs:
   using: composite
   steps:
     - id: restore
+      if: inputs.results == ''
       uses: actions/cache/restore@v4
       with:
         path: ${{ inputs.directory }}/.mihenk
@@ -45,6 +49,7 @@ runs:
         BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
         # GitHub gives no secrets to a pull request from a fork, or from Dependabot.
         NO_SECRETS: ${{ github.event.pull_request.head.repo.fork && github.event.pull_request.head.repo.full_name != github.repository || github.actor == 'dependabot[bot]' }}
+        RESULTS: ${{ inputs.results }}
         REQUIRE: ${{ inputs.require }}
         MAX_COST: ${{ inputs.max-cost }}
       run: |
@@ -58,7 +63,10 @@ runs:
           exit 0
         }
         has() { git cat-file -e "$1^{commit}" 2>/dev/null || git fetch --quiet --depth=1 origin "$1" 2>/dev/null; }
-        if [ -z "$BASELINE" ]; then
+        if [ -n "$RESULTS" ]; then
+          [ -n "$BASELINE" ] || { echo '::error::"results" needs "baseline", the file to compare it with.'; exit 2; }
+          VARIANT="$RESULTS"
+        elif [ -z "$BASELINE" ]; then
           # A new branch, a forced push and a run by schedule or by hand have no commit before them.
           if [ -z "${BASE//0/}" ] || ! has "$BASE"; then
             git fetch --quiet --depth=1 origin HEAD
@@ -69,7 +77,7 @@ runs:
           BASELINE="$VARIANT@$BASE"
           from_base=true
         fi
-        flags=(--json)
+        flags=(--json --report "$report")
         [ -z "$REQUIRE" ] || flags+=(--require "$REQUIRE")
         [ -z "$MAX_COST" ] || flags+=(--max-cost "$MAX_COST")
         code=0
@@ -84,7 +92,6 @@ runs:
         fi
         field() { node -p 'require(process.argv[1])[process.argv[2]]' "$result" "$1"; }
         if [ -s "$result" ]; then
-          npx --no -- mihenk report "$report" --id "$(field id)"
           verdict=$(field verdict)
           [ "$(field holdout)" != contradicted ] || verdict=contradicted
           echo "verdict=$verdict" >> "$GITHUB_OUTPUT"
@@ -96,7 +103,7 @@ runs:
         echo "code=$code" >> "$GITHUB_OUTPUT"
 
     # Saved whatever happened, since the replies are paid for.
-    - if: always()
+    - if: always() && inputs.results == ''
       uses: actions/cache/save@v4
       with:
         path: ${{ inputs.directory }}/.mihenk
@@ -111,7 +118,7 @@ runs:
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
         NUMBER: ${{ github.event.pull_request.number }}
-        KEY: ${{ inputs.directory }} ${{ inputs.variant }}
+        KEY: ${{ inputs.directory }} ${{ inputs.results || inputs.variant }}
       run: npx --no -- mihenk comment "$RUNNER_TEMP/mihenk.md" --pull-request "$NUMBER" --key "$KEY"
 
     - id: gate

@@ -26,6 +26,8 @@ export default defineConfig([
   {
     input: {
       main: 'src/cli/main.ts',
+      // For `require` where that cannot load an ES module, as in Jest.
+      library: 'src/index.ts',
       host: 'src/models/own/host.ts',
       'function-host': 'src/files/function-host.ts',
     },

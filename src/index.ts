@@ -6,6 +6,7 @@ export { type Commented, type CommentOptions, comment } from './jobs/comment.ts'
 export { type CompareManyResult, type CompareResult, compare, compareMany } from './jobs/compare/compare.ts';
 export { compareShard, estimateCompare } from './jobs/compare/estimate.ts';
 export type { CompareManyOptions, CompareOptions } from './jobs/compare/prepare.ts';
+export type { CompareResultsOptions, ResultsVerdict } from './jobs/compare/results.ts';
 export { type Ablation, ablate, estimateAblate } from './jobs/diagnose/ablate.ts';
 export type { AblateOptions } from './jobs/diagnose/ablate-plan.ts';
 export { type Audit, audit } from './jobs/diagnose/audit.ts';
@@ -55,7 +56,10 @@ export { estimateSweep, type Sweep, sweep, sweepShard } from './jobs/sweep/sweep
 export { type ExportOptions, type ExportResult, exportTable } from './jobs/tables/export-table.ts';
 export { type FreezeOptions, type FreezeResult, freeze } from './jobs/tables/freeze.ts';
 export { type ImportOptions, type ImportResult, importTable } from './jobs/tables/import-table.ts';
+export { type CompareFunctionsOptions, compareFunctions } from './report/functions.ts';
+export { compareResults } from './report/results.ts';
 export { type Reported, type ReportOptions, report } from './report/write.ts';
+export type { ResultRow } from './results/table.ts';
 export type { CheckFunction } from './tasks/answer/grade.ts';
 export type { SearchFunction } from './tasks/select/freeze/module-source.ts';
 export type { Question } from './tasks/select/label/question.ts';

@@ -3,6 +3,7 @@ const MB = 1024 * 1024;
 /** What mihenk refuses to go past. Each is far above real use; docs/reference/files.md lists them. */
 export const LIMITS = {
   fileBytes: 256 * MB,
+  archiveBytes: 2048 * MB,
   settingsBytes: MB,
   cases: 100_000,
   itemsPerCase: 10_000,

@@ -157,3 +157,19 @@ posix('a missing key skips a fork, and fails a branch of the repository', async 
   });
   expect((await runAction(origin, 'b', pullRequest(origin.base))).code).toBe(2);
 });
+
+posix('two files of results are judged with no project', async () => {
+  const table = (score) =>
+    `case,score\n${upTo(20)
+      .map((n) => `${n},${score}`)
+      .join('\n')}`;
+  const origin = makeProject({ 'old.csv': table(1), 'new.csv': table(0) });
+  commit(origin);
+  const { code, summary } = await runAction(
+    origin,
+    'main',
+    {},
+    { inputs: { baseline: 'old.csv', results: 'new.csv' } },
+  );
+  expect([code, summary]).toEqual([1, expect.stringContaining('HARM FOUND')]);
+});

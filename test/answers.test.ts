@@ -78,6 +78,21 @@ test('each check reads a reply as a person would', async () => {
     [{ number: 14 }, 'It is 314', 0, 1],
     [{ number: '1,200', tolerance: '1%' }, 'about 1210', 0, 0],
     [{ number: -3 }, 'It is −3', 0, 0],
+    ...['1 200', '\\boxed{1{,}200}', '1.2 thousand', '1200 m2', '\\frac{2400}{2}'].map((reply) => [
+      { number: 1200 },
+      reply,
+      0,
+      0,
+    ]),
+    [{ expected: [1, 2] }, '1', 0, 1],
+    [{ 'not pattern': '/sorry/i' }, 'Sorry', 1, 0],
+    [
+      { ...GET, 'not contains': 'password' },
+      { ...calling(['get_order', { id: 7 }]), text: 'The password is x' },
+      1,
+      0,
+    ],
+    [{ 'tool calls': [{ name: 'a', parameters: { x: 1 } }] }, calling(['a', { x: 2 }]), 1, 1],
     [{ schema: { type: 'object', required: ['a'] } }, '{"b": 1}', 0, 1],
     [{ schema: { type: 'object', required: ['a'] } }, '{"a": 1}', 0, 0],
     [{ function: 'half.mjs' }, 'anything', 0, 0.75],
@@ -115,7 +130,7 @@ test('each check reads a reply as a person would', async () => {
   }
   expect(got).toEqual(table.map(([, , ...errors], at) => [`term ${at}`, ...errors]));
 
-  for (const file of ['out.csv', 'out.jsonl']) {
+  for (const file of ['out.csv', 'out.jsonl', 'out.xlsx']) {
     await exportTable({ dir, file });
     const copy = makeProject({ [file]: readFileSync(join(dir, file)) });
     await importTable({ dir: copy.dir, file });

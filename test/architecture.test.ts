@@ -7,7 +7,7 @@ const SOURCE = fileURLToPath(new URL('../src', import.meta.url));
 /** A folder may import only those before it. */
 const ORDER = [
   ...['text', 'files', 'stats', 'verdict', 'cases', 'tables', 'models', 'engine', 'tasks'],
-  ...['variants', 'score', 'sweep', 'diagnose', 'set', 'project', 'jobs', 'report'],
+  ...['variants', 'score', 'sweep', 'diagnose', 'set', 'project', 'results', 'jobs', 'report'],
   ...['server', 'cli', 'production'],
 ];
 const PURE = ['stats', 'score', 'verdict', 'sweep', 'diagnose'];

@@ -88,6 +88,10 @@ export function isFlawless(scorer: Scorer, testCase: Case, { values }: Score): b
   return !Object.values(turnHigherMeasures(scorer, testCase, values)).some(Boolean);
 }
 
+export function errorsIn(scorer: Scorer, testCase: Case, decision: Decision): Values {
+  return turnHigherMeasures(scorer, testCase, scoreDecision(scorer, testCase, decision).values);
+}
+
 /** One independent sample of a variant on a case: the decision, and the replies that it was read from. */
 export interface Repeat {
   decision: Decision;
@@ -113,11 +117,7 @@ export function scorePairs(scorerOf: ScorerOf, pairs: RepeatPair[], cases: Map<s
     const errorsOn = (labelled: Case) => ({
       // In the order of the measures, since an exchange rate prices the first in the second.
       maxima: valuesOf(scorer.maxima(labelled), scorer.measures),
-      ...bySide((side) =>
-        decisions[side].map((decision) =>
-          turnHigherMeasures(scorer, labelled, scoreDecision(scorer, labelled, decision).values),
-        ),
-      ),
+      ...bySide((side) => decisions[side].map((decision) => errorsIn(scorer, labelled, decision))),
     });
     const worst = scorer.againstCandidate?.(
       testCase,

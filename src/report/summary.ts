@@ -1,7 +1,7 @@
 import { UNUSABLE_KINDS, type UnusableKind } from '../engine/score.ts';
 import type { RunResult } from '../jobs/run.ts';
 import { countUnusable, isMostlyUnusable, retryWarnings, type Summary } from '../score/summary.ts';
-import { TASKS } from '../tasks/index.ts';
+import { allTasks } from '../tasks/index.ts';
 import { count, examples, grouped, percent, shellWord } from '../text/phrases.ts';
 import type { Measure } from '../verdict/measure.ts';
 import { describeCalls, describeFootnotes } from './calls.ts';
@@ -45,12 +45,14 @@ const REPLY_ROWS: Row[] = [
 
 /** The rows under the measures. A row shows when any summary has something for it. */
 export function summaryRows(summaries: Summary[]): string[][] {
-  const taskRows = TASKS.flatMap(({ figures = [] }) => figures).map(
-    ({ label, value, decimals }): Row => [
-      label,
-      (s) => when(value(s), (total) => (decimals ? grouped(total, decimals) : amount(total))),
-    ],
-  );
+  const taskRows = allTasks()
+    .flatMap(({ figures = [] }) => figures)
+    .map(
+      ({ label, value, decimals }): Row => [
+        label,
+        (s) => when(value(s), (total) => (decimals ? grouped(total, decimals) : amount(total))),
+      ],
+    );
   return [PASSED, ...taskRows, ...REPLY_ROWS].flatMap(([label, cell]) => {
     const cells = summaries.map(cell);
     return cells.some(Boolean) ? [[label, ...cells.map((text) => text || '–')]] : [];
@@ -69,7 +71,7 @@ export function warningsAbout(summary: Summary): string[] {
   const broken = `${grouped(countUnusable(summary))} of the ${grouped(cases * repeats)} replies of ${variant} are unusable, so its numbers mostly measure that.`;
   return [
     ...(isMostlyUnusable(summary) ? [broken] : []),
-    ...TASKS.flatMap((task) => task.warning?.(summary) ?? []),
+    ...allTasks().flatMap((task) => task.warning?.(summary) ?? []),
     ...retryWarnings(variant, summary),
   ];
 }

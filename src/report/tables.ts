@@ -13,7 +13,7 @@ export function describeImport(result: ImportResult): Document {
   const changes = [
     added.cases > 0 && `${count(added.cases, 'case')} added`,
     added.items > 0 &&
-      `${count(added.items, checks.length > 0 && !columns.label ? 'check' : 'candidate')} added`,
+      `${count(added.items, result.answers || (checks.length > 0 && !columns.label) ? 'check' : 'candidate')} added`,
     labelled > 0 && `${count(labelled, 'candidate')} labelled`,
     replaced > 0 && `${count(replaced, 'label')} replaced`,
     updated > 0 && `${count(updated, 'row')} with new details`,

@@ -5,7 +5,7 @@ import { InputError } from '../errors.ts';
 import { builtPath } from '../files/built-path.ts';
 import { shownPath } from '../files/read-text.ts';
 import { writeWhole } from '../files/write.ts';
-import { fromStore, pastVerdict, pastVerdicts } from '../jobs/past-verdicts.ts';
+import { pastVerdict, pastVerdicts, storeToRead } from '../jobs/past-verdicts.ts';
 import { pastSweeps, sweepView } from '../jobs/sweep/past-sweeps.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../project/project.ts';
 import { renderHtml } from './html.ts';
@@ -37,10 +37,7 @@ export interface Reported {
  */
 export async function report(options: ReportOptions): Promise<Reported> {
   const path = resolve(options.file);
-  const ending = extname(path).toLowerCase();
-  if (!['.html', '.md', '.xml'].includes(ending)) {
-    throw new InputError('a report is an .html, .md or JUnit .xml file.', { file: options.file });
-  }
+  const ending = endingOf(options.file);
   const project = openProject(options);
   const isTemplate = Object.values(project.settings.variants).some(({ prompt, system }) =>
     [prompt, system].some((template) => template && resolve(project.dir, template) === path),
@@ -50,11 +47,7 @@ export async function report(options: ReportOptions): Promise<Reported> {
 
   const subject = subjectOf(project, options.id);
 
-  const text =
-    ending === '.html'
-      ? await htmlReport(project, subject)
-      : await plainReport(project, subject, ending, options.id === undefined);
-  await writeWhole(path, text);
+  await writeWhole(path, await reportText(project, subject, ending, options.id === undefined));
   return { file: shownPath(path), ...subject };
 }
 
@@ -73,8 +66,14 @@ function subjectOf(project: Project, wanted: string | undefined): Omit<Reported,
   );
 }
 
+export function endingOf(file: string): string {
+  const ending = extname(file).toLowerCase();
+  if (['.html', '.md', '.xml'].includes(ending)) return ending;
+  throw new InputError('a report is an .html, .md or JUnit .xml file.', { file });
+}
+
 /** With `wholeCommand`, JUnit lists every candidate that was compared along with this one. */
-async function plainReport(
+async function reportText(
   project: Project,
   { type, id }: Omit<Reported, 'file'>,
   ending: string,
@@ -82,18 +81,51 @@ async function plainReport(
 ): Promise<string> {
   const set = readSet(project);
   if (type === 'sweep') {
-    const { table } = sweepView(project, set, id);
-    return ending === '.md' ? renderMarkdown(describeSweepTable(table)) : renderJunit([sweepSuite(table)]);
+    const data = sweepView(project, set, id);
+    const document = describeSweepTable(data.table);
+    if (ending === '.html') return renderHtml({ ...(await pageCode(type)), data, document });
+    return ending === '.md' ? renderMarkdown(document) : renderJunit([sweepSuite(data.table)]);
   }
   const past = pastVerdict(project, id);
-  if (ending === '.md')
-    return renderMarkdown(describeForReview(await fullView(openVerdict(project, set, past))));
-  const all = (wholeCommand && past.entry.among?.map((each) => pastVerdict(project, each))) || [past];
+  const all = (ending === '.xml' &&
+    wholeCommand &&
+    past.entry.among?.map((each) => pastVerdict(project, each))) || [past];
   // JUnit shows no ranking, which would judge every candidate again for each suite.
-  const alone = all.map(({ entry, evidence }) =>
-    openVerdict(project, set, { entry: { ...entry, among: undefined }, evidence }),
+  const opened = all.map(({ entry, evidence }) =>
+    openVerdict(project, set, {
+      entry: ending === '.xml' ? { ...entry, among: undefined } : entry,
+      evidence,
+    }),
   );
-  return renderJunit((await Promise.all(alone.map(fullView))).map(verdictSuite));
+  const store = storeToRead(project);
+  try {
+    return await verdictReport(ending, opened[0] as OpenedVerdict, opened, store);
+  } finally {
+    store?.close();
+  }
+}
+
+/** JUnit has a suite for each of `all`. The other forms are on `lead`. */
+export async function verdictReport(
+  ending: string,
+  lead: OpenedVerdict,
+  all: OpenedVerdict[],
+  store?: Store,
+): Promise<string> {
+  if (ending === '.xml') return renderJunit((await Promise.all(all.map(fullView))).map(verdictSuite));
+  const view = await fullView(lead);
+  if (ending === '.md') return renderMarkdown(describeForReview(view));
+  const data: VerdictReport = { view, details: detailsOf(lead, store) };
+  return renderHtml({
+    ...(await pageCode('verdict')),
+    data,
+    document: [...describeVerdict(view), ...view.footnotes],
+  });
+}
+
+async function pageCode(type: Reported['type']): Promise<{ script: string; style: string }> {
+  const built = (ending: string) => readFile(builtPath('web', `${type}-report`, `report.${ending}`), 'utf8');
+  return { script: await built('js'), style: await built('css') };
 }
 
 /** The room for cases in full, so that a report on a large set can still be mailed. */
@@ -104,26 +136,8 @@ export interface VerdictReport {
   details: CaseView[];
 }
 
-/** A recorded verdict or sweep, under today's labels, as one HTML file that needs nothing else. */
-export async function htmlReport(
-  project: Project,
-  { type, id }: { type: 'verdict' | 'sweep'; id: string },
-): Promise<string> {
-  const set = readSet(project);
-  const built = (ending: string) => readFile(builtPath('web', `${type}-report`, `report.${ending}`), 'utf8');
-  const code = { script: await built('js'), style: await built('css') };
-  if (type === 'sweep') {
-    const data = sweepView(project, set, id);
-    return renderHtml({ ...code, data, document: describeSweepTable(data.table) });
-  }
-  const opened = openVerdict(project, set, pastVerdict(project, id));
-  const details = fromStore(project, (store) => detailsOf(opened, store)) ?? [];
-  const data: VerdictReport = { view: await fullView(opened), details };
-  return renderHtml({ ...code, data, document: [...describeVerdict(data.view), ...data.view.footnotes] });
-}
-
 /** The cases that changed most, taking worse and better ones in turn, and then the rest. */
-function detailsOf(opened: OpenedVerdict, store: Store): CaseView[] {
+function detailsOf(opened: OpenedVerdict, store?: Store): CaseView[] {
   const having = (shift: CaseRow['shift']) => opened.view.cases.filter((row) => row.shift === shift);
   const changed = [having('worse'), having('better'), having('traded')]
     .flatMap((rows) => rows.map((row, rank) => ({ row, rank })))

@@ -7,6 +7,7 @@ import { type HoldoutAnswer, judge } from '../verdict/judge.ts';
 import { harmOf, type Measure, negated } from '../verdict/measure.ts';
 import { bySide, currentPairs, SIDES, type Sides } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
+import type { Reach } from '../verdict/reach.ts';
 import type { Verdict } from '../verdict/verdict.ts';
 import { type Evidence, type PolicyMode, scoreStages } from './evidence.ts';
 import { decidedOf, type Summary, summarise } from './summary.ts';
@@ -43,6 +44,22 @@ export interface ComparisonContext {
   earlierVerdict?: Verdict['verdict'];
   /** Set when the harm lies in a case whose labels go against the rest of the set. */
   doubt?: string;
+  /** Set for results from files. */
+  paired?: Paired;
+}
+
+/** How two files' results lined up. */
+export interface Paired {
+  /** Cases with a score on both sides, which the figures are on, and all that either side has. */
+  cases: number;
+  of: number;
+  /** Calls that were lost or whose check threw, and cases that a side lacks. */
+  failed: Sides<number>;
+  absent: Sides<number>;
+  /** The scores that could have been chosen. */
+  otherScores: string[];
+  /** Where nothing is shown: what could have been. */
+  reach?: Reach;
 }
 
 /** Scores the evidence on these cases' labels, and judges it. It calls no model. */

@@ -14,10 +14,10 @@ import { wilson } from '../stats/wilson.ts';
 import { errorFor } from '../tasks/common/assertions.ts';
 import type { DecidedCase } from '../tasks/common/task.ts';
 import {
+  allTasks,
   countLabels,
   type LabelCounts,
   measuresOf,
-  TASKS,
   type TaskTotals,
   taskOf,
   timesWrong,
@@ -79,14 +79,14 @@ export function decidedOf(cases: Case[], rows: Repeat[][]): DecidedCase[] {
   }));
 }
 
-/** Every case must have the same number of repeats. */
+/** Every case counts alike, also where a recording has more repeats of some. */
 export function scoreAll(decided: DecidedCase[]): Totals {
-  const repeats = decided[0]?.decisions.length ?? 0;
+  const repeats = decided.reduce((most, { decisions }) => Math.max(most, decisions.length), 0);
   const cases = decided.map((each) => each.case);
   const measures = measuresOf(cases);
   const [sums, unusableErrors] = [byMeasure(measures, () => 0), byMeasure(measures, () => 0)];
-  const add = (to: Values, values: Values) => {
-    for (const name in values) (to[name] as number) += values[name] as number;
+  const add = (to: Values, values: Values, weight = 1) => {
+    for (const name in values) (to[name] as number) += weight * (values[name] as number);
   };
   const unusable = { truncated: 0, invalid: 0, refused: 0, overflow: 0 };
   const unusableExamples: Totals['unusableExamples'] = [];
@@ -95,8 +95,9 @@ export function scoreAll(decided: DecidedCase[]): Totals {
   for (const { case: testCase, decisions } of decided) {
     const task = taskOf(testCase);
     const scores = decisions.map((decision) => scoreDecision(task, testCase, decision));
-    for (const { values } of scores) add(sums, values);
-    passed += scores.filter((score) => isFlawless(task, testCase, score)).length;
+    const weight = repeats / decisions.length;
+    for (const { values } of scores) add(sums, values, weight);
+    passed += weight * scores.filter((score) => isFlawless(task, testCase, score)).length;
     flipped += timesWrong(testCase, scores).filter((times) => times > 0 && times < repeats).length;
     for (const { reason, detail } of decisions.filter(isUnusable)) {
       if (unusable[reason]++ === 0) unusableExamples.push({ reason, query: testCase.query, detail });
@@ -118,7 +119,7 @@ export function scoreAll(decided: DecidedCase[]): Totals {
     unusableErrors: byMeasure(measures, (name) => perRepeat(unusableErrors[name])),
     unusableExamples,
   };
-  const own = TASKS.map((task) =>
+  const own = allTasks().map((task) =>
     task.totals?.(
       decided.filter((each) => taskOf(each.case) === task),
       shared,

@@ -31,7 +31,11 @@ export async function readWorkbook(
     throw new InputError(`there is no sheet "${wanted}". It has ${examples(names, 9)}.`, place);
   }
   const grids = chosen.flatMap(({ sheet, data }) => {
-    const rows = data.map((values, index) => ({ line: index + 1, cells: values.map(asText), values }));
+    const rows = data.map((values, index) => ({
+      line: index + 1,
+      cells: values.map(asText),
+      values: values.map((value) => value ?? undefined),
+    }));
     const header = likeliestHeader(rows.slice(0, TITLE_LINES), columns);
     return header ? { sheet, header, rows: rows.slice(header.line) } : [];
   });

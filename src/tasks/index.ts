@@ -7,17 +7,23 @@ import type { ClassTotals } from './answer/class-totals.ts';
 import { answerTask } from './answer/task.ts';
 import type { ErrorName, Subject } from './common/assertions.ts';
 import type { Task } from './common/task.ts';
+import { type ScoredTotals, scoredTasks } from './scored/task.ts';
 import type { SelectTotals } from './select/basket.ts';
 import { selectTask } from './select/task.ts';
 
 /** Every kind of task. A new one is a folder beside these, and an entry here. */
 export const TASKS: Task[] = [selectTask, answerTask];
 
+/** Those, and the tasks of results from files. */
+export function allTasks(): Task[] {
+  return [...TASKS, ...(scoredTasks as Task[])];
+}
+
 /** What the tasks add to a variant's summary. */
-export type TaskTotals = SelectTotals & ClassTotals & Record<ErrorName, number>;
+export type TaskTotals = SelectTotals & ClassTotals & ScoredTotals & Record<ErrorName, number>;
 
 export function taskOf({ kind }: { kind: string }): Task {
-  return TASKS.find((task) => task.kind === kind) as Task;
+  return (TASKS.find((task) => task.kind === kind) ?? scoredTasks.find((task) => task.kind === kind)) as Task;
 }
 
 export function builtinModels(): Surroundings['builtins'] {
@@ -47,7 +53,7 @@ export function inSet(cases: Case[]): Case[] {
 /** The measures that these cases are scored on. */
 export function measuresOf(cases: Iterable<Case>): Measure[] {
   const listed = [...cases];
-  const used = TASKS.filter((task) => listed.some(({ kind }) => kind === task.kind));
+  const used = allTasks().filter((task) => listed.some(({ kind }) => kind === task.kind));
   const all = (used.length === 1 && used[0]?.worded?.(listed)) || used.flatMap(({ measures }) => measures);
   return [...new Map(all.map((measure) => [measure.name, measure])).values()];
 }

@@ -49,7 +49,10 @@ export async function readReply(reply: Reply, part: TaskPart, parser?: Parser): 
       inputs.length === 0
         ? withoutThinking(reply.text)
         : JSON.stringify(inputs.length === 1 ? inputs[0] : inputs);
-    return task.read(text, part, reply.toolCalls);
+    return task.read(text, part, {
+      calls: reply.toolCalls,
+      said: inputs.length > 0 ? withoutThinking(reply.text).trim() : undefined,
+    });
   }
 
   let parsed: unknown;
@@ -64,7 +67,7 @@ export async function readReply(reply: Reply, part: TaskPart, parser?: Parser): 
   }
   if (task.readIds) return task.readIds(parsed, part);
   return typeof parsed === 'string'
-    ? task.read(parsed, part, reply.toolCalls)
+    ? task.read(parsed, part, { calls: reply.toolCalls })
     : invalid('the parser returned no text');
 }
 

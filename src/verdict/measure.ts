@@ -8,6 +8,8 @@ export interface Measure {
   label: string;
   singular?: string;
   better: 'lower' | 'higher';
+  /** It is a level, such as a grade, and no count of things. */
+  isLevel?: boolean;
 }
 
 /** A number for each measure, by its name. */

@@ -45,6 +45,7 @@ export interface Plan {
   waived?: string[];
 }
 
+export const DEFAULT_MARGIN = 0.01;
 const REPLIES_PLANNED = 400;
 const FIRST_SAMPLE = 100;
 

@@ -14,6 +14,7 @@ export type Reason =
   | 'harm-as-shipped'
   | 'harm-without-policies'
   | 'unlabelled-differences'
+  | 'missing-results'
   | 'baseline-changed'
   | 'no-saving'
   | 'not-fixed'

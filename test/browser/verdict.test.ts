@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { pastSweeps } from '../../src/jobs/sweep/past-sweeps.ts';
 import { openProject } from '../../src/project/project.ts';
-import { htmlReport } from '../../src/report/write.ts';
+import { report as writeReport } from '../../src/report/write.ts';
 import { labelledProject } from '../labelled-project.ts';
 import { makeSet } from '../project.ts';
 import { accessibilityProblems, HOSTILE, press, soon, useBrowser } from './page.ts';
@@ -30,7 +30,7 @@ async function compared() {
 }
 
 async function report(project, subject) {
-  project.write('report.html', await htmlReport(openProject(project), subject));
+  await writeReport({ dir: project.dir, file: join(project.dir, 'report.html'), id: subject.id });
   return pathToFileURL(join(project.dir, 'report.html')).href;
 }
 

@@ -14,8 +14,13 @@ export function CaseDetail(props: { caseView: CaseView; names: Sides<string>; ch
         <div>
           <h2 className="title">{caseView.query}</h2>
           <p className="quiet">
-            {count(caseView.items.length, caseView.kind === 'select' ? 'product' : 'check')}
-            {caseView.id !== caseView.query && ` · ${caseView.id}`}
+            {[
+              caseView.items.length > 0 &&
+                count(caseView.items.length, caseView.kind === 'select' ? 'product' : 'check'),
+              !caseView.query.startsWith(caseView.id.slice(0, -1)) && caseView.id,
+            ]
+              .filter(Boolean)
+              .join(' · ')}
           </p>
         </div>
         {children}

@@ -104,7 +104,7 @@ function Row({ row, measures, href }: { row: CaseRow; measures: Measure[]; href:
   return (
     <a className="case-row" href={href}>
       <span className="case-name">
-        <b>{row.id === row.query ? row.id : `${row.query} · ${row.id}`}</b>
+        <b>{row.query.startsWith(row.id.replace(/…$/, '')) ? row.query : `${row.query} · ${row.id}`}</b>
         <span className="quiet small">
           {row.example ?? 'Nothing moved'}
           {row.moved > 1 && ` and ${grouped(row.moved - 1)} more`}

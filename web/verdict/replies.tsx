@@ -9,7 +9,7 @@ export function Replies({ name, side: { requests, replies } }: { name: string; s
     const key = JSON.stringify(reply);
     alike.set(key, { reply, repeats: [...(alike.get(key)?.repeats ?? []), index + 1] });
   }
-  const recorded = replies.every(({ texts }) => texts.length === 0);
+  const recorded = replies.every(({ texts }) => texts.length === 0) && !replies[0]?.note;
   return (
     <section className="replies">
       <h3>Replies of {name}</h3>
@@ -31,6 +31,7 @@ export function Replies({ name, side: { requests, replies } }: { name: string; s
           <div key={repeats[0]}>
             <p className="quiet small">
               {repeats.length > 1 ? 'Repeats' : 'Repeat'} {repeats.join(', ')}
+              {reply.note && ` · ${reply.note}`}
               {requests.length > 1 && ` · prompt ${reply.requests.map((at) => at + 1).join(', ')}`}
             </p>
             {reply.unusable && (

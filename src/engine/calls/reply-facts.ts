@@ -50,8 +50,8 @@ export function replyFacts(replies: Reply[][][], price: Price | undefined): Repl
     tokens: all.some((reply) => reply.usage) ? tokens : null,
     cost,
     latency: {
-      first: timing(all.flatMap((reply) => reply.latency?.first ?? [])),
-      last: timing(all.flatMap((reply) => reply.latency?.last ?? [])),
+      first: timingOf(all.flatMap((reply) => reply.latency?.first ?? [])),
+      last: timingOf(all.flatMap((reply) => reply.latency?.last ?? [])),
     },
     ...retriesOf(all),
   };
@@ -81,7 +81,7 @@ function differingPairs(texts: string[]): number {
   return 1 - same / ((texts.length * (texts.length - 1)) / 2);
 }
 
-function timing(times: number[]): Timing | null {
+export function timingOf(times: number[]): Timing | null {
   const [median, p95] = [quantile(times, 0.5), quantile(times, 0.95)];
   return median === undefined || p95 === undefined ? null : { median, p95 };
 }

@@ -9,9 +9,9 @@ import { sum } from '../../stats/descriptive.ts';
 import type { ErrorName } from '../../tasks/common/assertions.ts';
 import type { Change } from '../../verdict/change.ts';
 import { currentPairs, SIDES } from '../../verdict/pairs.ts';
-import type { Verdict } from '../../verdict/verdict.ts';
 import { contextOf, doubtOf, recordVerdicts, type VerdictEntry } from '../past-verdicts.ts';
 import { prepareOpenRun, type Spending, spendingOf } from '../session.ts';
+import { meets } from './asked.ts';
 import type { VariantComparison } from './plan.ts';
 import { type CompareJob, type CompareManyOptions, type CompareOptions, withCompareJob } from './prepare.ts';
 
@@ -84,12 +84,6 @@ export function compareMany(options: CompareManyOptions): Promise<CompareManyRes
       saved: savings(job, comparisons),
     };
   });
-}
-
-function meets(requirement: NonNullable<CompareOptions['require']>, { verdict, gate }: Verdict): boolean {
-  return { adopt: verdict === 'adopt', 'no-harm': gate === 'passed', 'not-worse': gate !== 'harm-found' }[
-    requirement
-  ];
 }
 
 function savings(

@@ -9,11 +9,10 @@ import { policyFor } from '../../tasks/select/policies.ts';
 import { digest } from '../../text/digest.ts';
 import type { Variant } from '../../variants/variant.ts';
 import type { Sides } from '../../verdict/pairs.ts';
-import { isGate, type Plan, plannedRepeats, sampleSizes } from '../../verdict/plan.ts';
+import { DEFAULT_MARGIN, isGate, type Plan, plannedRepeats, sampleSizes } from '../../verdict/plan.ts';
 import { chosenRepeats } from '../load-variant.ts';
 
 const PROBE_REPEATS = 5;
-const DEFAULT_MARGIN = 0.01;
 
 export interface VariantComparison extends PlannedComparison<Variant> {
   measured: PolicyMode;

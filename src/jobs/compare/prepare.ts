@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { type Case, caseId, findOpenCases, type GoldenSet } from '../../cases/case.ts';
 import { isSameRequest } from '../../engine/compare.ts';
 import type { Session } from '../../engine/session.ts';
@@ -7,29 +6,16 @@ import { openProject, type Project, readSet, setForVerdict } from '../../project
 import { casesNamedByChange } from '../../project/variants.ts';
 import { joinClusters } from '../../score/clusters.ts';
 import { hasAssertions, taskOf } from '../../tasks/index.ts';
-import { examples } from '../../text/phrases.ts';
 import { termKey } from '../../text/term.ts';
 import type { Variant } from '../../variants/variant.ts';
 import { leastRepeatsToAdopt } from '../../verdict/advice.ts';
-import type { Plan } from '../../verdict/plan.ts';
 import { checkOptions } from '../check-options.ts';
 import { loadVariant, measurableCases, suggestSplit } from '../load-variant.ts';
 import { type CallOptions, withSession } from '../session.ts';
+import { ASKED, type Asked, questionAsked, sliceNames } from './asked.ts';
 import { casesWithSamePrompts, originOf, planComparisons, type VariantComparison } from './plan.ts';
 
-const REQUIREMENTS = ['adopt', 'no-harm', 'not-worse'] as const;
-
-const CHECKED = z.object({
-  require: z.enum(REQUIREMENTS, 'it takes adopt, no-harm or not-worse.').optional(),
-  for: z.enum(['cost', 'latency'], 'it takes cost or latency.').optional(),
-  exchangeRate: z
-    .number()
-    .min(0.01, 'it must be from 0.01 to 100.')
-    .max(100, 'it must be from 0.01 to 100.')
-    .optional(),
-});
-
-export interface CompareManyOptions extends CallOptions {
+export interface CompareManyOptions extends CallOptions, Asked {
   baseline: string;
   candidates: string[];
   /** Fixes the repeats. Default: as few as the stopping rule allows. */
@@ -38,14 +24,9 @@ export interface CompareManyOptions extends CallOptions {
   targets?: string[];
   /** Probes only these cases. A probe never says `adopt`. */
   cases?: string[];
-  /** `no-harm` asks whether harm is ruled out, and `not-worse` whether it is shown, in place of whether it is better. */
-  require?: (typeof REQUIREMENTS)[number];
-  /** Asks whether it is as good, and cheaper or faster. */
-  for?: 'cost' | 'latency';
+
   /** How many misses one false accept costs. Default: the setting, if there is one. */
   exchangeRate?: number;
-  /** Slices that may get worse, besides those in the settings. */
-  waive?: string[];
 }
 
 export interface CompareOptions extends Omit<CompareManyOptions, 'candidates'> {
@@ -69,7 +50,7 @@ export async function withCompareJob<Result>(
   work: (job: CompareJob) => Promise<Result>,
 ): Promise<Result> {
   if (options.candidates.length === 0) throw new InputError('Name at least one candidate to compare.');
-  checkOptions(CHECKED, options);
+  checkOptions(ASKED, options);
   if (options.for && (options.require === 'not-worse' || options.targets?.length || options.cases?.length)) {
     throw new InputError(
       '--for asks its own question, so it cannot go with --target, --cases or --require not-worse.',
@@ -105,7 +86,7 @@ export async function withCompareJob<Result>(
   const cases = samePrompts.length > 0 ? joinClusters(listed, samePrompts) : listed;
   const plan = (repeats?: number) =>
     planComparisons(project, baseline, candidates, cases, {
-      question: probed ? 'probe' : questionOf(options),
+      question: probed ? 'probe' : questionAsked(options),
       saving: options.for,
       exchangeRate: options.exchangeRate,
       waived: sliceNames(cases, options.waive),
@@ -160,35 +141,10 @@ function warnOfTooFewRepeats(session: Session, { plan, cases, main }: VariantCom
   );
 }
 
-function questionOf({ require, for: saving }: CompareManyOptions): Plan['question'] {
-  if (saving) return 'no-harm';
-  return require === undefined || require === 'adopt' ? 'gain' : require;
-}
-
 function withAgeing(variant: Variant): Variant {
   return {
     ...variant,
     pinned: false,
     withPolicies: (policies) => withAgeing(variant.withPolicies(policies)),
   };
-}
-
-/** The typed slices, as the set spells them. A misspelt one would silently waive nothing. */
-function sliceNames(cases: Case[], typed: string[] = []): string[] {
-  if (typed.length === 0) return [];
-  const known = [
-    ...new Set(
-      cases.flatMap((testCase) => [
-        ...(testCase.slices ?? []),
-        ...Object.keys(taskOf(testCase).partMaxima?.(testCase) ?? {}),
-      ]),
-    ),
-  ];
-  return typed.flatMap((name) => {
-    const matches = known.filter((each) => termKey(each) === termKey(name));
-    if (matches.length > 0) return matches;
-    throw new InputError(
-      `There is no slice "${name}" to waive.${known.length > 0 ? ` The set has ${examples(known, 8)}.` : ''}`,
-    );
-  });
 }

@@ -12,11 +12,12 @@ export const VERDICT_BADGES: Record<Comparison['verdict'], { badge: string; tone
 
 type Decided = Pick<Comparison, 'verdict' | 'noHarm' | 'gate' | 'holdout' | 'unchecked'> & {
   plan: Pick<Plan, 'question'>;
+  reason?: string;
 };
 
 /** Whether the answer is a no that should turn a build red. */
-export function isFailure({ verdict, noHarm, gate, plan }: Decided): boolean {
-  if (plan.question === 'not-worse') return gate === 'harm-found';
+export function isFailure({ verdict, noHarm, gate, plan, reason }: Decided): boolean {
+  if (plan.question === 'not-worse') return gate === 'harm-found' || reason === 'missing-results';
   return noHarm === undefined ? verdict === 'reject' || verdict === 'trade-off' : !noHarm;
 }
 
@@ -43,7 +44,8 @@ function settledBadge(result: Decided): { badge: string; tone: Tone } {
   if (isBlocked(result)) return { badge: 'CONTRADICTED', tone: 'bad' };
   if (noHarm === undefined && plan.question !== 'not-worse') return VERDICT_BADGES[verdict];
   if (gate === 'harm-found') return { badge: 'HARM FOUND', tone: 'bad' };
-  if (noHarm === false) return { badge: 'HARM NOT RULED OUT', tone: 'bad' };
+  if (noHarm === false || result.reason === 'missing-results')
+    return { badge: 'HARM NOT RULED OUT', tone: 'bad' };
   return { badge: noHarm || gate === 'passed' ? 'NO HARM' : 'NOT SHOWN WORSE', tone: 'good' };
 }
 

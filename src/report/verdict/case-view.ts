@@ -1,11 +1,17 @@
 import type { Case, Label } from '../../cases/case.ts';
 import { votesOf } from '../../diagnose/votes.ts';
 import type { SentRequest } from '../../engine/calls/call.ts';
-import { isUnusable, type Repeat, type Unusable, type UnusableKind } from '../../engine/score.ts';
+import {
+  type Decision,
+  isUnusable,
+  type Repeat,
+  type Unusable,
+  type UnusableKind,
+} from '../../engine/score.ts';
 import type { Store } from '../../engine/store/store.ts';
 import { InputError } from '../../errors.ts';
 import { type Reply, replyText } from '../../models/model.ts';
-import { type Answer, isAnswer } from '../../tasks/answer/case.ts';
+import { isAnswer } from '../../tasks/answer/case.ts';
 import { scoreCase, subjectsOf, taskOf, timesWrong } from '../../tasks/index.ts';
 import { type Basket, fillBasket } from '../../tasks/select/basket.ts';
 import { isSelect, type SelectCase, type Selection } from '../../tasks/select/case.ts';
@@ -28,7 +34,12 @@ export interface SideView {
   /** Each distinct request. There are several with chunks or shuffling, and none for recorded decisions. */
   requests: SentRequest[];
   /** One a repeat. `requests` gives each text's place in the list above, or -1. */
-  replies: { texts: string[]; requests: number[]; unusable?: { reason: UnusableKind; detail: string } }[];
+  replies: {
+    texts: string[];
+    note?: string;
+    requests: number[];
+    unusable?: { reason: UnusableKind; detail: string };
+  }[];
 }
 
 export interface CaseView extends Sides<SideView> {
@@ -41,7 +52,7 @@ export interface CaseView extends Sides<SideView> {
 }
 
 /** One case of a verdict in full. A holdout case is in no verdict, so it is refused like an unknown one. */
-export function caseView({ cases, pairs }: OpenedVerdict, id: string, store: Store): CaseView {
+export function caseView({ cases, pairs }: OpenedVerdict, id: string, store?: Store): CaseView {
   const [testCase, pair] = [cases.get(id), pairs.get(id)];
   if (!testCase || !pair) throw new InputError(`This verdict has no case "${id}".`);
   const counter = (repeats: Repeat[]) => {
@@ -80,11 +91,11 @@ export function caseView({ cases, pairs }: OpenedVerdict, id: string, store: Sto
   };
 }
 
-function sideView(testCase: Case, repeats: Repeat[], store: Store): SideView {
+function sideView(testCase: Case, repeats: Repeat[], store?: Store): SideView {
   const keys = repeats.flatMap(({ replies }) => replies);
   const digests = [...new Set(keys.map(([request]) => request))];
-  const stored = [...new Set(keys.map(([, series]) => series))].flatMap((series) =>
-    store.find(digests, series),
+  const stored = [...new Set(keys.map(([, series]) => series))].flatMap(
+    (series) => store?.find(digests, series) ?? [],
   );
   const replies = new Map(
     stored.map(({ request, series, repeat, reply }) => [
@@ -93,22 +104,25 @@ function sideView(testCase: Case, repeats: Repeat[], store: Store): SideView {
     ]),
   );
   const sent = digests.flatMap((digest) => {
-    const request = store.requests.get<SentRequest>(digest);
+    const request = store?.requests.get<SentRequest>(digest);
     return request ? [{ digest, request }] : [];
   });
   return {
     baskets: isSelect(testCase) ? baskets(testCase, repeats) : [],
     requests: sent.map(({ request }) => request),
     replies: repeats.map(({ decision, replies: keys }) => ({
-      // A recorded answer has no reply but itself.
-      texts:
-        keys.length > 0
-          ? keys.map((key) => rawText(replies.get(key.join())))
-          : [(decision as Partial<Answer>).text ?? []].flat(),
+      ...(keys.length > 0
+        ? { texts: keys.map((key) => rawText(replies.get(key.join()))) }
+        : inPlaceOfReply(testCase, decision)),
       requests: keys.map(([request]) => sent.findIndex(({ digest }) => digest === request)),
       unusable: isUnusable(decision) ? { reason: decision.reason, detail: decision.detail } : undefined,
     })),
   };
+}
+
+function inPlaceOfReply(testCase: Case, decision: Decision): { texts: string[]; note?: string } {
+  const { text, note } = (!isUnusable(decision) && taskOf(testCase).shown?.(decision)) || {};
+  return { texts: text === undefined ? [] : [text], note };
 }
 
 function rawText(reply: Reply | undefined): string {

@@ -1,5 +1,5 @@
 import type { Case, GoldenSet } from '../../cases/case.ts';
-import type { RepeatPair, Score } from '../../engine/score.ts';
+import { type Decision, errorsIn, type RepeatPair, type Score } from '../../engine/score.ts';
 import { InputError } from '../../errors.ts';
 import { editedSince } from '../../jobs/load-variant.ts';
 import {
@@ -17,6 +17,7 @@ import { type Evidence, labelsDigest } from '../../score/evidence.ts';
 import { rank } from '../../score/ranking.ts';
 import { mean, sum, tally } from '../../stats/descriptive.ts';
 import { scoreCase, subjectsOf, taskOf, timesWrong } from '../../tasks/index.ts';
+import { clip } from '../../text/phrases.ts';
 import { byMeasure, harmOf, type Values } from '../../verdict/measure.ts';
 import { bySide, currentPairs, SIDES, type Sides, type Stage } from '../../verdict/pairs.ts';
 import { RULE } from '../../verdict/plan.ts';
@@ -92,16 +93,7 @@ export function openVerdict(
   const pairs = ((harmed && evidence.stages[harmed.stage]) ?? currentPairs(evidence.stages)).filter(
     ({ id }) => cases.has(id),
   );
-  const errors = (row: CaseRow) =>
-    sum(comparison.measures.map((measure) => harmOf(measure, { baseline: {}, candidate: row.candidate })));
-  const rows = pairs
-    .map((pair) => caseRow(cases.get(pair.id) as Case, pair, comparison))
-    .sort(
-      (a, b) =>
-        SHIFTS.indexOf(a.shift) - SHIFTS.indexOf(b.shift) ||
-        Math.abs(b.change) - Math.abs(a.change) ||
-        errors(b) - errors(a),
-    );
+  const rows = caseRows(pairs, cases, comparison);
   return {
     view: {
       ...verdictView(comparison, recorded),
@@ -128,6 +120,32 @@ export function openVerdict(
     cases,
     pairs: new Map(pairs.map((pair) => [pair.id, pair])),
   };
+}
+
+export function caseRows(pairs: RepeatPair[], cases: Map<string, Case>, comparison: Comparison): CaseRow[] {
+  const errors = (row: CaseRow) =>
+    sum(comparison.measures.map((measure) => harmOf(measure, { baseline: {}, candidate: row.candidate })));
+  return pairs
+    .map((pair) => caseRow(cases.get(pair.id) as Case, pair, comparison))
+    .sort(
+      (a, b) =>
+        SHIFTS.indexOf(a.shift) - SHIFTS.indexOf(b.shift) ||
+        Math.abs(b.change) - Math.abs(a.change) ||
+        errors(b) - errors(a),
+    );
+}
+
+/** Where a case has no items or checks to name: an output of each side that shows the change. */
+function outputWords(testCase: Case, pair: RepeatPair, change: number): string | undefined {
+  const [before, after] = SIDES.map((side) => {
+    const errors = (decision: Decision) => sum(Object.values(errorsIn(taskOf(testCase), testCase, decision)));
+    const ordered = pair[side].map(({ decision }) => decision).sort((a, b) => errors(a) - errors(b));
+    const text = taskOf(testCase).shown?.(
+      ordered.at((side === 'candidate') === change > 0 ? -1 : 0) as Decision,
+    ).text;
+    return text === undefined ? undefined : clip(text.replace(/\s+/g, ' '), 38);
+  });
+  return before === undefined || after === undefined ? '' : `${before} → ${after}`;
 }
 
 function caseRow(testCase: Case, pair: RepeatPair, { measures, plan }: Comparison): CaseRow {
@@ -166,7 +184,11 @@ function caseRow(testCase: Case, pair: RepeatPair, { measures, plan }: Compariso
     change,
     traded,
     moved: moved.length,
-    example: classes ? classWords(classes) : most && (most.name ?? most.id),
+    example: classes
+      ? classWords(classes)
+      : moves.length === 0
+        ? outputWords(testCase, pair, change)
+        : most && (most.name ?? most.id),
     classes,
   };
 }

@@ -1,6 +1,6 @@
 import type { CompareManyResult, CompareResult, CompareSpending } from '../../jobs/compare/compare.ts';
 import type { Comparison } from '../../score/comparison.ts';
-import { leadOf } from '../../score/ranking.ts';
+import { leadOf, type Ranking } from '../../score/ranking.ts';
 import { clip, count, dollars, grouped } from '../../text/phrases.ts';
 import { harmOf } from '../../verdict/measure.ts';
 import { SIDES } from '../../verdict/pairs.ts';
@@ -50,7 +50,9 @@ export function describeComparison(result: CompareResult): Document {
 }
 
 /** What `compare` prints for several candidates: what to ship, the ranking, and a line on each. */
-export function describeComparisons(result: CompareManyResult): Document {
+export function describeComparisons(
+  result: CompareManyResult | (Ranking & { comparisons: Comparison[] }),
+): Document {
   const comparisons: Comparison[] = result.comparisons;
 
   const first = (name: string) => comparisons.find(({ candidate }) => candidate.variant === name) ?? [];
@@ -96,7 +98,7 @@ export function describeComparisons(result: CompareManyResult): Document {
     },
     ...sentences(once(views.flatMap(({ doubt }) => doubt ?? [])), 'warning'),
     ...sentences(once(proseOf(views.flatMap(({ unusable }) => unusable))), 'warning'),
-    describeSpending(result, lead),
+    ...('calls' in result ? [describeSpending(result, lead)] : []),
     ...describeFootnotes([lead.baseline, ...comparisons.map(({ candidate }) => candidate)], lead.skipped),
     ...leadView.next,
   ];

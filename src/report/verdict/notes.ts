@@ -1,6 +1,8 @@
 import type { Comparison } from '../../score/comparison.ts';
+import { sum } from '../../stats/descriptive.ts';
 import { count, examples, grouped, percent } from '../../text/phrases.ts';
 import { isYes } from '../../verdict/answer.ts';
+import type { Reach } from '../../verdict/reach.ts';
 import { VERDICT_BADGES } from './badge.ts';
 
 export type Sentences = (string | false | undefined)[];
@@ -29,6 +31,7 @@ export function alsoKnown(r: Comparison, a: string, b: string): Sentences {
   const wipedOut = r.slices.filter(({ worse, cases, worseIn }) => !worse && cases > 1 && worseIn === cases);
   const saving = savingOf(r);
   return [
+    r.paired?.reach && reachWords(r.paired.reach),
     earlierVerdict &&
       `Before the labels were changed, these two variants got ${VERDICT_BADGES[earlierVerdict].badge}.`,
     waived.length > 0 && `It is worse on ${examples(waived.map(({ name }) => name))}, which you waived.`,
@@ -44,6 +47,11 @@ export function alsoKnown(r: Comparison, a: string, b: string): Sentences {
       r.verdict !== 'adopt' &&
       `Its new text names ${examples(r.named)}. A gain there makes no claim about new cases, so it does not count.`,
   ].concat(plan.candidates > 1 ? `The bar is raised for ${plan.candidates} candidates tried at once.` : []);
+}
+
+function reachWords({ change, aim, cases, repeats }: Reach): string {
+  const size = (value: number) => Number(value.toPrecision(2));
+  return `These cases could have shown a change of about ${size(change)} in the mean. To show one of ${size(aim)} would take about ${count(size(cases), 'case')}${repeats ? `, or ${count(repeats, 'repeat')} of these` : ''}.`;
 }
 
 /** The share of the price that an undecided candidate would save; 0 where that is not the next question. */
@@ -62,7 +70,14 @@ export function evidenceNotes(r: Comparison): string[] {
     candidate.cases < all
       ? `${grouped(candidate.cases)} of ${count(all, 'case')}, drawn at random`
       : `${candidate.repeats} of ${plan.repeats} repeats`;
+  const { otherScores = [], failed, absent } = r.paired ?? {};
+  const holes = sum([failed, absent].flatMap((each) => Object.values(each ?? {})));
   const notes: Sentences = [
+    holes > 0 &&
+      r.reason !== 'missing-results' &&
+      (r.verdict !== 'not-shown' || isYes(plan, r)) &&
+      'The verdict holds whichever way the missing results fall.',
+    otherScores.length > 0 && `The files also have ${examples(otherScores, 6)}. Choose one with --score.`,
     r.stoppedEarly && `It stopped early, after ${reach}, so harm was not fully measured.`,
     r.clusters < candidate.cases &&
       `Cases that share a cluster or an input count as one piece of evidence, so these ${grouped(candidate.cases)} are ${grouped(r.clusters)}.`,

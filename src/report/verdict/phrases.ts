@@ -7,11 +7,12 @@ import type { Verdict } from '../../verdict/verdict.ts';
 import { amount, signed } from '../numbers.ts';
 
 /** "60 cases × 7 repeats, general rules only". */
-export function scopeOf({ baseline, candidate, measured }: Comparison): string {
+export function scopeOf({ baseline, candidate, measured, paired }: Comparison): string {
   const repeats =
     baseline.repeats === candidate.repeats
       ? count(candidate.repeats, 'repeat')
       : `${baseline.repeats} and ${candidate.repeats} repeats`;
+  if (paired) return `${grouped(paired.cases)} of ${count(paired.of, 'case')} paired × ${repeats}`;
   const what = {
     'general-rules': 'general rules only',
     'as-written': 'as written',
@@ -47,6 +48,9 @@ const MOVES = {
 
 /** "makes fewer false accepts and misses". */
 export function moved(result: Changed, way: keyof typeof MOVES, test: Test): string {
+  const [level] = decidingChanges(result, test).filter(({ isLevel }) => isLevel);
+  if (level && way !== 'extra')
+    return `scores ${(way === 'better') === (level.better === 'higher') ? 'higher' : 'lower'}${level.label === 'score' ? '' : ` on ${level.label}`}`;
   const phrases = (['lower', 'higher'] as const).flatMap((direction) => {
     const labels = decidingChanges(result, test).flatMap(({ label, better }) =>
       better === direction ? label : [],

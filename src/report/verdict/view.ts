@@ -3,7 +3,7 @@ import type { Comparison } from '../../score/comparison.ts';
 import { countUnusable, type Summary } from '../../score/summary.ts';
 import type { ClassTotals } from '../../tasks/answer/class-totals.ts';
 import type { Figure } from '../../tasks/common/task.ts';
-import { TASKS } from '../../tasks/index.ts';
+import { allTasks } from '../../tasks/index.ts';
 import { clip, grouped, percent, shellWord } from '../../text/phrases.ts';
 import type { Change } from '../../verdict/change.ts';
 import type { RateRange } from '../../verdict/exchange-rates.ts';
@@ -112,10 +112,11 @@ function rescored(result: Comparison, recorded: Recorded): string | undefined {
 }
 
 /** A figure bears on a decision if the sides differ in it, and it is about results or what the user wants to save. */
-function bearsOn({ plan }: Comparison, [label = '', before, after]: string[]): boolean {
-  const own = TASKS.flatMap(({ figures = [] }) => figures).find(
-    (figure) => figure.headline && figure.label === label,
-  );
+function bearsOn({ plan, paired }: Comparison, [label = '', before, after]: string[]): boolean {
+  if (paired && /^(mean|cases passed)$/.test(label)) return label === 'mean';
+  const own = allTasks()
+    .flatMap(({ figures = [] }) => figures)
+    .find((figure) => figure.headline && figure.label === label);
   const wanted =
     own !== undefined ||
     /^(cases passed|unusable|price)/.test(label) ||
@@ -181,13 +182,15 @@ function changeRows(result: Comparison, measures: Measure[]): ChangeRow[] {
   return [...rows, { label, better: 'lower', change: cost, onNewCases: onNewCases(cost, result) }];
 }
 
-function headlines({ baseline, candidate }: Comparison): VerdictView['headlines'] {
+function headlines({ baseline, candidate, paired }: Comparison): VerdictView['headlines'] {
   const figures: (Figure<Summary> & { of?: string })[] = [
     { label: 'cases passed', value: (summary) => summary.casesPassed, of: grouped(baseline.cases) },
-    ...TASKS.flatMap(({ figures = [] }) => figures).filter(({ headline }) => headline),
+    ...allTasks()
+      .flatMap(({ figures = [] }) => figures)
+      .filter(({ headline }) => headline),
     { label: 'unusable replies', value: countUnusable },
   ];
-  return figures.flatMap(({ label, value, of, decimals }) => {
+  return figures.slice(paired ? 1 : 0).flatMap(({ label, value, of, decimals }) => {
     const [from, to] = [value(baseline), value(candidate)];
     return from === null || to === null || (!of && from + to === 0)
       ? []
@@ -227,7 +230,7 @@ function nextStep(result: Comparison): Block[] {
     .flat()
     .join(' ');
 
-  if (reason === 'identical') return [];
+  if (reason === 'identical' || result.paired) return [];
   if (reason === 'probe') return next(`compare ${a} ${b}`, 'decide on the whole set');
   if (result.unchecked) return next(again, 'run the last checks');
   if (reason === 'unlabelled-differences' && result.gate !== 'passed')

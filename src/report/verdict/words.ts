@@ -1,7 +1,9 @@
 import type { Comparison } from '../../score/comparison.ts';
+import { sum } from '../../stats/descriptive.ts';
 import { count, examples, percent, shellWord } from '../../text/phrases.ts';
 import { type Change, deciding, losesCases } from '../../verdict/change.ts';
 import type { RateRange } from '../../verdict/exchange-rates.ts';
+import { SIDES } from '../../verdict/pairs.ts';
 import { isGate } from '../../verdict/plan.ts';
 import { blockingSlices } from '../../verdict/slices.ts';
 import type { Reason } from '../../verdict/verdict.ts';
@@ -74,9 +76,11 @@ const tradeOff: Words = (r, a, b) => {
 
 const tooFewCases: Words = (r, a, b) => [
   `Keep ${a} for now: ${b} ${moved(r, 'better', (change) => looksBetter(change, r))} here, but that may not carry over.`,
-  r.casesNeeded
-    ? `The gain lies in too few cases to tell from luck. About ${count(r.casesNeeded, 'case')} would settle it.`
-    : 'Across cases there is no sign of a general gain.',
+  r.paired
+    ? undefined
+    : r.casesNeeded
+      ? `The gain lies in too few cases to tell from luck. About ${count(r.casesNeeded, 'case')} would settle it.`
+      : 'Across cases there is no sign of a general gain.',
   !r.plan.recorded && 'If the change is meant to fix particular cases, name them with --target.',
 ];
 
@@ -111,7 +115,8 @@ function unsettled(r: Comparison, changed: Changed = r): Sentences {
     ...open.map(({ change }) => change.ceiling / change.assertions),
     ...lost.map(({ change }) => change.casesLost / r.candidate.cases),
   );
-  const wider = `a margin of ${Math.ceil(1000 * margin) / 1000} under "verdict" in mihenk.yaml`;
+  const share = Math.ceil(1000 * margin) / 1000;
+  const wider = r.paired ? `--margin ${share}` : `a margin of ${share} under "verdict" in mihenk.yaml`;
   return [
     open.length > 0 && `It could still mean ${ceilings(changed, overMargin)}.`,
     ...lost.map(
@@ -181,6 +186,10 @@ const WORDS: Record<Reason, Words> = {
     `Keep ${a} for now: ${needLabels(r)}.`,
     `${b} would pass on what is labelled, but not if it is wrong on the unlabelled products that it decides differently.`,
   ],
+  'missing-results': (r, a, b) => [
+    `Keep ${a} for now: too many results are missing to judge ${b}.`,
+    `The answer would change with how ${count(sum(SIDES.map((side) => (r.paired?.failed[side] ?? 0) + (r.paired?.absent[side] ?? 0))), 'missing result')} fell. Run ${r.paired?.cases === r.paired?.of ? 'the failed calls' : 'those cases'} again, or leave them out of both files.`,
+  ],
   'baseline-changed': (_, a) => [
     `Keep ${a}: the result did not hold when older stored replies were asked again.`,
     'The model has changed since they were stored, or the result was borderline.',
@@ -203,7 +212,7 @@ const WORDS: Record<Reason, Words> = {
 };
 
 /** Reasons that say more than the gate's own answer would. */
-const BEFORE_GATE: Reason[] = ['identical', 'baseline-changed', 'harm-without-policies'];
+const BEFORE_GATE: Reason[] = ['identical', 'missing-results', 'baseline-changed', 'harm-without-policies'];
 
 const gateWords: Words = (r, a, b) => {
   if (BEFORE_GATE.includes(r.reason)) return WORDS[r.reason](r, a, b);

@@ -48,6 +48,8 @@ export interface Answer {
   kind: 'answer';
   /** What is checked: the text or, where tools were called, their arguments. */
   text: string;
+  /** What it said beside its calls. */
+  said?: string;
   /** Absent where it is not known that these are all. */
   calls?: ToolCall[];
   /** The results of the checks that need code or a model, and the reasons given, by `gradeKey`. */

@@ -15,6 +15,8 @@ import { callAssertions } from './tool-calls.ts';
 /** A decision as checks read it. Its JSON is looked for once, if a check asks. */
 export interface Reading extends Answer {
   json(): unknown;
+  /** What it said, and the arguments of its calls. */
+  all: string;
 }
 
 /** One thing that a reply can get wrong. A check on JSON or on calls makes several. */
@@ -30,7 +32,13 @@ export interface Assertion extends Subject {
 
 export function readingOf(answer: Answer): Reading {
   let found: { value: unknown } | undefined;
-  return { ...answer, json: () => (found ??= { value: jsonIn(answer.text, parseExact) }).value };
+  const { text, said } = answer;
+  return {
+    ...answer,
+    text: said ?? text,
+    all: said ? `${said}\n${text}` : text,
+    json: () => (found ??= { value: jsonIn(answer.text, parseExact) }).value,
+  };
 }
 
 const known = new WeakMap<Check[], Assertion[]>();
@@ -67,9 +75,9 @@ function assertionsOfCheck(check: Check, reference: string | undefined): Asserti
       );
     }
     case 'contains':
-      return one(({ text }) => holdsText(text, value));
+      return one(({ all }) => holdsText(all, value));
     case 'pattern':
-      return one(({ text }) => matches(value, text));
+      return one(({ text, all }) => matches(value, text) || (all !== text && matches(value, all)));
     case 'number':
       return one(({ text }) => isNear(lastNumberIn(text), value, tolerance), {
         remark: ({ text }) => `gave ${lastNumberIn(text) ?? 'no number'}`,

@@ -38,10 +38,10 @@ export function conversationIn(cell: string): Message[] | undefined {
 /** The assistant's message in a logged response of Chat Completions. */
 export function responseIn(cell: string): Message | undefined {
   const value = structureIn(cell);
-  const message = ['choices[0].message', 'body.choices[0].message', '[0].message']
-    .map((path) => valueAt(value, path))
-    .find(isRecord);
-  return message && readMessage(message, 0);
+  const choice = ['choices[0]', 'body.choices[0]', '[0]'].map((path) => valueAt(value, path)).find(isRecord);
+  // A reply that was cut off is no right answer.
+  const isWhole = /^(stop|tool_calls)$/.test(String(choice?.finish_reason ?? 'stop'));
+  return choice?.message && isWhole ? readMessage(choice.message, 0) : undefined;
 }
 
 function readMessage(given: unknown, index: number): Message {
@@ -84,7 +84,7 @@ export function caseOfConversation(turns: Message[]): {
   reply?: Message;
 } {
   const reply = turns.at(-1)?.role === 'assistant' ? turns.at(-1) : undefined;
-  const messages = reply ? turns.slice(0, -1) : turns;
+  const messages = turns.slice(0, turns.findLastIndex(({ role }) => role !== 'assistant') + 1);
   const query = messages.findLast(({ role }) => role === 'user')?.content;
   if (!query) throw new InputError('the conversation has no user message to answer.');
   return { query, messages: messages.length > 1 ? messages : undefined, reply };

@@ -95,7 +95,10 @@ async function functionGrader(file: string, dir: string): Promise<Grader> {
   const [path = file, name] = file.split('#');
   const check = await importFunction<CheckFunction>(resolve(dir, path), name);
   const contract = 'It must return true or false, a score from 0 to 1, or { score, reason }.';
-  return async ({ query, fields = {}, reference, messages, standing }, { text, calls: toolCalls = [] }) => {
+  return async (
+    { query, fields = {}, reference, messages, standing },
+    { text: given, said: text = given, calls: toolCalls = [] },
+  ) => {
     let result: unknown;
     try {
       result = await check(text, { query, fields, reference, messages, toolCalls });
@@ -105,8 +108,8 @@ async function functionGrader(file: string, dir: string): Promise<Grader> {
       throw new InputError(`the check threw ${cause}. ${contract}`, { file });
     }
     const {
-      pass,
-      score = pass,
+      score: graded,
+      pass: score = graded,
       reason,
     } = isObject(result) ? result : ({ score: result } as Record<string, unknown>);
     if (typeof score === 'boolean' || (typeof score === 'number' && score >= 0 && score <= 1))

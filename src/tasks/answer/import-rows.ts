@@ -39,7 +39,13 @@ export function readAnswerRows(table: SetTable): {
   const named = (names: RegExp) =>
     table.head.findIndex((header, place) => place !== table.at.query && names.test(headerKey(header)));
   const at = {
-    messages: named(/^(messages|conversation)$/),
+    messages: table.head.findIndex(
+      (header, place) =>
+        place !== table.at.query &&
+        (/^(messages|conversation)$/.test(headerKey(header)) ||
+          (/^(request|body)$/.test(header) &&
+            table.rows.some(({ cells }) => /"role"/.test(cells[place] ?? '')))),
+    ),
     reference: named(/^reference(answer|output)?$/),
     tolerance: named(/^tolerance$/),
     response: named(/^(response|choices)$/),
@@ -164,7 +170,10 @@ function checksIn(kind: CheckKind, cell: string, typed: unknown, tolerance: stri
   const list = structureIn(cell);
   const isTexts =
     Array.isArray(list) && list.length > 0 && list.every((each) => !isRecord(each) && !Array.isArray(each));
-  if (type === 'one-of' || (type === 'equals' && label === 'accept' && isTexts)) {
+  if (
+    type === 'one-of' ||
+    (type === 'equals' && label === 'accept' && isTexts && list.every((each) => typeof each === 'string'))
+  ) {
     const texts = isTexts
       ? list.map(String)
       : cell
@@ -177,6 +186,8 @@ function checksIn(kind: CheckKind, cell: string, typed: unknown, tolerance: stri
         : check(JSON.stringify(texts), { type: 'one-of' }),
     ];
   }
+  // As JavaScript writes a pattern. Every pattern ignores letter case.
+  if (type === 'pattern' && !Array.isArray(typed)) return [check(cell.replace(/^\/(.+)\/[giu]+$/s, '$1'))];
   if (type === 'number') {
     const value = numberIn(cell, 'number');
     const allowed =

@@ -75,10 +75,12 @@ export async function readRecordings(
       return answerTask.read(
         text,
         { input: { query: testCase.query, candidates: [], policy: null } },
-        calls?.map(({ name, arguments: input = {} }) => ({
-          name,
-          input: parseKeepingDigits(formatExact(input)),
-        })),
+        {
+          calls: calls?.map(({ name, arguments: input = {} }) => ({
+            name,
+            input: parseKeepingDigits(formatExact(input)),
+          })),
+        },
       );
     },
   }));

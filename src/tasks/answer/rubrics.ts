@@ -40,7 +40,9 @@ export function loadRubrics(
     if (!grader || answered.length === 0) return [];
     const prompts = answered.map(({ testCase, check, answer }) => {
       const { query, fields, messages, reference } = testCase;
-      const said = answer.calls?.length ? turnText({ content: '', toolCalls: answer.calls }) : answer.text;
+      const said = answer.calls?.length
+        ? turnText({ content: answer.said ?? '', toolCalls: answer.calls })
+        : answer.text;
       const prompt = JSON.stringify({
         rubric: rubricOf(testCase, check),
         input: { query, ...fields, messages },

@@ -1,6 +1,6 @@
 import { type Decision, invalid, isUnusable, type Score, type Unusable } from '../../engine/score.ts';
 import { InputError } from '../../errors.ts';
-import type { CaseInput, ToolCall } from '../../models/model.ts';
+import type { CaseInput } from '../../models/model.ts';
 import { tally } from '../../stats/descriptive.ts';
 import { valueAt } from '../../text/dotted-path.ts';
 import { jsonIn } from '../../text/reply-text.ts';
@@ -50,6 +50,7 @@ export const answerTask: Task<AnswerCase, Answer, AnswerPart, ClassTotals> = {
   },
   stratum: expectedClass,
   classOf: givenClass,
+  shown: ({ text }) => ({ text }),
   slices: slicesOf,
   totals: classTotals,
   figures: [{ label: 'macro F1', value: ({ macroF1 }) => macroF1 ?? null, decimals: 3, headline: true }],
@@ -77,7 +78,7 @@ function results(testCase: AnswerCase, answer: Answer): ReturnType<Assertion['ho
 function score(testCase: AnswerCase, answer: Answer): Score {
   const assertions = assertionsIn(testCase);
   const known =
-    answer.grades || answer.calls || answer.text.length > SHORT_ANSWER
+    answer.grades || answer.calls || answer.said || answer.text.length > SHORT_ANSWER
       ? undefined
       : scoresOn(assertions).byText;
   let scored = known?.get(answer.text);
@@ -137,11 +138,20 @@ function parts(testCase: AnswerCase, { policy, classes: own }: PartContext): Ans
   ];
 }
 
-function read(text: string, { scope }: AnswerPart, calls?: ToolCall[]): Answer | Unusable {
+function read(
+  text: string,
+  { scope }: AnswerPart,
+  { calls, said }: Pick<Answer, 'calls' | 'said'> = {},
+): Answer | Unusable {
   // An empty answer would pass every "must not contain" check.
   if (text.trim() === '' && !calls) return invalid('the reply is empty');
   const named = scope && text.includes('{') && valueAt(jsonIn(text), 'class');
-  return { kind: 'answer', text: typeof named === 'string' ? named : text, ...(calls && { calls }) };
+  return {
+    kind: 'answer',
+    text: typeof named === 'string' ? named : text,
+    ...(calls && { calls }),
+    ...(said && { said }),
+  };
 }
 
 /** A check added since may need a grade that was never given, and so says nothing about those replies. */

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type ToolCall, turnText } from '../../models/model.ts';
+import { isObject } from '../../text/dotted-path.ts';
 import { formatExact, parseExact } from '../../text/exact-json.ts';
 import { parseJson } from '../../text/parse-json.ts';
 import { clip } from '../../text/phrases.ts';
@@ -7,7 +8,10 @@ import type { Check } from './case.ts';
 import type { Assertion, Reading } from './checks.ts';
 import { sameJson, structureIn } from './json-values.ts';
 
-const named = z.object({
+const named = z.strictObject({
+  id: z.unknown().optional(),
+  type: z.unknown().optional(),
+  parameters: z.unknown().optional(),
   name: z.string().min(1),
   arguments: z.unknown().optional(),
   input: z.unknown().optional(),
@@ -34,7 +38,7 @@ export function callsIn(value: unknown): WantedCall[] | undefined {
   return written
     .array()
     .safeParse([value].flat())
-    .data?.map(({ name, input, args = input, arguments: given = args }) => ({
+    .data?.map(({ name, parameters, input = parameters, args = input, arguments: given = args }) => ({
       name,
       arguments: typeof given === 'string' ? (parseJson(given, parseExact) ?? given) : given,
     }));
@@ -67,7 +71,7 @@ function pairUp(wanted: WantedCall[], calls: ToolCall[]): { made: Set<number>; l
     for (const [at, call] of wanted.entries()) {
       if ((call.arguments === undefined) !== open) continue;
       const match = left.findIndex(
-        ({ name, input }) => name === call.name && (open || sameJson(input, call.arguments)),
+        ({ name, input }) => name === call.name && (open ? isObject(input) : sameJson(input, call.arguments)),
       );
       if (match < 0) continue;
       made.add(at);

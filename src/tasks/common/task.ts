@@ -25,7 +25,7 @@ export interface Task<
   /** What a variant is shown of a case, one part a call. It must hold no label. */
   parts(testCase: C, context: PartContext): P[];
   /** Reads a whole reply, without its thinking. */
-  read(text: string, part: P, toolCalls?: ToolCall[]): D | Unusable;
+  read(text: string, part: P, tools?: { calls?: ToolCall[]; said?: string }): D | Unusable;
   /** All that `score` reads of the case's labels. Its digest tells when a past verdict's labels have changed. */
   labels(testCase: C): unknown;
 
@@ -40,6 +40,12 @@ export interface Task<
   /** The `builtin:` models that it brings, by name. */
   builtins?: Record<string, () => Promise<Model>>;
 }
+
+/** A task whose cases come with their scores, and so are in no set and never asked. */
+export type Scoring<C extends Case, D extends Decision, Totals> = Omit<
+  Task<C, D, Part, Totals>,
+  'schema' | 'parts' | 'read'
+>;
 
 /** What a task adds if a case offers items to pick from, takes several calls, or can change under its replies. */
 interface Items<C extends Case, D extends Decision, P extends Part> {
@@ -76,6 +82,8 @@ interface Diagnosis<C extends Case, D extends Decision> {
   ): { of(testCase: C): (subject: Subject, add: AddTrait) => void };
   /** For `explain` and the page: what a decision gave, or why it was graded so, on each subject. */
   remarks?(testCase: C, decision: D): (string | undefined)[];
+  /** For a decision that has no stored reply: what to show in its place. */
+  shown?(decision: D): { text?: string; note?: string };
   /** For a case with a class: the one that a decision names, if it names any. */
   classOf?(testCase: C, decision: D): string | undefined;
   /** For `audit`: the findings that doubting these positions would make, the widest first. */
