@@ -32,7 +32,10 @@ describe.each(Object.keys(WIRE_FORMATS))('%s', (provider) => {
 
     test('a tool call', async () => {
       const toolCall = { name: 'pick', input: { ids: [1, 4] } };
-      expect(await call({ toolCall }, { tools: [TOOL] })).toMatchObject({ status: 'complete', toolCall });
+      expect(await call({ toolCall }, { tools: [TOOL] })).toMatchObject({
+        status: 'complete',
+        toolCalls: [toolCall],
+      });
     });
 
     test('truncated, even though the text parses', async () => {

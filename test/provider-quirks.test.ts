@@ -69,7 +69,7 @@ test.each([
   [
     'openrouter',
     whole({ message: { tool_calls: [{ function: { name: 'pick' } }] } }),
-    { toolCall: { name: 'pick', input: {} } },
+    { toolCalls: [{ name: 'pick', input: {} }] },
   ],
   [
     'openrouter',

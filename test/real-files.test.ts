@@ -115,9 +115,9 @@ test('a label column under another name is pointed out, and nothing is imported 
   expect((await makeProject(graded).run('import', 'in.csv')).stdout).toContain(
     'import again with --column label=final_rating',
   );
-  const moods = { 'in.csv': 'id,text,sentiment\n1,Great,good\n2,Awful,bad' };
-  await expect(imported(moods)).rejects.toThrow('--column expected=sentiment');
-  expect(await imported(moods, { columns: { expected: 'sentiment' } })).toMatchObject([
+  const moods = { 'in.csv': 'id,text,mood\n1,Great,good\n2,Awful,bad' };
+  await expect(imported(moods)).rejects.toThrow('--column expected=mood');
+  expect(await imported(moods, { columns: { expected: 'mood' } })).toMatchObject([
     { checks: [{ value: 'good' }] },
     { checks: [{ value: 'bad' }] },
   ]);

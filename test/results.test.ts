@@ -134,6 +134,7 @@ test('files that cannot be judged are refused with the cause', async () => {
     'a.csv': 'case,input,score\n1,tea,1\n2,rice,0',
     'other.csv': 'case,input,score\n1,salt,1\n2,oil,0',
     'word.csv': 'case,score\n1,good',
+    'comma.csv': 'case;score\n1;1,200',
     'cut.json': readFileSync('test/results/promptfoo.json').subarray(0, 900),
     'huge.eval': huge,
   });
@@ -141,6 +142,7 @@ test('files that cannot be judged are refused with the cause', async () => {
     'other.csv': 'not the same test',
     'word.csv': 'word.csv:2: the score "good"',
     'cut.json': 'cut short',
+    'comma.csv': 'could be 1.2 or 1200',
     'huge.eval': 'more than the limit',
   };
   for (const [candidate, cause] of Object.entries(causes))
@@ -167,3 +169,60 @@ test.each([[[]], [['--no-experimental-require-module']]])(
     expect(execFileSync(process.execPath, [...flags, '-e', script], { encoding: 'utf8' })).toMatch(/6/);
   },
 );
+
+test('what a file leaves out, or one wild score, cannot flatter a side', async () => {
+  const runs = (scoresOf) =>
+    ones(0, 60).flatMap((_, at) => scoresOf(at).map((score) => ({ case: at, score })));
+  const trimmed = await compareResults({
+    baseline: runs(() => [1, 0, 0]),
+    candidate: runs((at) => (at < 40 ? [1] : [1, 0, 0])),
+  });
+  expect(trimmed).toMatchObject({
+    reason: 'missing-results',
+    paired: { failed: { baseline: 0, candidate: 80 } },
+  });
+  const holed = (holes, more) =>
+    compareResults({
+      baseline: rows(ones(50, 100)),
+      candidate: rows(ones(50, 100).map((score, at) => (at < holes || at >= 100 - holes ? null : score))),
+      ...more,
+    });
+  expect(await holed(1, { require: 'not-worse' })).toMatchObject({ met: true, gate: 'could-not-tell' });
+  expect((await holed(20, {})).reason).toBe('missing-results');
+  const wild = (right) => rows([5000, ...ones(right, 99)]);
+  expect((await compareResults({ baseline: wild(90), candidate: wild(10), require: 'no-harm' })).met).toBe(
+    false,
+  );
+  expect((await compareResults({ baseline: rows([-2, -1]), candidate: rows([-1, 1]) })).baseline.score).toBe(
+    -3,
+  );
+  const sets = await compareFunctions({
+    cases: [{ input: 1, expected: new Set([1]) }],
+    baseline: () => new Set([1]),
+    candidate: () => new Set([2]),
+  });
+  expect([sets.baseline.mean, sets.candidate.mean]).toEqual([1, 0]);
+});
+
+test('a loss of lm-evaluation-harness is turned round, and a score on some cases is judged on those', async () => {
+  const samples = (wer) =>
+    ones(0, 20)
+      .map((_, doc_id) =>
+        JSON.stringify({
+          doc_id,
+          doc: { question: `q${doc_id}` },
+          resps: [['a']],
+          ...(doc_id < 10 ? { wer } : { acc: 1 }),
+        }),
+      )
+      .join('\n');
+  const { dir } = makeProject({
+    'old.jsonl': samples(0.1),
+    'new.jsonl': samples(0.9),
+    'results_1.json': '{"higher_is_better":{"asr":{"wer":false}}}',
+  });
+  expect(await compareResults({ dir, baseline: 'old.jsonl', candidate: 'new.jsonl' })).toMatchObject({
+    verdict: 'reject',
+    paired: { cases: 10, of: 10 },
+  });
+});

@@ -177,7 +177,7 @@ test('every kind of check is scored, and a grade is stored like any reply', asyn
       files: { 'checks.ts': 'export const short = (text, { fields }) => text.length < fields.most;' },
     },
   );
-  expect((await project.run('run', 'a')).stderr).toContain('has a rubric check');
+  expect((await project.run('run', 'a')).stderr).toContain('has rubric checks');
   const grader = { model: 'compatible:judge', baseUrl: project.baseUrl };
   project.write('mihenk.yaml', { ...JSON.parse(project.read('mihenk.yaml')), grader });
   expect(await project.json('run', 'a')).toMatchObject({ falseAccepts: 2, misses: 1, calls: 4 });

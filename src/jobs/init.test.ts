@@ -66,6 +66,8 @@ test('does not mix an example into another project', async () => {
 
 test('names an unknown example and a folder that is a file', async () => {
   const { dir } = makeProject({ notes: 'text' });
-  await expect(init({ dir, example: '../src' })).rejects.toThrow('There are "grocery" and "support"');
+  await expect(init({ dir, example: '../src' })).rejects.toThrow(
+    'There are "grocery", "support" and "tickets"',
+  );
   await expect(init({ dir: join(dir, 'notes') })).rejects.toThrow(/notes: a project cannot be started here/);
 });

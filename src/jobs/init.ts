@@ -52,7 +52,7 @@ export async function init({ dir: folder = '.', example }: InitOptions = {}): Pr
   const dir = resolve(folder);
   const setPath = join(dir, 'golden.json');
   const hasSet = existsSync(setPath);
-  const starter = !example && hasSet ? starterFor(readGolden(setPath).cases) : 'select';
+  const starter = !example && hasSet ? starterOf(setPath) : 'select';
   const answers = starter !== 'select';
   const files = example
     ? packagedFiles(example)
@@ -70,6 +70,16 @@ export async function init({ dir: folder = '.', example }: InitOptions = {}): Pr
     throw new InputError(`a project cannot be started here: ${messageOf(error)}`, { file: shownPath(dir) });
   }
   return { dir, ...(example && { example }), ...done, hasSet: hasSet || example !== undefined, answers };
+}
+
+/** A set that cannot be read is left for the command that needs it to explain. */
+function starterOf(setPath: string): ReturnType<typeof starterFor> {
+  try {
+    return starterFor(readGolden(setPath).cases);
+  } catch (error) {
+    if (error instanceof InputError) return 'select';
+    throw error;
+  }
 }
 
 /** The settings come last, so that a run that was cut short is finished by the next. */

@@ -53,7 +53,7 @@ export async function compareFunctions<Input, Output, Given extends InlineCase<I
   const rows: Sides<Promise<ResultRow>[]> = { baseline: [], candidate: [] };
   const attempt = async (side: keyof Sides<unknown>, testCase: Given, index: number): Promise<ResultRow> => {
     const { input, expected, slice, cluster } = testCase;
-    const row = { case: index + 1, input: textOf(input), slice, cluster };
+    const row = { case: index + 1, input: textOf(asJson(input)), slice, cluster };
     try {
       const start = performance.now();
       const output = await options[side](input);
@@ -62,8 +62,8 @@ export async function compareFunctions<Input, Output, Given extends InlineCase<I
       return {
         ...row,
         latency,
-        output: textOf(output),
-        score: score ? await score(output, testCase) : sameJson(read, expected),
+        output: textOf(asJson(output)),
+        score: score ? await score(output, testCase) : sameJson(asJson(read), asJson(expected)),
       };
     } catch (error) {
       return { ...row, error: messageOf(error) };
@@ -79,4 +79,17 @@ export async function compareFunctions<Input, Output, Given extends InlineCase<I
     baseline: await Promise.all(rows.baseline),
     candidate: await Promise.all(rows.candidate),
   });
+}
+
+/** JSON would write every Set and Map as {}, which makes them all alike. */
+function asJson(value: unknown): unknown {
+  const written = (_: string, part: unknown) =>
+    part instanceof Set
+      ? [...part].sort()
+      : part instanceof Map
+        ? Object.fromEntries(part)
+        : typeof part === 'bigint' || part instanceof RegExp
+          ? String(part)
+          : part;
+  return JSON.parse(JSON.stringify(value, written) ?? 'null');
 }

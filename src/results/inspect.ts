@@ -38,7 +38,7 @@ export function readInspect({ status, eval: { config } }: InspectLog, results: R
     reducers.length > 0 &&
       `Its epochs count as repeats, by their mean, where Inspect took ${examples(reducers)}.`,
   ];
-  return { tool: 'Inspect', results, notes: notes.filter((note) => note !== false) };
+  return { tool: 'Inspect', results, repeats: config?.epochs, notes: notes.filter((note) => note !== false) };
 }
 
 export function readSample(given: unknown): Result {

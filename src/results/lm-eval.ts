@@ -1,6 +1,9 @@
-import { isObject } from '../text/dotted-path.ts';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { readText } from '../files/read-text.ts';
+import { isObject, valueAt } from '../text/dotted-path.ts';
 import { count } from '../text/phrases.ts';
-import { keyOf, type Result, type ResultFile, scoresIn, textOf } from './result.ts';
+import { keyOf, parseLoosely, type Result, type ResultFile, scoresIn, textOf } from './result.ts';
 
 interface Sample {
   doc_id: number;
@@ -47,8 +50,28 @@ export function readLmEval(rows: unknown[], task?: string): Result[] {
   return [...byDocument.values()];
 }
 
-export function lmEvalFile(results: Result[]): ResultFile {
+/** `folders` may hold the run's totals, which say which way each metric goes. */
+export function lmEvalFile(results: Result[], folders: string[]): ResultFile {
   const empty = results.filter(({ output }) => output === '').length;
   const note = `${count(empty, 'reply is', 'replies are')} empty, and scored so. The harness writes the same where a server gave no text.`;
-  return { tool: 'lm-evaluation-harness', results, notes: empty > 0 ? [note] : [] };
+  return {
+    tool: 'lm-evaluation-harness',
+    results,
+    losses: [...new Set(folders)].flatMap(lossesIn),
+    notes: empty > 0 ? [note] : [],
+  };
+}
+
+function lossesIn(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => /^results.*\.json$/.test(name))
+    .flatMap((name) => {
+      const tasks = valueAt(parseLoosely(readText(join(folder, name))), 'higher_is_better');
+      return (
+        Object.values(isObject(tasks) ? tasks : {})
+          .flatMap((metrics) => Object.entries(metrics ?? {}))
+          // A sample's "perplexity" is its log-likelihood, which is better when higher.
+          .flatMap(([metric, higher]) => (higher === false && metric !== 'perplexity' ? metric : []))
+      );
+    });
 }

@@ -16,6 +16,7 @@ interface Row {
     description?: string;
     vars?: Record<string, unknown>;
     assert?: { type?: string; value?: unknown; threshold?: number }[];
+    threshold?: number;
     metadata?: unknown;
   };
   response?: { output?: unknown; error?: string; cached?: boolean };
@@ -53,7 +54,7 @@ export function readPromptfoo(all: unknown[]): ResultFile {
       .join('\n');
     return {
       variant: nameOf(row),
-      key: keyOf([Object.fromEntries(vars), checks]),
+      key: keyOf([Object.fromEntries(vars), checks, testCase.threshold]),
       id: testCase.description,
       input: input || testCase.description,
       scores: scoresIn([['pass', success], ['score', score], ...Object.entries(namedScores)]),

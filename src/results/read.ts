@@ -1,5 +1,5 @@
 import { readdirSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { InputError, messageOf } from '../errors.ts';
 import { readBytes, readText, shownPath } from '../files/read-text.ts';
 import { isObject, valueAt } from '../text/dotted-path.ts';
@@ -48,7 +48,7 @@ async function readFile(path: string, score: string | undefined): Promise<Result
     valueAt(value, 'results.outputs'),
   ].find(Array.isArray) ?? [value];
   if (isPromptfooRow(rows[0])) return readPromptfoo(rows);
-  if (isLmEvalSample(rows[0])) return lmEvalFile(readLmEval(rows));
+  if (isLmEvalSample(rows[0])) return lmEvalFile(readLmEval(rows), [dirname(path)]);
   if (isObject(value) && 'results' in value && 'n-shot' in value) {
     throw new InputError(
       'this holds only the totals of lm-evaluation-harness. Run it with --log_samples, and name the folder or a samples_*.jsonl file.',
@@ -99,5 +99,8 @@ function readFolder(path: string): ResultFile {
       names.length > 1 ? tasks[at] : undefined,
     ),
   );
-  return lmEvalFile(results);
+  return lmEvalFile(
+    results,
+    names.map((name) => dirname(join(path, name))),
+  );
 }

@@ -27,6 +27,10 @@ export interface ResultFile {
   /** The tool that wrote it. */
   tool: string;
   results: Result[];
+  /** The repeats that its run was to have. */
+  repeats?: number;
+  /** The scores that are losses. */
+  losses?: string[];
   /** What a reader of the verdict should know of it. */
   notes?: string[];
 }

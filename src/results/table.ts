@@ -70,6 +70,10 @@ export async function readResultTable(path: string, chosen: string | undefined):
     );
   }
   const numberIn = (text = '') => scoreIn(text.replace(/^\$/, '').replace(/^(-?\d+),(\d+)$/, '$1.$2'));
+  const mayBeThousands = (text: string) => /^-?[1-9]\d{0,2},\d{3}$/.test(text);
+  const hasDecimalCommas = table.rows
+    .map((row) => cellOf(table, row, 'score').trim())
+    .some((text) => /^-?\d+,\d+$/.test(text) && !mayBeThousands(text));
   const lines = new Map<string, { value: string; line: number }>();
   const slices = head.flatMap((header, place) => (isSliceHeader(header) ? place : []));
   const rows = table.rows.flatMap((row): ResultRow[] => {
@@ -83,6 +87,11 @@ export async function readResultTable(path: string, chosen: string | undefined):
     if (score === undefined && !isLost)
       throw new InputError(
         `the score "${clip(written, 40)}" is neither a number nor a word such as pass or fail.`,
+        { file, line: row.line },
+      );
+    if (mayBeThousands(written) && !hasDecimalCommas)
+      throw new InputError(
+        `the score "${written}" could be ${score} or ${written.replace(',', '')}. Write the scores with a decimal point and no thousands separator.`,
         { file, line: row.line },
       );
     const slot = JSON.stringify([cell('variant'), id, cell('run')]);

@@ -56,6 +56,7 @@ export interface Paired {
   /** Calls that were lost or whose check threw, and cases that a side lacks. */
   failed: Sides<number>;
   absent: Sides<number>;
+  scale: [low: number, high: number];
   /** The scores that could have been chosen. */
   otherScores: string[];
   /** Where nothing is shown: what could have been. */

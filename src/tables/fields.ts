@@ -66,7 +66,11 @@ export function fieldColumns(
       const written = booleans.has(place) ? text.toLowerCase() === 'true' : text;
       // A number stays text where it is spelled or shown in another way, as 3.10 and 15% are.
       const isPlain = (typeof value === 'number' || typeof value === 'boolean') && String(value) === text;
-      fields[name] = isPlain ? value : isObject(value) ? withNumbersAsWritten(value) : written;
+      fields[name] = isPlain
+        ? value
+        : isObject(value) && !(value instanceof Date)
+          ? withNumbersAsWritten(value)
+          : written;
     }
     return fields;
   };

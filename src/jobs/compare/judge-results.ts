@@ -36,9 +36,9 @@ export function judgeResults(
   sides: Side[],
   terms: Terms,
 ): { judged: JudgedResults[]; cases: Map<string, Case> } {
-  const scale = scaleOf(sides, terms.score);
+  const scale = scaleOf(sides, terms);
   const paired = pairCases(sides);
-  const kind = terms.lowerIsBetter ? 'lower-score' : 'higher-score';
+  const kind = scale.isLoss ? 'lower-score' : 'higher-score';
   const cases = casesById(
     paired.map(
       ({ id, input: query, slices, cluster }, serial): ScoredCase => ({
@@ -55,10 +55,14 @@ export function judgeResults(
   );
   const waived = sliceNames([...cases.values()], terms.waived);
   const judged = sides.slice(1).map((candidate, index) => {
+    const both = { baseline: sides[0] as Side, candidate };
     const own = paired
       .map(({ id, tries }) => ({ id, baseline: tries[0] ?? [], candidate: tries[index + 1] ?? [] }))
-      .filter((pair) => pair.baseline.length + pair.candidate.length > 0);
-    return judgePair({ baseline: sides[0] as Side, candidate }, own, cases, scale, {
+      // A named score may be given to some cases only.
+      .filter((pair) =>
+        SIDES.some((side) => pair[side].some(({ scores, failed }) => failed || scale.name in scores)),
+      );
+    return judgePair(both, withLackingRepeats(both, own), cases, scale, {
       ...terms,
       waived,
       candidates: sides.length - 1,
@@ -67,8 +71,8 @@ export function judgeResults(
   return { judged, cases };
 }
 
-/** The chosen score, or else the first that every side has. Its scale runs from 0 to 1, or as far as its values do. */
-function scaleOf(sides: Side[], chosen: string | undefined): ScoreScale {
+/** The chosen score, or else the first that every side has. */
+function scaleOf(sides: Side[], { score: chosen, lowerIsBetter }: Terms): ScoreScale {
   const namesOf = ({ results }: Side) => [
     ...new Set(results.flatMap(({ scores, failed }) => (failed ? [] : Object.keys(scores)))),
   ];
@@ -89,17 +93,42 @@ function scaleOf(sides: Side[], chosen: string | undefined): ScoreScale {
       `${chosen === undefined ? 'The files share no score' : `There is no score "${chosen}" in every file`}: ${lists.join(', and ')}.`,
     );
   }
-  const scale = { name, low: 0, high: 1, others: chosen === undefined ? shared.slice(1) : [] };
-  for (const { results } of sides) {
-    for (const {
-      scores: { [name]: value = 0 },
-    } of results)
-      Object.assign(scale, { low: Math.min(scale.low, value), high: Math.max(scale.high, value) });
-  }
-  return scale;
+  const values = sides.map(({ results }) =>
+    Float64Array.from(results.flatMap(({ scores }) => scores[name] ?? [])).sort(),
+  );
+  const ends = (some: Float64Array[], trim: number) => {
+    const at = (share: number) => some.map((own) => own[Math.floor(share * (own.length - 1))] ?? 0);
+    const top = Math.max(...at(1 - trim));
+    return [Math.min(0, ...at(trim)), USUAL_TOPS.find((usual) => usual >= top) ?? top] as const;
+  };
+  const [[low, high], [least, most]] = [ends(values, 0), ends(values.slice(0, 1), 0.05)];
+  return {
+    ...{ name, low, high, used: (most - least) / (high - low) },
+    isLoss: lowerIsBetter ?? sides.some(({ losses }) => losses?.includes(name.replace(/,.*/, ''))),
+    others: chosen === undefined ? shared.slice(1) : [],
+  };
 }
 
+const USUAL_TOPS = [1, 5, 10, 100];
+
 type Tries = { id: string } & Sides<Result[]>;
+
+/** A repeat that a side lacks, though it has it elsewhere and the other side has its own, is a lost call. */
+function withLackingRepeats(sides: Sides<Side>, all: Tries[]): Tries[] {
+  const usual = bySide(
+    (side) =>
+      sides[side].repeats ??
+      all.map((pair) => pair[side].length).sort((a, b) => b - a)[Math.floor(all.length / 10)] ??
+      1,
+  );
+  const lost: Result = { variant: '', key: '', scores: {}, failed: 'a repeat is not in the file' };
+  return all.map((pair) => {
+    const share = Math.min(1, Math.max(...SIDES.map((side) => pair[side].length / usual[side])));
+    const filled = (own: Result[], due: number) =>
+      own.length === 0 || own.length >= due ? own : Array.from({ length: due }, (_, at) => own[at] ?? lost);
+    return { id: pair.id, ...bySide((side) => filled(pair[side], Math.round(share * usual[side]))) };
+  });
+}
 
 function judgePair(
   sides: Sides<Side>,
@@ -127,7 +156,7 @@ function judgePair(
       fixed: true,
     },
     ...{
-      margin: margin ?? DEFAULT_MARGIN,
+      margin: margin ?? DEFAULT_MARGIN * scale.used,
       mayWiden: margin === undefined,
       deterministic: false,
       policiesLeftOut: false,
@@ -176,6 +205,7 @@ function judgePair(
         sides[side],
         all.map((pair) => pair[side]),
         scoreOf,
+        scale.name,
       ),
     ),
   };
@@ -185,9 +215,10 @@ function judgePair(
     failed: bySide((side) => sum(all.map((pair) => pair[side].length - scored(pair[side]).length))),
     absent: bySide((side) => all.filter((pair) => pair[side].length === 0).length),
     otherScores: scale.others,
+    scale: [scale.low, scale.high],
   };
 
-  const [best, worst] = terms.lowerIsBetter ? [scale.low, scale.high] : [scale.high, scale.low];
+  const [best, worst] = scale.isLoss ? [scale.low, scale.high] : [scale.high, scale.low];
   const hasHoles = SIDES.some((side) => paired.failed[side] + paired.absent[side] > 0);
   const extremes = (
     hasHoles
@@ -197,6 +228,8 @@ function judgePair(
         ]
       : []
   ).map((holes) => judge(plan, scoreStages({ main: pairsOf(all, holes) }, cases)));
+  if (judged.gate === 'passed' && extremes.some(({ gate }) => gate !== 'passed') && question === 'not-worse')
+    judged.gate = 'could-not-tell';
   if (!standsEitherWay(plan, judged, extremes)) {
     Object.assign(
       judged,
@@ -227,7 +260,9 @@ function standsEitherWay(plan: Plan, seen: Verdict, extremes: Verdict[]): boolea
       : (each.gate ? each.gate === 'harm-found' : each.verdict !== 'not-shown')
         ? 'no'
         : undefined;
-  return claim(seen) === undefined || extremes.every((other) => claim(other) === claim(seen));
+  if (claim(seen) !== undefined) return extremes.every((other) => claim(other) === claim(seen));
+  // "Within the noise" is a claim too, if they could make it either a gain or a loss.
+  return !['yes', 'no'].every((answer) => extremes.some((other) => claim(other) === answer));
 }
 
 /** Costs are for as many repeats as the fullest case has, which is what a summary divides by. */
@@ -248,6 +283,7 @@ function warningsOn(
   { name, notes = [], tool }: Side,
   rows: Result[][],
   scoreOf: (result: Result) => number | undefined,
+  score: string,
 ): string[] {
   const lost = rows.flat().filter((result) => scoreOf(result) === undefined);
   const absent = rows.filter((row) => row.length === 0).length;
@@ -255,7 +291,7 @@ function warningsOn(
     .map((row) => row.flatMap((result) => scoreOf(result) ?? []))
     .filter((row) => row.length > 0);
   const asZero =
-    tool === 'promptfoo'
+    tool === 'promptfoo' && ['pass', 'score'].includes(score)
       ? `, or ${grouped(sum(own.flat()) / rows.flat().length, 3)} with the rest as 0, as promptfoo counts them`
       : '';
   const why = tally(

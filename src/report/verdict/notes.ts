@@ -31,7 +31,7 @@ export function alsoKnown(r: Comparison, a: string, b: string): Sentences {
   const wipedOut = r.slices.filter(({ worse, cases, worseIn }) => !worse && cases > 1 && worseIn === cases);
   const saving = savingOf(r);
   return [
-    r.paired?.reach && reachWords(r.paired.reach),
+    r.paired?.reach && reachWords(r.paired.reach, r.paired.scale),
     earlierVerdict &&
       `Before the labels were changed, these two variants got ${VERDICT_BADGES[earlierVerdict].badge}.`,
     waived.length > 0 && `It is worse on ${examples(waived.map(({ name }) => name))}, which you waived.`,
@@ -49,7 +49,8 @@ export function alsoKnown(r: Comparison, a: string, b: string): Sentences {
   ].concat(plan.candidates > 1 ? `The bar is raised for ${plan.candidates} candidates tried at once.` : []);
 }
 
-function reachWords({ change, aim, cases, repeats }: Reach): string {
+function reachWords({ change, aim, cases, repeats }: Reach, [low, high]: [number, number]): string {
+  if (change > high - low) return 'These cases are too few to show a change of any size.';
   const size = (value: number) => Number(value.toPrecision(2));
   return `These cases could have shown a change of about ${size(change)} in the mean. To show one of ${size(aim)} would take about ${count(size(cases), 'case')}${repeats ? `, or ${count(repeats, 'repeat')} of these` : ''}.`;
 }
@@ -70,13 +71,15 @@ export function evidenceNotes(r: Comparison): string[] {
     candidate.cases < all
       ? `${grouped(candidate.cases)} of ${count(all, 'case')}, drawn at random`
       : `${candidate.repeats} of ${plan.repeats} repeats`;
-  const { otherScores = [], failed, absent } = r.paired ?? {};
+  const { otherScores = [], failed, absent, scale = [0, 1] } = r.paired ?? {};
   const holes = sum([failed, absent].flatMap((each) => Object.values(each ?? {})));
   const notes: Sentences = [
     holes > 0 &&
       r.reason !== 'missing-results' &&
       (r.verdict !== 'not-shown' || isYes(plan, r)) &&
       'The verdict holds whichever way the missing results fall.',
+    scale.join() !== '0,1' &&
+      `The scale is taken to run from ${scale.join(' to ')}. A point is a hundredth of that.`,
     otherScores.length > 0 && `The files also have ${examples(otherScores, 6)}. Choose one with --score.`,
     r.stoppedEarly && `It stopped early, after ${reach}, so harm was not fully measured.`,
     r.clusters < candidate.cases &&

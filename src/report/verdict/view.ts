@@ -167,7 +167,8 @@ function changeRows(result: Comparison, measures: Measure[]): ChangeRow[] {
   const rows = measures.map(({ name, label, better }): ChangeRow => {
     const change = changes[name] as Change;
     const totals = bySide((side) => result[side][name] ?? 0);
-    const rates = bySide((side) => percent(totals[side] / change.assertions, 1));
+    const low = (result.paired?.scale[0] ?? 0) * result.baseline.cases;
+    const rates = bySide((side) => percent((totals[side] - low) / change.assertions, 1));
     return {
       label,
       better,

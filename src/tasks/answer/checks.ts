@@ -37,7 +37,10 @@ export function readingOf(answer: Answer): Reading {
     ...answer,
     text: said ?? text,
     all: said ? `${said}\n${text}` : text,
-    json: () => (found ??= { value: jsonIn(answer.text, parseExact) }).value,
+    json() {
+      found ??= { value: jsonIn(answer.text, parseExact) };
+      return found.value;
+    },
   };
 }
 

@@ -8,6 +8,9 @@ export interface ScoreScale {
   name: string;
   low: number;
   high: number;
+  /** The share of it that nearly all of the baseline's scores keep to. One wild score must not widen a margin. */
+  used: number;
+  isLoss: boolean;
   /** The scores that could have been chosen in its place. */
   others: string[];
 }
@@ -37,7 +40,7 @@ function scoredTask(better: Measure['better']): Scoring<ScoredCase, Scored, Scor
     measures: [measure],
     worded: ([first]) => [{ ...measure, label: first?.scale.name ?? 'score', isLevel: true }],
     maxima: ({ scale }) => ({ score: scale.high - scale.low }),
-    score: ({ scale }, { value }) => ({ values: { score: value - scale.low } }),
+    score: (_, { value }) => ({ values: { score: value } }),
     labels: () => null,
     totals: (decided) =>
       decided.length > 0
@@ -45,6 +48,7 @@ function scoredTask(better: Measure['better']): Scoring<ScoredCase, Scored, Scor
             mean: mean(decided.map(({ decisions }) => mean(decisions.map((each) => (each as Scored).value)))),
           }
         : {},
+    // One row serves both tasks.
     figures:
       better === 'higher'
         ? [{ label: 'mean', value: (totals) => totals.mean ?? null, decimals: 3, headline: true }]

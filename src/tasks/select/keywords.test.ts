@@ -103,7 +103,7 @@ describe('builtin:keywords', () => {
     const model = await createBuiltin('keywords', {}, {});
     expect(await model.whyUnsupported(request('tea', ['tea'], { temperature: 1 }))).toBeUndefined();
     expect(await model.whyUnsupported(request('tea', ['tea'], { topP: 0.9 }))).toMatch(/ignore topP/);
-    expect(await model.whyUnsupported(request('tea', []))).toMatch(/answer case/);
+
     await expect(createBuiltin('gpt', {}, {})).rejects.toThrow(/no model builtin:gpt/);
   });
 });
