@@ -45,6 +45,9 @@ export {
 } from './jobs/labelling/questions.ts';
 export { type SplitOptions, type SplitResult, split } from './jobs/labelling/split.ts';
 export { type MergeOptions, type MergeResult, merge } from './jobs/merge.ts';
+export type { ReviewAnswer } from './jobs/review/answers.ts';
+export type { ReviewQuestion } from './jobs/review/questions.ts';
+export { type Reviewed, type ReviewOptions, review } from './jobs/review/review.ts';
 export { estimateRun, type RunOptions, type RunResult, run, runShard } from './jobs/run.ts';
 export type { DryRun } from './jobs/session.ts';
 export type { ShardOptions, ShardResult } from './jobs/shard.ts';

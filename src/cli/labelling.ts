@@ -60,7 +60,7 @@ export function addLabel(program: Command): void {
     .option('--overwrite', 'let --export replace a file, or --import replace newer answers')
     .action(async (cases: string[], _flags, command: Command) => {
       const { answer, export: outgoing, import: incoming, ...flags } = command.optsWithGlobals();
-      if (flags.review) return (await import('./review.ts')).review(command, cases);
+      if (flags.review) return (await import('./settle.ts')).settleEach(command, cases);
       const options = { ...flags, cases };
       const report = await import('../report/labelling/label.ts');
       if (outgoing !== undefined) {

@@ -7,6 +7,7 @@ import { addHoldout } from './holdout.ts';
 import { addInit } from './init.ts';
 import { addGroup, addLabel, addPolicies, addSplit } from './labelling.ts';
 import { addCheck, addRun, addSweep } from './measure.ts';
+import { addReview } from './review.ts';
 import { addComment, addMerge, addReport, addView } from './share.ts';
 import { addStore } from './store.ts';
 import { addExport, addFreeze, addImport } from './tables.ts';
@@ -20,7 +21,7 @@ const program = new Command('mihenk')
 
 const GROUPS = {
   'Start:': [addInit],
-  'Measure:': [addCheck, addRun, addCompare, addSweep],
+  'Measure:': [addCheck, addRun, addCompare, addReview, addSweep],
   'Find out why:': [addExplain, addAudit, addHistory, addAblate],
   'Build a set:': [addImport, addExport, addFreeze, addGroup, addLabel, addSplit, addPolicies],
   'Protect the holdout:': [addHoldout],

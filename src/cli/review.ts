@@ -1,93 +1,40 @@
 import type { Command } from 'commander';
-import { caseId, findCases } from '../cases/case.ts';
-import { InputError } from '../errors.ts';
-import { audit, type Finding } from '../jobs/diagnose/audit.ts';
-import { type Settled, settleFinding, unsettleFinding } from '../jobs/diagnose/settle.ts';
-import type { StampOptions } from '../jobs/labelling/stamp.ts';
-import { openProject, type ProjectOptions, readSet } from '../project/project.ts';
-import { describeFinding, describeReview, type Reviewed } from '../report/diagnose/review.ts';
-import { termKey } from '../text/term.ts';
-import { type CommonFlags, present, print } from './command.ts';
-import { openLines } from './lines.ts';
+import type { Reviewed, ReviewOptions } from '../jobs/review/review.ts';
+import { withCalls } from './call-flags.ts';
+import { type CommonFlags, defineCommand, numberFlag, present } from './command.ts';
 
-type Options = ProjectOptions & StampOptions;
+type Flags = Pick<ReviewOptions, 'sheet' | 'encoding' | 'by'> & CommonFlags & { answers?: string };
 
-/** What was done with a finding; a skipped one has no choice. */
-type Step = Partial<Settled> & { id: string; choice?: string };
-
-/** `label --review`: puts the audit's findings one at a time, to a terminal or to lines that are piped in. */
-export async function review(command: Command, queries: string[]): Promise<void> {
-  const { dir, by, reason, json } = command.optsWithGlobals<CommonFlags & StampOptions>();
-  const findings = await findingsIn(dir, queries);
-  const steps =
-    findings.length > 0
-      ? await walk(findings, { dir, by, reason }, json ? process.stderr : process.stdout)
-      : [];
-  const settled = steps.flatMap(({ id, choice, cases = [] }) => (choice ? { id, choice, cases } : []));
-  await present<Reviewed>(command, { settled, remaining: findings.length - settled.length }, describeReview);
-}
-
-async function findingsIn(dir: string | undefined, queries: string[]): Promise<Finding[]> {
-  const set = queries.length > 0 && readSet(openProject({ dir }));
-  const named = set && new Set(queries.flatMap((query) => findCases(set, query).map(caseId)));
-  // A buried facet is a question to each case, which `label --ask` puts.
-  return (await audit({ dir })).findings.filter(
-    ({ kind, cases }) => kind !== 'buried' && (!named || cases.some((id) => named.has(id))),
-  );
-}
-
-async function walk(findings: Finding[], options: Options, screen: NodeJS.WriteStream): Promise<Step[]> {
-  const input = openLines(screen);
-  const steps: Step[] = [];
-  try {
-    for (let line = 1, shown = -1; steps.length < findings.length; line++) {
-      const finding = findings[steps.length] as Finding;
-      if (shown !== steps.length)
-        await print(describeFinding(finding, steps.length + 1, findings.length), screen);
-      shown = steps.length;
-      const value = await input.next();
-      if (value === undefined || /^\s*q(uit)?\s*$/i.test(value)) break;
-      const problem = await respond(value, finding, steps, options);
-      // Piped lines after a bad one would land on the wrong findings.
-      if (problem && !input.terminal) throw new InputError(problem, { file: 'standard input', line });
-      if (problem) await print([{ type: 'text', tone: 'warning', text: problem }], screen);
-      else screen.write('\n');
+export function addReview(program: Command): void {
+  const command = defineCommand(
+    program,
+    'review [baseline] [candidate]',
+    'Label or grade, blind, only what a comparison needs',
+    [
+      'review baseline candidate',
+      'review baseline candidate --sheet batch.xlsx',
+      'review baseline candidate --answers batch.xlsx',
+    ],
+  )
+    .option('--sheet <file>', 'write the next questions as .xlsx, .csv, .tsv or .jsonl')
+    .option('--answers <file>', 'read a filled-in sheet')
+    .option('--encoding <name>', "that sheet's encoding (default: UTF-8)")
+    .option('--by <name>', "who answers (default: git's user name)")
+    .option(
+      '--max-cost <dollars>',
+      'where replies are lacking, stop before spending more than this (default: 5)',
+      numberFlag,
+    );
+  command.action(async (baseline: string | undefined, candidate: string | undefined) => {
+    const { sheet, answers, encoding, by, json, dir } = command.optsWithGlobals<Flags>();
+    const { review } = await import('../jobs/review/review.ts');
+    const next = (more: ReviewOptions = {}) =>
+      withCalls(command, (options) => review({ ...options, baseline, candidate, by, ...more }));
+    let result: Reviewed = await next({ sheet, answers, encoding });
+    if (sheet === undefined && answers === undefined && result.questions.length > 0) {
+      const { askEach } = await import('./review-questions.ts');
+      result = await askEach(result, next, { dir, by }, json ? process.stderr : process.stdout);
     }
-  } finally {
-    input.close();
-  }
-  return steps;
-}
-
-/** Adds a step or takes the last one back. It gives the problem, if there is one. */
-async function respond(
-  line: string,
-  { id, choices }: Finding,
-  steps: Step[],
-  options: Options,
-): Promise<string | undefined> {
-  const [typed = '', ...comment] = line.split('#');
-  const word = termKey(typed);
-  if (word === '') return undefined;
-  if (word === 's' || word === 'skip') return void steps.push({ id });
-  if (word === 'u' || word === 'undo') {
-    const last = steps.at(-1);
-    if (!last) return 'There is nothing to undo.';
-    if (last.undo && !(await unsettleFinding({ dir: options.dir, ...last.undo })).saved) {
-      return 'That case has changed since, so nothing was undone.';
-    }
-    return void steps.pop();
-  }
-  const choice = choices.find((one, index) => word === one.id || word === String(index + 1))?.id;
-  if (!choice)
-    return `"${typed.trim()}" is no choice here. Type ${choices.map((one) => one.id).join(', ')}, skip, undo or quit.`;
-  const settled = await settleFinding({
-    ...options,
-    id,
-    choice,
-    reason: comment.join('#').trim() || options.reason,
+    await present(command, result, (await import('../report/review.ts')).describeReview);
   });
-  if (!settled.saved)
-    return 'These labels have changed since the audit, so nothing was saved. Type skip to go on.';
-  return void steps.push({ id, choice, ...settled });
 }

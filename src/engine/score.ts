@@ -2,6 +2,7 @@ import type { Case } from '../cases/case.ts';
 import type { Reply } from '../models/model.ts';
 import type { ModelSettings, Surroundings } from '../models/settings.ts';
 import { byMeasure, type Measure, type Values, valuesOf } from '../verdict/measure.ts';
+import type { Graded } from '../verdict/pairs.ts';
 import { bySide, type Pair, type Sides } from '../verdict/pairs.ts';
 import type { Prompt } from './calls/call.ts';
 import type { ReplyKey } from './store/store.ts';
@@ -48,10 +49,21 @@ export interface Scorer<C extends Case = Case, D extends Decision = Decision> {
   partMaxima?(testCase: C): Record<string, Values> | undefined;
   /** Pure. It is never given an unusable reply. */
   score(testCase: C, decision: D): Score;
-  /** For a case with unlabelled parts on which the sides differ: how many, and the case were the candidate wrong on all. */
-  againstCandidate?(testCase: C, decisions: Sides<D[]>): { case: C; count: number } | undefined;
+  /** For a case that lacks labels: what these decisions leave open. An unusable reply is undefined. */
+  differences?(testCase: C, decisions: Sides<(D | undefined)[]>): Differences<C> | undefined;
+  /** For a case whose scorer people can check: each reply with their grade. */
+  grades?(testCase: C): { any: boolean; of(decision: D): Graded } | undefined;
   /** For scoring that needs the user's code or a model. It fails before any call if it could not grade. */
   grader?(cases: C[], project: GraderSettings): Promise<Grade>;
+}
+
+export interface Differences<C> {
+  /** The unlabelled things on which the sides differ: items by id, or replies by text. */
+  open: string[];
+  /** The case, with what both sides agree on taken as right. That changes no difference, and gives margins their size. */
+  presumed: C;
+  /** The same, with every open thing labelled as this side would have it. */
+  favouring(side: keyof Sides<unknown>): C;
 }
 
 export type ScorerOf = (testCase: Case) => Scorer;
@@ -119,13 +131,20 @@ export function scorePairs(scorerOf: ScorerOf, pairs: RepeatPair[], cases: Map<s
       maxima: valuesOf(scorer.maxima(labelled), scorer.measures),
       ...bySide((side) => decisions[side].map((decision) => errorsIn(scorer, labelled, decision))),
     });
-    const worst = scorer.againstCandidate?.(
-      testCase,
-      bySide((side) => decisions[side].filter((each) => !isUnusable(each))),
-    );
+    const differences = scorer.differences?.(testCase, usable(decisions));
+    const grades = scorer.grades?.(testCase);
     return {
       ...pair,
-      ...errorsOn(testCase),
+      ...errorsOn(differences?.presumed ?? testCase),
+      ...(grades && {
+        hasGrades: grades.any,
+        graded: () =>
+          bySide((side) =>
+            pair[side].map(({ decision }) =>
+              isUnusable(decision) ? { text: '', good: false } : grades.of(decision),
+            ),
+          ),
+      }),
       varies: bySide((side) =>
         decisions[side].some(
           (each, _, [first]) => each !== first && JSON.stringify(each) !== JSON.stringify(first),
@@ -134,10 +153,20 @@ export function scorePairs(scorerOf: ScorerOf, pairs: RepeatPair[], cases: Map<s
       cluster: testCase.cluster,
       slices: testCase.slices,
       parts: partsOf(scorer, testCase, decisions),
-      unlabelled: worst && { count: worst.count, ...errorsOn(worst.case) },
+      unlabelled: differences?.open.length
+        ? {
+            count: differences.open.length,
+            worst: errorsOn(differences.favouring('baseline')),
+            best: errorsOn(differences.favouring('candidate')),
+          }
+        : undefined,
       spent: spent && bySide((side) => spent[side].map((each) => each ?? Number.NaN)),
     };
   });
+}
+
+export function usable(decisions: Sides<Decision[]>): Sides<(Decision | undefined)[]> {
+  return bySide((side) => decisions[side].map((each) => (isUnusable(each) ? undefined : each)));
 }
 
 function partsOf(scorer: Scorer, testCase: Case, decisions: Sides<Decision[]>): Pair['parts'] {

@@ -4,7 +4,7 @@ import { InputError } from '../errors.ts';
 import { checkLimits } from '../project/check-limits.ts';
 import { openProject, type ProjectOptions, readSet } from '../project/project.ts';
 import { guardProject, shippedPolicies, variantFiles } from '../project/variants.ts';
-import { countLabels, hasAssertions, type LabelCounts, taskOf } from '../tasks/index.ts';
+import { comparable, countLabels, type LabelCounts, taskOf } from '../tasks/index.ts';
 import { parsePolicies } from '../tasks/select/policies.ts';
 import { examples, shellWord } from '../text/phrases.ts';
 import { omissions } from '../variants/live.ts';
@@ -34,7 +34,7 @@ export async function check(options: ProjectOptions = {}): Promise<Checked> {
   const project = openProject(options);
   checkLimits(project);
   const set = readSet(project);
-  const labelled = set.cases.filter(hasAssertions);
+  const labelled = comparable(set.cases);
   await guardProject(project, set);
   const exposed = exposedCases(project, set).map(caseId);
   if (exposed.length > 0) {
@@ -64,7 +64,8 @@ export async function check(options: ProjectOptions = {}): Promise<Checked> {
 
   const cases = { train: 0, seen: 0, holdout: 0 };
   for (const { standing } of labelled) cases[standing]++;
-  const skipped = set.cases.filter((testCase) => !hasAssertions(testCase)).map(caseId);
+  const taken = new Set(labelled);
+  const skipped = set.cases.filter((testCase) => !taken.has(testCase)).map(caseId);
   return { cases, ...countLabels(set.cases), skipped, variants, warnings };
 }
 

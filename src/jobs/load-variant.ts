@@ -6,7 +6,7 @@ import { queriesRun } from '../project/ledger.ts';
 import type { EntryOf } from '../project/ledger-entries.ts';
 import type { Project } from '../project/project.ts';
 import { guardVariant, variantFiles } from '../project/variants.ts';
-import { hasAssertions, itemsOf } from '../tasks/index.ts';
+import { comparable, hasAssertions, itemsOf, pickedLabels, withFairLabels } from '../tasks/index.ts';
 import { type Policies, stalePolicies } from '../tasks/select/policies.ts';
 import { count, examples } from '../text/phrases.ts';
 import type { VariantFiles } from '../variants/files.ts';
@@ -74,7 +74,8 @@ export function staleness(policies: Policies | undefined, file: string | undefin
 /** A case that has been run can never be held out, so the time to split is before the first run. */
 export function suggestSplit(project: Project, set: GoldenSet, { onWarning }: Options): void {
   if (set.cases.some(({ split, standing }) => split || standing !== 'train')) return;
-  if (set.cases.length < FEWEST_TO_SPLIT || queriesRun(project.ledgerPath).size > 0) return;
+  if (set.cases.filter(hasAssertions).length < FEWEST_TO_SPLIT || queriesRun(project.ledgerPath).size > 0)
+    return;
   onWarning?.(
     'The set has no holdout, and a case that has been run can never enter one. To keep some aside, first run: mihenk split',
   );
@@ -83,20 +84,33 @@ export function suggestSplit(project: Project, set: GoldenSet, { onWarning }: Op
 /** The train and seen cases that can be scored, and the ids of those that cannot. */
 export function measurableCases(set: GoldenSet): { cases: Case[]; skipped: string[] } {
   const open = openCases(set);
-  const cases = open.filter(hasAssertions);
+  const cases = withFairLabels(open).filter(hasAssertions);
   if (cases.length === 0) {
     throw new InputError(
-      `There is nothing to measure: no label among ${count(open.length, 'train case')}. ` +
-        'Add labels with `mihenk label` or `mihenk import`.',
+      (open.some(pickedLabels)
+        ? "A review's labels are only where two variants differed, so they cannot measure one by itself. "
+        : `There is nothing to measure: no label among ${count(open.length, 'train case')}. `) +
+        'Add labels with `mihenk label` or `mihenk import`. `mihenk compare` needs none.',
     );
   }
-  return { cases, skipped: skippedCases(set) };
+  return { cases, skipped: skippedCases(set, cases) };
 }
 
-export function skippedCases(set: GoldenSet): string[] {
+/** The same for a comparison, which also takes cases that have no labels yet. */
+export function comparableCases(set: GoldenSet): { cases: Case[]; skipped: string[] } {
+  const cases = comparable(openCases(set));
+  if (cases.length === 0)
+    throw new InputError(
+      'There is nothing to compare: no train case has anything in it. Add some with `mihenk import`.',
+    );
+  return { cases, skipped: skippedCases(set, cases) };
+}
+
+export function skippedCases(set: GoldenSet, taken: Case[] = openCases(set).filter(hasAssertions)): string[] {
+  const ids = new Set(taken.map(caseId));
   return openCases(set)
-    .filter((testCase) => !hasAssertions(testCase))
-    .map(caseId);
+    .map(caseId)
+    .filter((id) => !ids.has(id));
 }
 
 /** The repeats that the user asked for, or that recordings dictate when nothing else is measured. */

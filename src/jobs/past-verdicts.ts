@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type Case, casesById, type GoldenSet, holdoutCases } from '../cases/case.ts';
+import { type Case, casesById, type GoldenSet, holdoutCases, openCases } from '../cases/case.ts';
 import { openStoreToRead, type Store } from '../engine/store/store.ts';
 import { InputError } from '../errors.ts';
 import { appendLedger, readLedger } from '../project/ledger.ts';
@@ -7,6 +7,7 @@ import type { EntryOf } from '../project/ledger-entries.ts';
 import { type Project, setForVerdict } from '../project/project.ts';
 import { type Comparison, type ComparisonContext, judgeEvidence } from '../score/comparison.ts';
 import { basisOf, type Evidence, labelsDigest, relabelled } from '../score/evidence.ts';
+import { comparable } from '../tasks/index.ts';
 import { doubtAbout } from '../tasks/select/audit/facet-findings.ts';
 import { digest } from '../text/digest.ts';
 import type { HoldoutAnswer } from '../verdict/judge.ts';
@@ -38,8 +39,13 @@ export function fromStore<T>(project: Project, read: (store: Store) => T): T | u
   }
 }
 
+export interface StoredVerdict {
+  entry: VerdictEntry;
+  evidence: Evidence;
+}
+
 /** A recorded verdict with its evidence: the latest, unless an id is given. */
-export function pastVerdict(project: Project, id?: string): { entry: VerdictEntry; evidence: Evidence } {
+export function pastVerdict(project: Project, id?: string): StoredVerdict {
   const entry = pastVerdicts(project).findLast((each) => id === undefined || each.id === id);
   if (!entry) {
     throw new InputError(
@@ -60,7 +66,7 @@ export function pastVerdict(project: Project, id?: string): { entry: VerdictEntr
 export function judgeAgain(
   project: Project,
   set: GoldenSet,
-  { entry, evidence }: ReturnType<typeof pastVerdict>,
+  { entry, evidence }: StoredVerdict,
   cases: Map<string, Case>,
 ): Comparison {
   return { ...judgeEvidence(evidence, cases), ...contextOf(project, set, entry) };
@@ -83,7 +89,7 @@ export function contextOf(project: Project, set: GoldenSet, entry: VerdictEntry)
   );
   return {
     id: entry.id,
-    skipped: skippedCases(set),
+    skipped: skippedCases(set, comparable(openCases(set))),
     holdoutCases: holdoutCases(set).length,
     holdout: holdoutAnswer(project, set, entry),
     earlierVerdict: before?.verdict === entry.verdict ? undefined : before?.verdict,

@@ -35,6 +35,8 @@ export function describeCheck({
     const [a, b] = variants.map(({ name }) => shellWord(name));
     if (cases.train + cases.seen === 0) return { type: 'next', command: 'mihenk label' };
     if (!a) return { type: 'next', command: 'mihenk init', why: 'add variants to measure' };
+    if (assertions.accept + assertions.reject === 0 && b)
+      return { type: 'next', command: `mihenk compare ${a} ${b}` };
     if (cases.holdout === 0)
       return { type: 'next', command: 'mihenk split', why: 'a case that has been run cannot be held out' };
     return { type: 'next', command: b ? `mihenk compare ${a} ${b}` : `mihenk run ${a}` };

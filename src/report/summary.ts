@@ -20,7 +20,11 @@ type Row = [label: string, cell: Cell];
 
 const PASSED: Row = [
   'cases passed',
-  (s) => `${amount(s.casesPassed)}/${grouped(s.cases)} (${shareRange(s.casesPassedInterval)})`,
+  (s) =>
+    when(
+      s.casesPassed,
+      (passed) => `${amount(passed)}/${grouped(s.cases)} (${shareRange(s.casesPassedInterval)})`,
+    ),
 ];
 
 const REPLY_ROWS: Row[] = [
@@ -89,7 +93,7 @@ export function describeUnusable(summary: Summary, measures: Measure[]): Block[]
     const example = `such as for ${examples([query])}${detail ? ` (${detail})` : ''}`;
     return `${grouped(summary.unusable[reason])} ${reason}, ${example}. ${remedy(reason, detail)}`.trim();
   });
-  const text = `${summary.variant}: unusable replies fail every assertion, and caused ${errors.join(' and ')}.`;
+  const text = `${summary.variant}: unusable replies fail every assertion${errors.length > 0 ? `, and caused ${errors.join(' and ')}` : ''}.`;
   return [
     { type: 'text', tone: 'warning', text },
     { type: 'list', items },

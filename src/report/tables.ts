@@ -56,8 +56,16 @@ function warnings(result: ImportResult): string[] {
 }
 
 function nextStep({ assertions, holdoutCases, hasVariants, answers }: ImportResult): Block {
-  if (!answers && assertions.accept + assertions.reject === 0) {
-    return { type: 'next', command: 'mihenk group', why: 'then label the groups' };
+  if (assertions.accept + assertions.reject === 0) {
+    return hasVariants
+      ? {
+          type: 'next',
+          command: 'mihenk check',
+          why: `compare needs no labels${answers ? '' : '; to label everything, run `mihenk group`'}`,
+        }
+      : answers
+        ? { type: 'next', command: 'mihenk init', why: 'add a prompt and settings' }
+        : { type: 'next', command: 'mihenk group', why: 'then label the groups' };
   }
   if (holdoutCases === 0)
     return { type: 'next', command: 'mihenk split', why: 'set a holdout aside before the first run' };

@@ -1,16 +1,18 @@
 import type { Case } from '../cases/case.ts';
 import { isUnusable, type RepeatPair, UNUSABLE_KINDS, type UnusableKind } from '../engine/score.ts';
 import { sum } from '../stats/descriptive.ts';
-import { itemsOf, measuresOf, taskOf } from '../tasks/index.ts';
+import { hasAssertions, itemsOf, lacksLabels, measuresOf, pickedLabels, taskOf } from '../tasks/index.ts';
 import { exchangeRates, type RateRange } from '../verdict/exchange-rates.ts';
+import { isCheckable } from '../verdict/grades.ts';
 import { type HoldoutAnswer, judge } from '../verdict/judge.ts';
-import { harmOf, type Measure, negated } from '../verdict/measure.ts';
-import { bySide, currentPairs, SIDES, type Sides } from '../verdict/pairs.ts';
+import { byMeasure, harmOf, type Measure, negated } from '../verdict/measure.ts';
+import { bySide, currentPairs, SIDES, type Sides, totalErrors } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
 import type { Reach } from '../verdict/reach.ts';
+import { forSample, labelledSample } from '../verdict/unlabelled.ts';
 import type { Verdict } from '../verdict/verdict.ts';
 import { type Evidence, type PolicyMode, scoreStages } from './evidence.ts';
-import { decidedOf, type Summary, summarise } from './summary.ts';
+import { decidedOf, type Summary, summarise, withoutRates } from './summary.ts';
 
 /** A verdict with both variants' summaries. */
 export interface Comparison extends Verdict, Sides<Summary>, ComparisonContext {
@@ -18,8 +20,14 @@ export interface Comparison extends Verdict, Sides<Summary>, ComparisonContext {
   measures: Measure[];
   measured: PolicyMode;
   plan: Plan;
+  /** The labels are only where variants differed, so the changes are true and neither side has a rate. */
+  differencesOnly?: true;
+  /** It rests on checks or a grader, which a review can check. */
+  checkable?: true;
   /** Cases in which both variants send the same request. */
   identicalCases: number;
+  /** All the cases, with those that have no label and so are in neither side's figures. */
+  compared: number;
   /** The kind of unusable reply behind most of the change in errors, if one is. */
   cause?: UnusableKind;
   /** The exchange rates at which each side is shown better on new cases, or null. */
@@ -72,24 +80,34 @@ export function judgeEvidence(
   const pairs = currentPairs(stages).filter(({ id }) => cases.has(id));
   const compared = pairs.map(({ id }) => cases.get(id) as Case);
   const measures = measuresOf(compared);
-  const [baseline, candidate] = SIDES.map((side) =>
-    summarise(
-      evidence[side],
-      decidedOf(
-        compared,
-        pairs.map((pair) => pair[side]),
-      ),
-      evidence[side].facts,
-    ),
-  ) as [Summary, Summary];
-
   const scored = scoreStages(stages, cases);
   const verdict = judge(plan, scored);
+  const all = currentPairs(scored);
+  const answered = sum(compared.map(pickedLabels));
+  const differencesOnly = answered > 0 ? compared.some(lacksLabels) : !compared.some(hasAssertions);
+  const rated = differencesOnly ? pairs : pairs.filter((_, at) => hasAssertions(compared[at] as Case));
+  const [baseline, candidate] = SIDES.map((side) => {
+    const decided = decidedOf(
+      rated.map(({ id }) => cases.get(id) as Case),
+      rated.map((pair) => pair[side]),
+    );
+    const summary = summarise(evidence[side], decided, evidence[side].facts);
+    return differencesOnly
+      ? withoutRates(
+          summary,
+          byMeasure(measures, (name) => totalErrors(all, side, name)),
+        )
+      : summary;
+  }) as [Summary, Summary];
+  if (answered > 0 || verdict.needsLabels)
+    verdict.review ??= { answered, outcome: verdict.needsLabels ? 'open' : 'confirmed' };
+
   const isGeneral = measured === 'general-rules' || measured === 'as-written';
   const rates =
     measures.length === 2 &&
     Object.keys(verdict.changes).length === 2 &&
     isGeneral &&
+    !(differencesOnly && verdict.needsLabels) &&
     plan.question !== 'probe' &&
     plan.question !== 'either';
   for (const { name, better } of measures) if (better === 'higher') turnUpright(verdict, name);
@@ -98,11 +116,16 @@ export function judgeEvidence(
   return {
     ...verdict,
     ...{ baseline, candidate, measures, measured, plan },
-    exchangeRates: rates ? exchangeRates(plan, currentPairs(scored)) : { baseline: null, candidate: null },
+    exchangeRates: rates
+      ? exchangeRates(verdict.sampled ? forSample(plan) : plan, verdict.sampled ? labelledSample(all) : all)
+      : { baseline: null, candidate: null },
     strictness: verdict.verdict === 'trade-off' ? strictnessOf(pairs, cases) : undefined,
     warnings: evidence.warnings ?? [],
+    ...(differencesOnly && { differencesOnly }),
+    ...(isCheckable(all) && { checkable: true }),
     identicalCases: pairs.filter((pair) => pair.identical).length,
-    cause: unusableCause(baseline, candidate, measures),
+    cause: differencesOnly ? undefined : unusableCause(baseline, candidate, measures),
+    compared: pairs.length,
   };
 }
 

@@ -1,7 +1,7 @@
 import { type Case, caseId, casesById, type GoldenSet, openCases } from '../cases/case.ts';
 import type { ReplyFacts } from '../engine/calls/reply-facts.ts';
 import { type Repeat, type RepeatPair, scorePairs } from '../engine/score.ts';
-import { hasAssertions, itemsOf, taskOf } from '../tasks/index.ts';
+import { comparable, hasAssertions, itemsOf, taskOf, withFairLabels } from '../tasks/index.ts';
 import { digest } from '../text/digest.ts';
 import { currentPairs, SIDES, type Sides, type Stages } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
@@ -40,27 +40,34 @@ export function askedCase(testCase: Case): AskedCase {
 
 /**
  * The asked cases by id, as their replies saw them but with today's labels. A case that has since
- * been removed, emptied of labels or put in the holdout is left out.
+ * been removed or put in the holdout, or that `usable` does not give, is left out.
  */
 export function withTodaysLabels(
   asked: AskedCase[],
   set: GoldenSet,
   repeatsOn: (id: string) => Repeat[],
+  usable: (cases: Case[]) => Case[] = (open) => withFairLabels(open).filter(hasAssertions),
 ): Map<string, Case> {
-  const today = casesById(openCases(set));
+  const today = casesById(usable(openCases(set)));
   const cases = asked.flatMap(({ id, candidates }) => {
     const testCase = today.get(id);
     if (!testCase) return [];
     const decisions = () => repeatsOn(id).map(({ decision }) => decision);
-    return taskOf(testCase).asAsked?.(testCase, candidates, decisions) ?? testCase;
+    const then = taskOf(testCase).asAsked?.(testCase, candidates, decisions) ?? testCase;
+    return then === testCase || hasAssertions(then) || !hasAssertions(testCase) ? then : [];
   });
-  return casesById(cases.filter(hasAssertions));
+  return casesById(cases);
 }
 
 /** The evidence's cases by id, as the replies saw them but with today's labels. Give it the set `withClustersAndSlices`. */
 export function relabelled({ cases, stages, samePrompts }: Evidence, set: GoldenSet): Map<string, Case> {
   const pairs = new Map(currentPairs(stages).map((pair) => [pair.id, pair]));
-  const today = withTodaysLabels(cases, set, (id) => SIDES.flatMap((side) => pairs.get(id)?.[side] ?? []));
+  const today = withTodaysLabels(
+    cases,
+    set,
+    (id) => SIDES.flatMap((side) => pairs.get(id)?.[side] ?? []),
+    comparable,
+  );
   return samePrompts ? casesById(joinClusters([...today.values()], samePrompts)) : today;
 }
 

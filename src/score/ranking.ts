@@ -15,7 +15,7 @@ export interface Placing {
   variant: string;
   /** The cases that it was measured on. One that stopped early has its totals estimated for all the others' cases. */
   cases: number;
-  /** Each measure's total, a mean per repeat. */
+  /** Each measure's total, a mean per repeat. With labels on the differences alone, its change from the baseline. */
   totals: Values;
   /** US dollars a case; null when a price is unknown. */
   cost: number | null;
@@ -33,7 +33,10 @@ export interface Ranking {
   frontier: [string, string] | null;
 }
 
-type Judged = Pick<Comparison, 'baseline' | 'candidate' | 'changes' | 'measures' | 'plan'>;
+type Judged = Pick<
+  Comparison,
+  'baseline' | 'candidate' | 'changes' | 'measures' | 'plan' | 'differencesOnly' | 'sampled'
+>;
 
 /** Orders a baseline and its candidates. `evidence` and `judged` have one entry a candidate. */
 export function rank(evidence: Evidence[], judged: Judged[], cases: Map<string, Case>): Ranking {
@@ -60,14 +63,22 @@ export function rank(evidence: Evidence[], judged: Judged[], cases: Map<string, 
     cost: summary.cost && summary.cost / summary.repeats / summary.cases,
     repeats: new Map(currentPairs(from?.stages ?? {}).map((pair) => [pair.id, pair[side]])),
   });
-  const estimated = ({ candidate, changes }: Judged) =>
+  const isRelative = judged.some(({ differencesOnly }) => differencesOnly);
+  const estimated = ({ candidate, changes, sampled }: Judged) =>
     byMeasure(measures, (name) => {
+      if (isRelative)
+        return ((changes[name]?.difference ?? 0) * baseline.cases) / (sampled ?? candidate.cases);
       if (candidate.cases === baseline.cases) return candidate[name] ?? 0;
       const scale = (fullest.changes[name]?.assertions ?? 0) / (changes[name]?.assertions ?? 1);
       return Math.max(0, (baseline[name] ?? 0) + scale * (changes[name]?.difference ?? 0));
     });
   const entries = [
-    entry(baseline, valuesOf(baseline, measures), evidence[judged.indexOf(fullest)], 'baseline'),
+    entry(
+      baseline,
+      valuesOf(isRelative ? {} : baseline, measures),
+      evidence[judged.indexOf(fullest)],
+      'baseline',
+    ),
     ...judged.map((each, index) => entry(each.candidate, estimated(each), evidence[index], 'candidate')),
   ].sort((a, b) => differenceOf(weigh(b.errors, weights), weigh(a.errors, weights)));
 

@@ -162,6 +162,19 @@ export function summarise(
   );
 }
 
+/** For labels that were picked where variants differ. `errors` are counts on those, and no share of anything. */
+export function withoutRates(summary: Summary, errors: Values): Summary {
+  const rates = [
+    'casesPassed',
+    'casesPassedInterval',
+    'kappa',
+    'flipRate',
+    ...allTasks().flatMap((task) => Object.keys(task.totals?.([], { repeats: 1, kappa: null }) ?? {})),
+  ];
+  const { classes: _, confusion: __, macroF1: ___, ...rest } = summary;
+  return Object.assign(rest as Summary, Object.fromEntries(rates.map((key) => [key, null])), errors);
+}
+
 export function countUnusable({ unusable }: Pick<Totals, 'unusable'>): number {
   return sum(Object.values(unusable));
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import * as z from 'zod';
-import { caseId } from '../cases/case.ts';
+import { caseId, labelSchema } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { estimateCompare } from '../jobs/compare/estimate.ts';
 import { history } from '../jobs/diagnose/history.ts';
@@ -13,6 +13,8 @@ import { policiesAreStale, writePolicies } from '../jobs/labelling/policies.ts';
 import { findSelectCase, saveEdits, type Undo, undoEdit } from '../jobs/labelling/questions.ts';
 import { split } from '../jobs/labelling/split.ts';
 import { fromStore, pastVerdicts } from '../jobs/past-verdicts.ts';
+import { saveAnswers } from '../jobs/review/answers.ts';
+import { reviewState } from '../jobs/review/questions.ts';
 import { pastSweeps, sweepView } from '../jobs/sweep/past-sweeps.ts';
 import { caseView } from '../report/verdict/case-view.ts';
 import { hasContent, subjectsOf } from '../tasks/index.ts';
@@ -105,6 +107,19 @@ export function createApi(reader: Reader, runner: Runner, by: string | undefined
       if (!view) throw new InputError('The replies behind this verdict are no longer in the store.');
       return view;
     }),
+
+    review: call({ id: z.string().optional() }, ({ id }) => {
+      const past = reader.past(id);
+      return past ? { ...reviewState(reader.project(), reader.set(), past), plan: past.entry.plan } : null;
+    }),
+    answers: call(
+      {
+        verdict: z.string(),
+        answers: z.array(z.strictObject({ case: z.string(), id: z.string(), label: labelSchema.nullable() })),
+      },
+      ({ verdict, answers }) =>
+        saveAnswers(reader.project(), [reader.past(verdict)?.evidence ?? []].flat(), answers, { by }),
+    ),
 
     terms: call({}, () =>
       cases()

@@ -1,5 +1,6 @@
 import type { GoldenSet } from '../cases/case.ts';
 import { fileState } from '../files/read-text.ts';
+import type { StoredVerdict } from '../jobs/past-verdicts.ts';
 import { pastVerdict, pastVerdicts } from '../jobs/past-verdicts.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../project/project.ts';
 import { type OpenedVerdict, openVerdict } from '../report/verdict/cases.ts';
@@ -11,12 +12,13 @@ export interface Reader {
   set(): GoldenSet;
   /** The latest verdict unless an id is given; undefined before there is any. */
   verdict(id?: string): OpenedVerdict | undefined;
+  past(id?: string): StoredVerdict | undefined;
 }
 
 export function openReader(options: ProjectOptions): Reader {
   const project = () => openProject(options);
   const lastSet = keepLast<GoldenSet>();
-  const lastEvidence = keepLast<ReturnType<typeof pastVerdict>>();
+  const lastEvidence = keepLast<StoredVerdict>();
   const lastScored = keepLast<OpenedVerdict>();
 
   const set = () => {
@@ -24,16 +26,20 @@ export function openReader(options: ProjectOptions): Reader {
     const state = [fileState(now.setPath), fileState(now.ledgerPath), now.settings.language];
     return lastSet(state, () => readSet(now, (path) => rereadGolden(path).set));
   };
+  const past = (id?: string) => {
+    const latest = pastVerdicts(project()).at(-1);
+    return latest && lastEvidence([id ?? latest.id, latest.at], () => pastVerdict(project(), id));
+  };
   return {
     project,
     set,
+    past,
     verdict(id) {
-      const latest = pastVerdicts(project()).at(-1);
-      if (!latest) return undefined;
-      const past = lastEvidence([id ?? latest.id, latest.at], () => pastVerdict(project(), id));
+      const found = past(id);
+      if (!found) return undefined;
       const today = set();
-      return lastScored([past, today, JSON.stringify(project().settings)], () =>
-        openVerdict(project(), today, past),
+      return lastScored([found, today, JSON.stringify(project().settings)], () =>
+        openVerdict(project(), today, found),
       );
     },
   };

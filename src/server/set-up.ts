@@ -8,15 +8,17 @@ import { type ImportOptions, importTable } from '../jobs/tables/import-table.ts'
 import type { Project } from '../project/project.ts';
 import type { Document } from '../report/document.ts';
 import { describeImport } from '../report/tables.ts';
-import { hasAssertions, hasContent } from '../tasks/index.ts';
+import { isAnswer } from '../tasks/answer/case.ts';
+import { comparable, hasAssertions, hasContent } from '../tasks/index.ts';
 import { isSelect } from '../tasks/select/case.ts';
 
 /** What a project needs before it can give a verdict, in order. */
 export type SetUpStep = 'import' | 'group' | 'label' | 'init';
 
 export function missingStep({ settings }: Project, cases: Case[]): SetUpStep | null {
-  if (!cases.some(hasContent)) return 'import';
-  if (!cases.some(hasAssertions)) {
+  if (comparable(cases).length === 0) return 'import';
+  // With two variants there can be a verdict, and a review asks for the labels that it needs.
+  if (!cases.some(hasAssertions) && !cases.some(isAnswer) && Object.keys(settings.variants).length < 2) {
     const terms = cases.filter(isSelect).filter(hasContent);
     if (terms.length === 0) return 'import';
     return terms.some(({ groups }) => groups?.length) ? 'label' : 'group';

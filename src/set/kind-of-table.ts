@@ -1,7 +1,7 @@
 import type { Case } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { headerKey } from '../tables/columns.ts';
-import { isTellingName } from '../tables/fields.ts';
+import { FIELD_PREFIX, isTellingName } from '../tables/fields.ts';
 import type { Row } from '../tables/grid.ts';
 import { cellOf } from '../tables/read-table.ts';
 import { isSliceHeader, type SetTable } from '../tables/set-columns.ts';
@@ -43,6 +43,17 @@ function guessKind(table: SetTable): Case['kind'] {
     (at.id === undefined || new Set(rows.map((row) => cellOf(table, row, 'query'))).size > 0.9 * rows.length)
   )
     return 'answer';
+  const isInputsOnly =
+    !isProduct &&
+    (at.label ?? at.price) === undefined &&
+    otherColumns(table).every(
+      ({ header }) => headerKey(header) === 'reference' || header.startsWith(FIELD_PREFIX),
+    ) &&
+    // A search gives a query several candidates.
+    (at.id === undefined ||
+      new Set(rows.map((row) => cellOf(table, row, 'query'))).size >
+        Math.max(0.9 * rows.length, headerKey(head[at.query ?? 0] ?? '') === 'query' ? 9 : 0));
+  if (isInputsOnly) return 'answer';
   if (at.id === undefined) {
     if (checks.length > 0 || classes()) return 'answer';
     throw new InputError(
@@ -126,7 +137,7 @@ function answersHint(table: SetTable): string {
     columns.findLast(({ values }) => values.size > 1) ??
     columns[0];
   const header = likely?.header ?? table.head[table.at.label ?? -1] ?? 'HEADER';
-  return `If a column holds the right reply, point at it: --column ${shellWord(`expected=${header}`)}.`;
+  return `If a column holds the right reply, point at it: --column ${shellWord(`expected=${header}`)}. If there are only inputs, add --kind answer.`;
 }
 
 /** The columns that have no meaning yet, with their distinct values. */

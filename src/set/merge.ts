@@ -3,6 +3,7 @@ import type { AnswerCase, Check } from '../tasks/answer/case.ts';
 import { checkHeader } from '../tasks/answer/check-columns.ts';
 import { type Item, isSelect, type SelectCase } from '../tasks/select/case.ts';
 import { addGroup } from '../tasks/select/groups.ts';
+import { clip } from '../text/phrases.ts';
 import { namedAsOurs } from './merge-names.ts';
 import { mergeKeys, mergeList, mergeValue, partOf, type Versions } from './merge-values.ts';
 import { familiesOf } from './split.ts';
@@ -120,8 +121,17 @@ function mergeChecks(versions: Both<AnswerCase>, disagree: Disagree): Partial<An
     const own = partOf(versions, (each) => each.checks.filter((check) => checkHeader(check) === kind));
     return mergeValue(own, (ours, theirs) => own[disagree(kind, said(ours), said(theirs))]) ?? [];
   });
+  const grades = mergeList(
+    partOf(versions, (each) => each.grades),
+    ({ output }) => output,
+    (grade) =>
+      grade.ours.label === grade.theirs.label
+        ? grade.ours
+        : grade[disagree(`the reply "${clip(grade.ours.output, 40)}"`, grade.ours.label, grade.theirs.label)],
+  );
   return {
     checks,
+    grades: grades.length > 0 ? grades : undefined,
     fields:
       (versions.ours.fields ?? versions.theirs.fields) && mergeKeys(partOf(versions, ({ fields }) => fields)),
   };

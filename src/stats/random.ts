@@ -18,3 +18,16 @@ export function shuffled<T>(items: readonly T[], random: Random): T[] {
     .sort((a, b) => a.rank - b.rank)
     .map(({ item }) => item);
 }
+
+/** The items in a random order that follows from their names, so that adding one leaves the others in theirs. */
+export function inDrawnOrder<T>(items: readonly T[], nameOf: (item: T) => string): T[] {
+  const hash = (name: string) => {
+    let value = 2166136261;
+    for (let at = 0; at < name.length; at++) value = Math.imul(value ^ name.charCodeAt(at), 16777619);
+    return value;
+  };
+  return items
+    .map((item) => ({ item, rank: seededRandom(hash(nameOf(item)))() }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ item }) => item);
+}

@@ -23,6 +23,12 @@ export function isLabelText(text: string): boolean {
   return isBlank(text) || LABELS.has(termKey(text)) || !Number.isNaN(gradeOf(text));
 }
 
+/** The label that a plain word, a 1 or a 0 stands for. */
+export function labelIn(text: string): Label | undefined {
+  const grade = gradeOf(text);
+  return grade === 1 ? 'accept' : grade === 0 ? 'reject' : LABELS.get(termKey(text));
+}
+
 /** No grade has a thousands separator, so a comma is a decimal mark. */
 function gradeOf(text: string): number {
   return /^\s*[+-]?[\d.,]+(e-?\d+)?\s*$/i.test(text) ? Number(text.replace(',', '.')) : Number.NaN;
@@ -102,9 +108,8 @@ export function labelReader<Key extends string>(
   const meaning = (text: string): Label | undefined => {
     if (accept) return accepted.has(termKey(text)) ? 'accept' : 'reject';
     const grade = gradeOf(text);
-    if (Number.isNaN(grade)) return LABELS.get(termKey(text));
-    if (acceptFrom !== undefined) return grade >= acceptFrom ? 'accept' : 'reject';
-    return grade === 1 ? 'accept' : grade === 0 ? 'reject' : undefined;
+    if (acceptFrom === undefined || Number.isNaN(grade)) return labelIn(text);
+    return grade >= acceptFrom ? 'accept' : 'reject';
   };
   const texts = [...new Set(table.rows.map(textOf))].filter((text) => !isBlank(text));
   const labels = new Map(texts.map((text) => [text, meaning(text)]));

@@ -71,6 +71,41 @@ export function hasAssertions(testCase: Case): boolean {
   return Object.values(taskOf(testCase).maxima(testCase)).some(Boolean);
 }
 
+/**
+ * The cases that a comparison takes. Those without labels are judged by what a review says of their differences,
+ * unless most cases have labels: a few that await theirs must not hold up every verdict.
+ */
+export function comparable(cases: Case[]): Case[] {
+  const labelled = cases.filter(hasAssertions);
+  if (labelled.length === cases.length) return labelled;
+  const taken = new Set(
+    TASKS.flatMap((task) => {
+      const own = cases.filter(({ kind }) => kind === task.kind);
+      return task.review?.comparable(own) ?? own.filter(hasAssertions);
+    }),
+  );
+  return 2 * withFairLabels(cases).filter(hasAssertions).length > taken.size
+    ? labelled
+    : cases.filter((testCase) => taken.has(testCase));
+}
+
+export function lacksLabels(testCase: Case): boolean {
+  return taskOf(testCase).review?.lacksLabels(testCase) ?? false;
+}
+
+/** How many of its labels a review asked for, because two variants differed there. */
+export function pickedLabels(testCase: Case): number {
+  return taskOf(testCase).review?.picked(testCase) ?? 0;
+}
+
+/** The cases with only the labels that give a fair rate. Picked ones are the hard ones, so they wait until all are labelled. */
+export function withFairLabels(cases: Case[]): Case[] {
+  if (!cases.some(pickedLabels) || !cases.some(lacksLabels)) return cases;
+  return cases.map(
+    (testCase) => (pickedLabels(testCase) > 0 && taskOf(testCase).review?.unpicked(testCase)) || testCase,
+  );
+}
+
 /** Whether a case has anything in it, labelled or not. One whose search found nothing has not. */
 export function hasContent(testCase: Case): boolean {
   return (taskOf(testCase).subjects?.(testCase).length ?? 1) > 0;

@@ -5,10 +5,13 @@ import { decidingScales } from './measure.ts';
 import { clustersOn, copiedSides, informative, type Pair, repeatsDone } from './pairs.ts';
 import { checkpointsReached, extraDeviations, isGate, type Plan } from './plan.ts';
 import { blockingSlices } from './slices.ts';
+import { forSample, labelledSample, leaning, settles } from './unlabelled.ts';
 import type { GateAnswer, Reason, Verdict } from './verdict.ts';
 
 /** What one stage's pairs say to the plan's question. */
-export interface Answer extends Changes, Pick<Verdict, 'verdict' | 'reason' | 'gate' | 'saving'> {
+export interface Answer
+  extends Changes,
+    Pick<Verdict, 'verdict' | 'reason' | 'gate' | 'saving' | 'needsLabels' | 'sampled'> {
   /** The next checkpoint could change it. */
   open: boolean;
 }
@@ -25,20 +28,32 @@ export function isYes(
   return question === 'no-harm' && !saving ? gate === 'passed' : verdict === 'adopt';
 }
 
-/** The answer, which is a yes only if it would stand were the candidate wrong on every unlabelled difference. */
+/** The answer, if it stands however the unlabelled differences fall, or if a labelled sample of the cases settles it. */
 export function answerOn(plan: Plan, pairs: readonly Pair[], targets?: Pair[]): Answer {
-  const answer = answerOnLabels(plan, pairs, targets);
+  const labelled = answerOnLabels(plan, pairs, targets);
   const isUnsure = (some: readonly Pair[] = []) => some.some(({ unlabelled }) => unlabelled);
-  const [passed, adopted] = [answer.gate === 'passed', answer.verdict === 'adopt'];
-  if (!(passed || adopted) || !(isUnsure(pairs) || isUnsure(targets))) return answer;
-  const worst = answerOnLabels(plan, atWorst(pairs), targets && atWorst(targets));
-  const gate = passed && worst.gate !== 'passed' ? 'could-not-tell' : answer.gate;
-  if (gate === answer.gate && (!adopted || worst.verdict === 'adopt')) return answer;
-  return { ...answer, verdict: 'not-shown', reason: 'unlabelled-differences', gate, open: worst.open };
-}
+  if (plan.question === 'either' || plan.question === 'probe' || !(isUnsure(pairs) || isUnsure(targets)))
+    return labelled;
+  const [worst, best] = (['worst', 'best'] as const).map((way) =>
+    answerOnLabels(plan, leaning(pairs, way), targets && leaning(targets, way)),
+  ) as [Answer, Answer];
+  const holds = (key: 'verdict' | 'gate') => worst[key] === labelled[key] && best[key] === labelled[key];
+  const unshown = { ...labelled, verdict: 'not-shown', reason: 'unlabelled-differences' } as const;
+  if (holds('gate') && holds('verdict') && (labelled.open || !best.open)) return labelled;
+  if (isGate(plan) && !plan.saving && holds('gate')) return holds('verdict') ? labelled : unshown;
 
-export function atWorst(pairs: readonly Pair[]): Pair[] {
-  return pairs.map((pair) => ({ ...pair, ...pair.unlabelled }));
+  const sample = targets || isSample(plan, pairs) ? [] : labelledSample(pairs);
+  const early = sample.length > 0 && answerOnLabels(forSample(plan), sample);
+  if (early && settles(early, { labelled, worst, best }))
+    return { ...early, sampled: sample.length, open: false };
+  // Labels may yet turn a rejection into a trade-off, but cannot undo its harm.
+  if (best.verdict === 'reject' || best.verdict === 'trade-off') return { ...labelled, needsLabels: 'main' };
+  return {
+    ...unshown,
+    gate: labelled.gate && (holds('gate') ? labelled.gate : 'could-not-tell'),
+    open: worst.open,
+    needsLabels: 'main',
+  };
 }
 
 function answerOnLabels(plan: Plan, pairs: readonly Pair[], targets?: Pair[]): Answer {

@@ -35,11 +35,11 @@ describe('what counts as evidence', () => {
   test('a yes must stand were the candidate wrong on every unlabelled difference', () => {
     const unsure = (count) => {
       const errors = (falseAccepts) => Array(4).fill({ falseAccepts, misses: 0 });
+      const maxima = { falseAccepts: 20 + count, misses: 20 };
       const unlabelled = {
         count,
-        maxima: { falseAccepts: 20 + count, misses: 20 },
-        baseline: errors(5),
-        candidate: errors(count),
+        worst: { maxima, baseline: errors(5), candidate: errors(count) },
+        best: { maxima, baseline: errors(5 + count), candidate: errors(0) },
       };
       return padded(fixed(10, 5, { unlabelled }));
     };

@@ -1,8 +1,9 @@
 import { sum } from '../stats/descriptive.ts';
 import { blindSpot, breakEven, casesNeeded, repeatsNeeded } from './advice.ts';
-import { type Answer, answerOn, atWorst, isSample, isShortOfPlan, isYes } from './answer.ts';
+import { type Answer, answerOn, isSample, isShortOfPlan, isYes } from './answer.ts';
 import { deciding } from './change.ts';
 import { showsGain, targetNeed, targetTotals } from './gain.ts';
+import { afterReview, checkScorer, isCheckable } from './grades.ts';
 import {
   clustersOn,
   copiedSides,
@@ -16,12 +17,19 @@ import {
 } from './pairs.ts';
 import { checkpointsReached, isGate, type Plan, secondStage } from './plan.ts';
 import { blockingSlices } from './slices.ts';
+import { labelledSample, leaning } from './unlabelled.ts';
 import type { Verdict } from './verdict.ts';
 
 /** The verdict on whatever has been measured. docs/reference/verdict.md gives the rule in words. */
 export function judge(plan: Plan, stages: Stages): Verdict {
-  const pairs = currentPairs(stages);
-  const { open: _, ...answer } = review(plan, stages).answer;
+  const all = currentPairs(stages);
+  const { open: _, ...scored } = standing(plan, stages).answer;
+  const pairs = scored.sampled ? labelledSample(all) : all;
+  const review =
+    isCheckable(all) && all.some(({ hasGrades }) => hasGrades)
+      ? checkScorer(plan, all, scored).review
+      : undefined;
+  const answer = review ? { ...scored, review, ...afterReview(scored, review) } : scored;
   const { verdict, reason } = answer;
   const named = pairs.flatMap((pair) => (pair.named ? pair.id : []));
   const copies = plan.deterministic ? [] : copiedSides(pairs);
@@ -36,7 +44,7 @@ export function judge(plan: Plan, stages: Stages): Verdict {
     ...(reason === 'one-better-one-worse' && { breakEven: breakEven(answer) }),
     ...(reason === 'may-not-carry-over' && { casesNeeded: casesNeeded(plan, pairs) }),
     ...((reason === 'harm-not-ruled-out' ||
-      (answer.gate === 'could-not-tell' && reason !== 'unlabelled-differences')) && {
+      (answer.gate === 'could-not-tell' && !answer.needsLabels && reason !== 'scorer-contradicted')) && {
       repeatsNeeded: repeatsNeeded(plan, pairs, answer),
     }),
     ...(named.length > 0 && { named }),
@@ -44,9 +52,14 @@ export function judge(plan: Plan, stages: Stages): Verdict {
     ...(stages.recheck && { rechecked: true }),
     ...(stages.target && { targets: stages.target.map(targetTotals) }),
     unlabelledDifferences:
-      Math.max(unlabelled(pairs), unlabelled(stages.shipped ?? stages.general), unlabelled(stages.target)) ||
+      Math.max(unlabelled(all), unlabelled(stages.shipped ?? stages.general), unlabelled(stages.target)) ||
       undefined,
   };
+}
+
+/** The answer before people's grades have their say. */
+export function scorersAnswer(plan: Plan, stages: Stages): Pick<Verdict, 'verdict' | 'reason' | 'gate'> {
+  return standing(plan, stages).answer;
 }
 
 /** What to measure next, or undefined when there is enough to judge. */
@@ -54,7 +67,7 @@ export function nextNeed(plan: Plan, stages: Stages): Need | undefined {
   if (plan.targets?.length && !stages.target) return targetNeed(plan.targets);
   if (!stages.main)
     return { stage: 'main', repeats: checkpointsReached(plan, 0).now.repeats, size: plan.sizes?.[0] };
-  return plan.question === 'none' ? undefined : review(plan, stages).need;
+  return plan.question === 'none' ? undefined : standing(plan, stages).need;
 }
 
 /** What a comparison that runs to its planned repeats measures before its last checks. */
@@ -69,15 +82,15 @@ export function secondGate(plan: Plan): Plan {
   return { ...plan, question, repeats, saving: undefined, sizes: undefined, targets: undefined };
 }
 
-interface Review {
+interface Standing {
   answer: Answer & Pick<Verdict, 'shipped' | 'general' | 'unchecked'>;
   need?: Need;
 }
 
 /** The answer, and what it still needs: a further checkpoint, fresh replies, or the second stage. */
-function review(plan: Plan, stages: Stages): Review {
+function standing(plan: Plan, stages: Stages): Standing {
   const pairs = currentPairs(stages);
-  const answer: Review['answer'] = answerOn(plan, pairs, stages.target);
+  const answer: Standing['answer'] = answerOn(plan, pairs, stages.target);
   const needs = answer.open ? [nextCheckpoint(plan, pairs, stages.recheck ? 'recheck' : 'main')] : [];
   const unchecked: NonNullable<Verdict['unchecked']> = [];
 
@@ -93,6 +106,7 @@ function review(plan: Plan, stages: Stages): Review {
   const second = secondStage(plan);
   if (!isYes(plan, answer)) {
     const wasYes =
+      !answer.needsLabels &&
       stages.recheck &&
       stages.main &&
       plan.question !== 'either' &&
@@ -120,17 +134,18 @@ function nextCheckpoint(plan: Plan, pairs: Pair[], stage: Stage): Need {
 
 function makesClaim(plan: Plan, answer: Answer): boolean {
   if (plan.question === 'either') return deciding(answer).some(({ better, worse }) => better || worse);
-  return isGate(plan) || answer.verdict !== 'not-shown';
+  // Nobody should label replies that are about to be replaced.
+  return isGate(plan) || answer.verdict !== 'not-shown' || answer.needsLabels !== undefined;
 }
 
-function withSecond(gate: Plan, stage: Stage, answer: Answer, other: Answer): Partial<Review['answer']> {
+function withSecond(gate: Plan, stage: Stage, answer: Answer, other: Answer): Partial<Standing['answer']> {
   const { changes, cost, slices } = other;
   const noHarm = isYes(gate, other);
   const harm = stage === 'shipped' ? 'harm-as-shipped' : 'harm-without-policies';
   const reason = other.reason === 'unlabelled-differences' ? other.reason : harm;
   return {
     [stage]: { noHarm, changes, ...(cost && { cost }), slices },
-    ...(!noHarm && { verdict: 'not-shown', reason }),
+    ...(!noHarm && { verdict: 'not-shown', reason, needsLabels: other.needsLabels && stage }),
     ...(answer.gate && other.gate !== 'passed' && { gate: other.gate }),
   };
 }
@@ -147,7 +162,7 @@ export function judgeHoldout(pairs: Pair[], plan: Plan): HoldoutAnswer {
   if (plan.saving)
     return answer.gate === 'harm-found' ? 'contradicted' : isYes(look, answer) ? 'confirmed' : 'inconclusive';
   if (deciding(answer).some(({ worse }) => worse) || blockingSlices(answer).length > 0) return 'contradicted';
-  return [pairs, atWorst(pairs)].every((some) => showsGain(look, some, CONFIRMING_CHANCE))
+  return [pairs, leaning(pairs, 'worst')].every((some) => showsGain(look, some, CONFIRMING_CHANCE))
     ? 'confirmed'
     : 'inconclusive';
 }

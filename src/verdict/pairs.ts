@@ -27,13 +27,26 @@ export interface Pair extends Sides<Values[]> {
   cluster?: string;
   slices?: string[];
   /** Slices that hold only a part of the case, such as one field, with the errors in that part. */
-  parts?: ({ name: string } & Pick<Pair, 'maxima' | 'baseline' | 'candidate'>)[];
+  parts?: ({ name: string } & Errors)[];
   /** The candidate's new text names the case, so a gain here says nothing about new ones. */
   named?: boolean;
-  /** Where the sides differ on unlabelled items: how many, and the errors were the candidate wrong on all. */
-  unlabelled?: { count: number } & Pick<Pair, 'maxima' | 'baseline' | 'candidate'>;
+  /** Where the sides differ on what has no label: in how many things, and the errors were the candidate wrong, or right, on all. */
+  unlabelled?: { count: number; worst: Errors; best: Errors };
+  /** Where people can check the scorer: each reply with their grade. It is seldom needed, and so made on demand. */
+  graded?: () => Sides<Graded[]>;
+  hasGrades?: boolean;
   /** What each repeat took of what the plan wants to save; NaN where that is unknown. */
   spent?: Sides<number[]>;
+}
+
+type Errors = Pick<Pair, 'maxima' | 'baseline' | 'candidate'>;
+
+/** A reply as a person sees it. */
+export interface Graded {
+  text: string;
+  good?: boolean;
+  /** The `between` of the comparison that asked for the grade. */
+  between?: string;
 }
 
 /**
@@ -153,6 +166,11 @@ export function totalDifference(
 
 export function meanDifference({ baseline, candidate }: Sides<number[]>): number {
   return baseline.length > 0 && candidate.length > 0 ? differenceOf(mean(baseline), mean(candidate)) : 0;
+}
+
+/** One side's errors in a measure, summed over the cases and a mean per repeat. */
+export function totalErrors(pairs: readonly Pair[], side: keyof Sides<unknown>, name: string): number {
+  return sum(pairs.map((pair) => mean(pair[side].map((values) => values[name] ?? 0)) || 0));
 }
 
 /** The same with the two variants' places changed. */

@@ -2,7 +2,7 @@ import { sum } from '../stats/descriptive.ts';
 import { leastHalfWidth } from '../stats/welch.ts';
 
 /** Goes up whenever the same replies and labels could get another verdict. */
-export const RULE = 2;
+export const RULE = 3;
 
 /** How a comparison is to be decided. Fixed before any reply is seen, and recorded in the ledger. */
 export interface Plan {
@@ -41,6 +41,8 @@ export interface Plan {
   alsoWithout?: boolean;
   /** The ids of the cases that a fix is aimed at. */
   targets?: string[];
+  /** Names the two variants, in either order. A grade given under it shows that their review has begun. */
+  between?: string;
   /** Slices that may get worse. */
   waived?: string[];
 }

@@ -1,6 +1,7 @@
 import type { Changes } from './change.ts';
 import type { Saving, TargetTotals } from './gain.ts';
-import type { Sides } from './pairs.ts';
+import type { Review } from './grades.ts';
+import type { Sides, Stage } from './pairs.ts';
 
 export type Reason =
   | 'one-better-one-worse'
@@ -14,6 +15,8 @@ export type Reason =
   | 'harm-as-shipped'
   | 'harm-without-policies'
   | 'unlabelled-differences'
+  | 'review-open'
+  | 'scorer-contradicted'
   | 'missing-results'
   | 'baseline-changed'
   | 'no-saving'
@@ -45,8 +48,13 @@ export interface Verdict extends Changes {
   named?: string[];
   /** The sides whose repeats were all alike, and so count as one. */
   copies?: (keyof Sides<unknown>)[];
-  /** Unlabelled items on which the sides differ. */
+  /** Unlabelled items or replies on which the sides differ. */
   unlabelledDifferences?: number;
+  /** Set when labels on those could change the answer: the stage that has them. */
+  needsLabels?: Stage;
+  /** Set when the answer and its figures are from a random sample of the cases, whose differences are labelled: its size. */
+  sampled?: number;
+  review?: Review;
   /** Older stored replies were asked again, and the verdict is on the new ones. */
   rechecked?: true;
   /** For a trade-off: the measure that got worse, and its new errors for each one removed from the other. */
@@ -61,4 +69,15 @@ export interface Verdict extends Changes {
   targets?: TargetTotals[];
   /** Checks that the answer still awaits. The loop runs them, so only a verdict scored again can show any. */
   unchecked?: ('recheck' | 'shipped' | 'general')[];
+}
+
+/** Whether harm could not have been shown, so that its absence passes no gate. */
+export function lacksEvidence({
+  reason,
+  differencesOnly,
+}: {
+  reason?: string;
+  differencesOnly?: true;
+}): boolean {
+  return reason === 'missing-results' || (reason === 'unlabelled-differences' && differencesOnly === true);
 }

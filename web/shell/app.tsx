@@ -4,6 +4,7 @@ import { AuditView } from '../audit/audit-view.tsx';
 import { HoldoutView } from '../holdout/holdout-view.tsx';
 import { LabelView } from '../label/label-view.tsx';
 import { SaveTrouble } from '../label/save-trouble.tsx';
+import { ReviewView } from '../review/review-view.tsx';
 import { ImportView } from '../set-up/import-view.tsx';
 import { Brand, Icon, type IconName } from '../ui/icon.tsx';
 import { Empty } from '../ui/notice.tsx';
@@ -20,6 +21,7 @@ const HistoryView = lazy(async () => ({
 
 const VIEWS: { name: IconName; title: string; View: ComponentType<{ params: Params }> }[] = [
   { name: 'verdict', title: 'Verdict', View: VerdictView },
+  { name: 'review', title: 'Review', View: ReviewView },
   { name: 'label', title: 'Label', View: LabelView },
   { name: 'audit', title: 'Audit', View: AuditView },
   { name: 'variants', title: 'Variants', View: VariantsView },

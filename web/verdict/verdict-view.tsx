@@ -35,6 +35,13 @@ function StoredVerdict({ view, params }: { view: PastVerdictView; params: Params
           Open the audit
         </a>
       }
+      toReview={
+        <div className="actions">
+          <a className="button primary" href={link('review', { id: view.id })}>
+            Review the differences
+          </a>
+        </div>
+      }
       detail={(id) => <StoredCase view={view} id={id} />}
     />
   );

@@ -20,10 +20,12 @@ interface Props {
   find: Find;
   /** The way to settle a doubtful label, where there is one. */
   toAudit?: ReactNode;
+  /** The way to give the labels or grades that it needs. */
+  toReview?: ReactNode;
 }
 
 /** A verdict in full, for the workbench and the report alike. */
-export function Verdict({ view, params, detail, find, toAudit }: Props) {
+export function Verdict({ view, params, detail, find, toAudit, toReview }: Props) {
   const { baseline, candidate, reasons, doubt, sources } = view;
   return (
     <>
@@ -50,6 +52,7 @@ export function Verdict({ view, params, detail, find, toAudit }: Props) {
           <Prose text={text} />
         </Notice>
       ))}
+      {view.awaitsReview && toReview}
       {view.rescored && <Notice>{view.rescored}</Notice>}
       {doubt && (
         <Notice tone="warning" actions={toAudit}>
@@ -57,21 +60,23 @@ export function Verdict({ view, params, detail, find, toAudit }: Props) {
         </Notice>
       )}
 
-      <section className="card" aria-label="Results">
-        <Intervals rows={view.changes} />
-        {view.rates && <Rates {...view.rates} />}
-        <dl className="figures">
-          {view.headlines.map((figure) => (
-            <div key={figure.label}>
-              <dt className="sentence-case">{figure.label}</dt>
-              <dd>
-                <FromTo from={figure.baseline} to={figure.candidate} />
-                {figure.of && <span className="quiet small"> of {figure.of}</span>}
-              </dd>
-            </div>
-          ))}
-        </dl>
-      </section>
+      {view.changes.length > 0 && (
+        <section className="card" aria-label="Results">
+          <Intervals rows={view.changes} />
+          {view.rates && <Rates {...view.rates} />}
+          <dl className="figures">
+            {view.headlines.map((figure) => (
+              <div key={figure.label}>
+                <dt className="sentence-case">{figure.label}</dt>
+                <dd>
+                  <FromTo from={figure.baseline} to={figure.candidate} />
+                  {figure.of && <span className="quiet small"> of {figure.of}</span>}
+                </dd>
+              </div>
+            ))}
+          </dl>
+        </section>
+      )}
 
       <Blocks blocks={[...view.tables, ...view.unusable, ...view.ranking]} />
       <div className="afterword">

@@ -6,6 +6,7 @@ import { examples } from '../../text/phrases.ts';
 import { termKey } from '../../text/term.ts';
 import type { Plan } from '../../verdict/plan.ts';
 import type { Verdict } from '../../verdict/verdict.ts';
+import { lacksEvidence } from '../../verdict/verdict.ts';
 
 const REQUIREMENTS = ['adopt', 'no-harm', 'not-worse'] as const;
 
@@ -37,12 +38,12 @@ export function questionAsked({ require, for: saving }: Asked): Plan['question']
 
 export function meets(
   requirement: NonNullable<Asked['require']>,
-  { verdict, gate, reason }: Verdict,
+  { verdict, gate, reason, differencesOnly }: Verdict & { differencesOnly?: true },
 ): boolean {
   return {
     adopt: verdict === 'adopt',
     'no-harm': gate === 'passed',
-    'not-worse': gate !== 'harm-found' && reason !== 'missing-results',
+    'not-worse': gate !== 'harm-found' && !lacksEvidence({ reason, differencesOnly }),
   }[requirement];
 }
 

@@ -4,7 +4,8 @@ import { isSameRequest, type PlannedComparison } from '../../engine/compare.ts';
 import type { Project } from '../../project/project.ts';
 import { shuffledClusters } from '../../score/clusters.ts';
 import type { PolicyMode } from '../../score/evidence.ts';
-import { measuresOf } from '../../tasks/index.ts';
+import { isAnswer } from '../../tasks/answer/case.ts';
+import { hasAssertions, lacksLabels, measuresOf, pickedLabels } from '../../tasks/index.ts';
 import { policyFor } from '../../tasks/select/policies.ts';
 import { digest } from '../../text/digest.ts';
 import type { Variant } from '../../variants/variant.ts';
@@ -41,6 +42,11 @@ export function planComparisons(
   const exchangeRate = terms.exchangeRate ?? settings.verdict.exchangeRate;
   const waived = [...waive, ...(terms.waived ?? [])];
   const clusters = shuffledClusters(cases);
+  // Where people are to judge the replies, their time costs more than calls, and they do the sampling.
+  const forPeople =
+    cases.some((testCase) => !hasAssertions(testCase) || pickedLabels(testCase) > 0) &&
+    cases.some(lacksLabels);
+  const asksOnce = forPeople && question === 'gain' && cases.every(isAnswer);
 
   return candidates.map((candidate) => {
     const samePolicies = policiesOn(candidate, cases) === baselinePolicies;
@@ -62,14 +68,19 @@ export function planComparisons(
         : plannedRepeats(cases.length, isRecorded ? 'no-harm' : question, deterministic);
     const unchanged = alike(main) && baseline.files.parser?.file === candidate.files.parser?.file;
     const fixed =
-      chosen !== undefined || isRecorded || unchanged || question === 'probe' || question === 'not-worse';
+      chosen !== undefined ||
+      isRecorded ||
+      asksOnce ||
+      unchanged ||
+      question === 'probe' ||
+      question === 'not-worse';
     const plan: Plan = {
       question,
       saving,
-      repeats: chosen ?? (unchanged ? 1 : usual),
+      repeats: chosen ?? (unchanged || asksOnce ? 1 : usual),
       fixed,
       sizes:
-        question === 'gain' && !fixed && !targets
+        question === 'gain' && !fixed && !targets && !forPeople
           ? sampleSizes(clusters.map(({ length }) => length))
           : undefined,
       ...(isRecorded && { recorded }),
@@ -82,6 +93,9 @@ export function planComparisons(
       alsoWithout: (bothWays && !policiesLeftOut) || undefined,
       targets,
       waived: waived.length > 0 ? waived : undefined,
+      between: cases.some(isAnswer)
+        ? digest([baseline.fingerprint, candidate.fingerprint].sort()).slice(0, 10)
+        : undefined,
     };
     const warnings = [...new Set([baseline, candidate].flatMap((variant) => variant.warnings ?? []))];
     const shared = policiesLeftOut ? 'general-rules' : baselinePolicies ? 'with-policies' : 'as-written';

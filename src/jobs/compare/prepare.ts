@@ -10,7 +10,7 @@ import { termKey } from '../../text/term.ts';
 import type { Variant } from '../../variants/variant.ts';
 import { leastRepeatsToAdopt } from '../../verdict/advice.ts';
 import { checkOptions } from '../check-options.ts';
-import { loadVariant, measurableCases, suggestSplit } from '../load-variant.ts';
+import { comparableCases, loadVariant, suggestSplit } from '../load-variant.ts';
 import { type CallOptions, withSession } from '../session.ts';
 import { ASKED, type Asked, questionAsked, sliceNames } from './asked.ts';
 import { casesWithSamePrompts, originOf, planComparisons, type VariantComparison } from './plan.ts';
@@ -81,7 +81,7 @@ export async function withCompareJob<Result>(
   }
 
   suggestSplit(project, set, options);
-  const { cases: listed, skipped } = probed ? { cases: probed, skipped: [] } : measurableCases(set);
+  const { cases: listed, skipped } = probed ? { cases: probed, skipped: [] } : comparableCases(set);
   const samePrompts = casesWithSamePrompts(listed, [baseline, ...candidates]);
   const cases = samePrompts.length > 0 ? joinClusters(listed, samePrompts) : listed;
   const plan = (repeats?: number) =>

@@ -8,7 +8,7 @@ import { sum } from '../../stats/descriptive.ts';
 import { hasAssertions, measuresOf } from '../../tasks/index.ts';
 import { judge, nextNeed } from '../../verdict/judge.ts';
 import { type Measure, type Values, valuesOf } from '../../verdict/measure.ts';
-import { bySide, currentPairs, type Need, type Pair, type Sides } from '../../verdict/pairs.ts';
+import { bySide, currentPairs, type Need, type Pair, type Sides, totalErrors } from '../../verdict/pairs.ts';
 import { RULE } from '../../verdict/plan.ts';
 import { casesToday, type VerdictEntry } from '../past-verdicts.ts';
 import { createFreshCosts, type FreshCost } from './fresh-cost.ts';
@@ -90,9 +90,7 @@ export async function rescoreAll(
 /** One side's total in each measure, a mean per repeat. The pairs hold errors, which are points not won where higher is better. */
 function totalsOn(pairs: Pair[], side: keyof Sides<unknown>, measures: Measure[]): Values {
   const totals = measures.map(({ name, better }) => {
-    const errors =
-      sum(pairs.flatMap((pair) => pair[side].map((values) => values[name] ?? 0))) /
-      (pairs[0]?.[side].length ?? 1);
+    const errors = totalErrors(pairs, side, name);
     return [name, better === 'lower' ? errors : sum(pairs.map(({ maxima }) => maxima[name] ?? 0)) - errors];
   });
   return Object.fromEntries(totals);

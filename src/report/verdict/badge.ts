@@ -1,6 +1,7 @@
 import type { Outcome } from '../../diagnose/stakes.ts';
 import type { Comparison } from '../../score/comparison.ts';
 import type { Plan } from '../../verdict/plan.ts';
+import { lacksEvidence } from '../../verdict/verdict.ts';
 import type { Tone } from '../document.ts';
 
 export const VERDICT_BADGES: Record<Comparison['verdict'], { badge: string; tone: Tone }> = {
@@ -10,14 +11,18 @@ export const VERDICT_BADGES: Record<Comparison['verdict'], { badge: string; tone
   'not-shown': { badge: 'NOT SHOWN', tone: 'warning' },
 };
 
-type Decided = Pick<Comparison, 'verdict' | 'noHarm' | 'gate' | 'holdout' | 'unchecked'> & {
+type Decided = Pick<
+  Comparison,
+  'verdict' | 'noHarm' | 'gate' | 'holdout' | 'unchecked' | 'differencesOnly'
+> & {
   plan: Pick<Plan, 'question'>;
   reason?: string;
 };
 
 /** Whether the answer is a no that should turn a build red. */
-export function isFailure({ verdict, noHarm, gate, plan, reason }: Decided): boolean {
-  if (plan.question === 'not-worse') return gate === 'harm-found' || reason === 'missing-results';
+export function isFailure(result: Decided): boolean {
+  const { verdict, noHarm, gate, plan } = result;
+  if (plan.question === 'not-worse') return gate === 'harm-found' || lacksEvidence(result);
   return noHarm === undefined ? verdict === 'reject' || verdict === 'trade-off' : !noHarm;
 }
 
@@ -44,8 +49,7 @@ function settledBadge(result: Decided): { badge: string; tone: Tone } {
   if (isBlocked(result)) return { badge: 'CONTRADICTED', tone: 'bad' };
   if (noHarm === undefined && plan.question !== 'not-worse') return VERDICT_BADGES[verdict];
   if (gate === 'harm-found') return { badge: 'HARM FOUND', tone: 'bad' };
-  if (noHarm === false || result.reason === 'missing-results')
-    return { badge: 'HARM NOT RULED OUT', tone: 'bad' };
+  if (noHarm === false || lacksEvidence(result)) return { badge: 'HARM NOT RULED OUT', tone: 'bad' };
   return { badge: noHarm || gate === 'passed' ? 'NO HARM' : 'NOT SHOWN WORSE', tone: 'good' };
 }
 

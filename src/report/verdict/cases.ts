@@ -2,12 +2,12 @@ import type { Case, GoldenSet } from '../../cases/case.ts';
 import { type Decision, errorsIn, type RepeatPair, type Score } from '../../engine/score.ts';
 import { InputError } from '../../errors.ts';
 import { editedSince } from '../../jobs/load-variant.ts';
+import type { StoredVerdict } from '../../jobs/past-verdicts.ts';
 import {
   casesToday,
   doubtOf,
   fromStore,
   judgeAgain,
-  type pastVerdict,
   pastVerdicts,
   type VerdictEntry,
 } from '../../jobs/past-verdicts.ts';
@@ -70,11 +70,7 @@ export interface OpenedVerdict {
 }
 
 /** Scores a recorded verdict on today's labels. It calls no model. */
-export function openVerdict(
-  project: Project,
-  set: GoldenSet,
-  past: ReturnType<typeof pastVerdict>,
-): OpenedVerdict {
+export function openVerdict(project: Project, set: GoldenSet, past: StoredVerdict): OpenedVerdict {
   const { entry, evidence } = past;
   const cases = casesToday(project, set, evidence);
   if (cases.size === 0) {

@@ -18,23 +18,33 @@ const CASES_SHOWN = { worse: 10, better: 5 };
 
 /** The decision, then the figures and reasons that bear on it. */
 export function describeVerdict(view: VerdictView): Document {
-  const { badge, tone, baseline, candidate } = view;
+  const { badge, tone } = view;
   const changes = view.changes.map((row) => [
     row.label,
     ...SIDES.map((side) => (row.rates ? `${row[side]} (${row.rates[side]})` : '')),
     changeWithRange(row.change),
     row.onNewCases,
   ]);
+  const rows = [...changes, ...view.keyFigures];
   return [
     { type: 'heading', badge, tone, text: view.decision },
     { type: 'text', tone: 'quiet', text: titleOf(view) },
     ...sentences(view.warnings, 'warning'),
-    {
-      type: 'table',
-      align: 'lrrll',
-      head: ['', baseline, candidate, 'change (95% on new cases)', ''],
-      rows: [...changes, ...view.keyFigures],
-    },
+    ...(rows.length > 0
+      ? [
+          {
+            type: 'table',
+            align: 'lrrll',
+            head: [
+              '',
+              ...SIDES.map((side) => (rows.some((row) => row[1]) ? view[side] : '')),
+              changes.length > 0 ? 'change (95% on new cases)' : '',
+              '',
+            ],
+            rows,
+          } satisfies Block,
+        ]
+      : []),
     ...view.tables,
     ...(view.rates ? [ratesPicture(view.rates)] : []),
     ...sentences([...view.reasons, view.rescored]),

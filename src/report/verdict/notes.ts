@@ -1,8 +1,9 @@
 import type { Comparison } from '../../score/comparison.ts';
 import { sum } from '../../stats/descriptive.ts';
-import { count, examples, grouped, percent } from '../../text/phrases.ts';
+import { count, examples, grouped, percent, shellWord } from '../../text/phrases.ts';
 import { isYes } from '../../verdict/answer.ts';
 import type { Reach } from '../../verdict/reach.ts';
+import { signed } from '../numbers.ts';
 import { VERDICT_BADGES } from './badge.ts';
 
 export type Sentences = (string | false | undefined)[];
@@ -31,6 +32,10 @@ export function alsoKnown(r: Comparison, a: string, b: string): Sentences {
   const wipedOut = r.slices.filter(({ worse, cases, worseIn }) => !worse && cases > 1 && worseIn === cases);
   const saving = savingOf(r);
   return [
+    scorerWords(r),
+    r.needsLabels &&
+      r.verdict !== 'not-shown' &&
+      'Labels on the remaining differences may show a gain beside that harm.',
     r.paired?.reach && reachWords(r.paired.reach, r.paired.scale),
     earlierVerdict &&
       `Before the labels were changed, these two variants got ${VERDICT_BADGES[earlierVerdict].badge}.`,
@@ -47,6 +52,19 @@ export function alsoKnown(r: Comparison, a: string, b: string): Sentences {
       r.verdict !== 'adopt' &&
       `Its new text names ${examples(r.named)}. A gain there makes no claim about new cases, so it does not count.`,
   ].concat(plan.candidates > 1 ? `The bar is raised for ${plan.candidates} candidates tried at once.` : []);
+}
+
+function scorerWords({ review, verdict, checkable, baseline, candidate }: Comparison): string | undefined {
+  if (!review?.scorer) {
+    if (verdict !== 'adopt' || !checkable) return undefined;
+    return `Nobody has checked its scorer. To grade a sample blind: \`mihenk review ${shellWord(baseline.variant)} ${shellWord(candidate.variant)}\`.`;
+  }
+  const { pairs, difference, range, scored } = review.scorer;
+  const points = (share: number) => signed(Math.round(1000 * share) / 10);
+  return (
+    `${review.outcome === 'confirmed' ? 'Its scorer has been checked. ' : ''}By people's grades of ${count(pairs, 'pair')} of replies, ` +
+    `the share of good ones changes by ${points(difference)} points (${range.map(points).join(' to ')}) on these cases. By the checks, ${points(scored)}.`
+  );
 }
 
 function reachWords({ change, aim, cases, repeats }: Reach, [low, high]: [number, number]): string {
@@ -81,9 +99,14 @@ export function evidenceNotes(r: Comparison): string[] {
     scale.join() !== '0,1' &&
       `The scale is taken to run from ${scale.join(' to ')}. A point is a hundredth of that.`,
     otherScores.length > 0 && `The files also have ${examples(otherScores, 6)}. Choose one with --score.`,
+    r.sampled !== undefined &&
+      `The figures are from ${count(r.sampled, 'case')}, drawn at random and held to a stricter bar. They settled it, so the rest need no labels.`,
+    r.differencesOnly &&
+      r.reason !== 'unlabelled-differences' &&
+      'Only the differences have labels, so the change is known, and how often either side is right is not.',
     r.stoppedEarly && `It stopped early, after ${reach}, so harm was not fully measured.`,
-    r.clusters < candidate.cases &&
-      `Cases that share a cluster or an input count as one piece of evidence, so these ${grouped(candidate.cases)} are ${grouped(r.clusters)}.`,
+    r.clusters < (r.sampled ?? r.compared) &&
+      `Cases that share a cluster or an input count as one piece of evidence, so these ${grouped(r.sampled ?? r.compared)} are ${grouped(r.clusters)}.`,
     r.named &&
       r.verdict === 'adopt' &&
       !plan.targets &&
@@ -96,8 +119,9 @@ export function evidenceNotes(r: Comparison): string[] {
     plan.recorded &&
       'A recording cannot be asked again, so harm is judged from the spread across cases. A failure too rare to be in it goes unseen.',
     r.unlabelledDifferences !== undefined &&
+      !r.sampled &&
       r.reason !== 'unlabelled-differences' &&
-      `The two also differ on ${count(r.unlabelledDifferences, 'unlabelled product')}` +
+      `The two also differ on ${count(r.unlabelledDifferences, 'thing')} without a label` +
         (isYes(plan, r) && plan.question !== 'not-worse'
           ? `. The result stands even if ${candidate.variant} is wrong there.`
           : '.'),

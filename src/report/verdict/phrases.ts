@@ -1,13 +1,15 @@
 import type { Comparison } from '../../score/comparison.ts';
-import { count, examples, grouped } from '../../text/phrases.ts';
+import { count, examples, grouped, shellWord } from '../../text/phrases.ts';
 import { type Change, type Changes, deciding, isOneWay } from '../../verdict/change.ts';
 import type { RateRange } from '../../verdict/exchange-rates.ts';
 import type { Measure } from '../../verdict/measure.ts';
+import type { Plan } from '../../verdict/plan.ts';
+import { isGate } from '../../verdict/plan.ts';
 import type { Verdict } from '../../verdict/verdict.ts';
 import { amount, signed } from '../numbers.ts';
 
 /** "60 cases × 7 repeats, general rules only". */
-export function scopeOf({ baseline, candidate, measured, paired }: Comparison): string {
+export function scopeOf({ baseline, candidate, measured, paired, compared, sampled }: Comparison): string {
   const repeats =
     baseline.repeats === candidate.repeats
       ? count(candidate.repeats, 'repeat')
@@ -19,7 +21,7 @@ export function scopeOf({ baseline, candidate, measured, paired }: Comparison): 
     'with-policies': 'as they ship, with policies',
     'different-policies': 'as written, with different policies',
   };
-  return `${count(baseline.cases, 'case')} × ${repeats}, ${what[measured]}`;
+  return `${sampled ? `${grouped(sampled)} of ` : ''}${count(compared, 'case')} × ${repeats}, ${what[measured]}`;
 }
 
 /** Changes with the measures that they are in. */
@@ -125,4 +127,21 @@ export function isSwap({ reason, ...changes }: Comparison): boolean {
 /** Whether the decision turns on what one kind of error costs in the other. */
 export function turnsOnRate(result: Comparison): boolean {
   return result.reason === 'one-better-one-worse' || isSwap(result);
+}
+
+/** The command, after "mihenk", that asks a plan's question of these variants. */
+export function compareCommand(variants: string[], plan: Plan): string {
+  return [
+    'compare',
+    variants.map(shellWord),
+    plan.saving ? `--for ${plan.saving}` : isGate(plan) ? `--require ${plan.question}` : [],
+    plan.exchangeRate === undefined ? [] : `--exchange-rate ${plan.exchangeRate}`,
+    plan.fixed && !plan.recorded && plan.repeats > 1 && plan.question !== 'not-worse'
+      ? `--repeats ${plan.repeats}`
+      : [],
+    (plan.waived ?? []).map((name) => `--waive ${shellWord(name)}`),
+    (plan.targets ?? []).map((id) => `--target ${shellWord(id)}`),
+  ]
+    .flat()
+    .join(' ');
 }

@@ -3,7 +3,7 @@ import type { Ranking } from '../../score/ranking.ts';
 import { dollars, percent } from '../../text/phrases.ts';
 import type { Measure } from '../../verdict/measure.ts';
 import { type Block, sentences } from '../document.ts';
-import { amount, price } from '../numbers.ts';
+import { amount, price, signed } from '../numbers.ts';
 import { badgeOf } from './badge.ts';
 import { scatterPicture } from './pictures.ts';
 
@@ -13,12 +13,15 @@ export function describeRanking({ standings, frontier }: Ranking, comparisons: C
   const measures = all.filter(({ name }) => standings[0]?.totals[name] !== undefined);
   const most = Math.max(...standings.map(({ cases }) => cases));
   const maxima = comparisons.find(({ candidate }) => candidate.cases === most)?.changes ?? {};
+  const isRelative = comparisons.some(({ differencesOnly }) => differencesOnly);
   const priced = standings.some(({ cost }) => cost);
 
   const rows = standings.map(({ variant, cases, totals, cost, nearBest, onFrontier }, index) => {
     const comparison = comparisons.find(({ candidate }) => candidate.variant === variant);
     const figure = ({ name }: Measure) =>
-      `${cases < most ? '~' : ''}${amount(totals[name] ?? 0)} (${percent((totals[name] ?? 0) / (maxima[name]?.assertions ?? 1), 1)})`;
+      isRelative
+        ? signed(totals[name] ?? 0)
+        : `${cases < most ? '~' : ''}${amount(totals[name] ?? 0)} (${percent((totals[name] ?? 0) / (maxima[name]?.assertions ?? 1), 1)})`;
     const notes = [
       index > 0 && nearBest && `${measures.length > 1 ? 'total ' : ''}not shown worse than 1`,
       frontier && onFrontier && 'on the frontier',
@@ -43,13 +46,14 @@ export function describeRanking({ standings, frontier }: Ranking, comparisons: C
     [
       second &&
         `The order counts one ${first?.singular ?? first?.label} as ${plan.exchangeRate ?? 1} ${(plan.exchangeRate ?? 1) === 1 ? second.singular : second.label}.`,
+      isRelative && 'The figures are changes from the baseline, as far as the differences are labelled.',
       frontier !== null && 'No other variant beats one on the frontier on both axes.',
       standings.some(({ cases }) => cases < most) &&
         '~ marks an estimate from the cases seen before stopping.',
     ],
     'quiet',
   );
-  if (!frontier) return [table, ...notes];
+  if (!frontier || isRelative) return [table, ...notes];
   const axis = (name: string) => ({
     title: measures.find((measure) => measure.name === name)?.label ?? '1,000 cases cost',
     write: name === 'cost' ? dollars : amount,

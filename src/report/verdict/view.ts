@@ -16,7 +16,7 @@ import { amount, fromTo, signed } from '../numbers.ts';
 import { describeUnusable, summaryRows, warningsAbout } from '../summary.ts';
 import { badgeOf, isBlocked, isFailure, whatChanged } from './badge.ts';
 import { evidenceNotes, savingOf } from './notes.ts';
-import { onNewCases, rateWords, scopeOf, turnsOnRate } from './phrases.ts';
+import { compareCommand, onNewCases, rateWords, scopeOf, turnsOnRate } from './phrases.ts';
 import { verdictSentences } from './words.ts';
 
 /**
@@ -38,6 +38,8 @@ export interface VerdictView extends Sides<string> {
   doubt?: string;
   /** Set when the labels or the rule have changed since the verdict was recorded. */
   rescored?: string;
+  /** Labels or grades could change it. */
+  awaitsReview: boolean;
   /** Whether a build should turn red. */
   failed: boolean;
   measures: Measure[];
@@ -87,8 +89,12 @@ export function verdictView(result: Comparison, recorded?: Recorded): VerdictVie
     ...{ scope: scopeOf(result), decision, reasons, doubt, measures, figures },
     warnings: [...result.warnings, ...both.flatMap(warningsAbout)],
     rescored: recorded && rescored(result, recorded),
+    awaitsReview: result.review?.outcome === 'open',
     failed: isBlocked(result) || isFailure(result),
-    changes: changeRows(result, measures),
+    changes:
+      result.differencesOnly && result.reason === 'unlabelled-differences'
+        ? []
+        : changeRows(result, measures),
     rates: ratesOf(result),
     keyFigures: figures.filter((row) => bearsOn(result, row)),
     headlines: headlines(result),
@@ -96,8 +102,8 @@ export function verdictView(result: Comparison, recorded?: Recorded): VerdictVie
     classes:
       baseline.classes &&
       bySide((side) => ({ classes: result[side].classes, confusion: result[side].confusion })),
-    tables: [...describeTargets(result, measures), ...describeSlices(result)],
-    unusable: both.flatMap((summary) => describeUnusable(summary, measures)),
+    tables: [...describeTargets(result, measures), ...describeSlices(result), ...describeMisjudged(result)],
+    unusable: both.flatMap((summary) => describeUnusable(summary, result.differencesOnly ? [] : measures)),
     footnotes: [...sentences(evidenceNotes(result), 'quiet'), ...describeFootnotes(both, result.skipped)],
     next: nextStep(result),
   };
@@ -146,6 +152,27 @@ function ratesOf(result: Comparison): VerdictView['rates'] {
   };
 }
 
+function describeMisjudged({ review }: Comparison): Block[] {
+  const kinds = [
+    ['passed, though graded bad', review?.scorer?.wronglyPassed],
+    ['failed, though graded good', review?.scorer?.wronglyFailed],
+  ] as const;
+  return kinds.flatMap(([words, wrong]): Block[] =>
+    wrong?.replies
+      ? [
+          {
+            type: 'table',
+            align: 'll',
+            head: [`${words} (${grouped(wrong.replies)} of ${grouped(wrong.of)})`, 'reply'],
+            rows: wrong.examples.map((each) =>
+              [each.case, each.output].map((text) => clip(text.replace(/\s+/g, ' '), 60)),
+            ),
+          },
+        ]
+      : [],
+  );
+}
+
 const SLICES_SHOWN = 8;
 
 function describeSlices({ slices }: Comparison): Block[] {
@@ -166,9 +193,13 @@ function changeRows(result: Comparison, measures: Measure[]): ChangeRow[] {
   const { changes, cost, plan } = result;
   const rows = measures.map(({ name, label, better }): ChangeRow => {
     const change = changes[name] as Change;
+    if (result.differencesOnly) return { label, better, change, onNewCases: onNewCases(change, result) };
     const totals = bySide((side) => result[side][name] ?? 0);
+    // A margin also counts what has no label, and a rate does not.
+    const { accept, reject } = result.baseline.assertions;
+    const most = { misses: accept, falseAccepts: reject }[name] || change.assertions;
     const low = (result.paired?.scale[0] ?? 0) * result.baseline.cases;
-    const rates = bySide((side) => percent((totals[side] - low) / change.assertions, 1));
+    const rates = bySide((side) => percent((totals[side] - low) / most, 1));
     return {
       label,
       better,
@@ -221,23 +252,18 @@ function nextStep(result: Comparison): Block[] {
   const next = (command: string, why: string): Block[] => [
     { type: 'next', command: `mihenk ${command}`, why },
   ];
-  const again = [
-    `compare ${a} ${b}`,
-    plan.saving ? `--for ${plan.saving}` : isGate(plan) ? `--require ${plan.question}` : [],
-    plan.exchangeRate === undefined ? [] : `--exchange-rate ${plan.exchangeRate}`,
-    (plan.waived ?? []).map((name) => `--waive ${shellWord(name)}`),
-    (plan.targets ?? []).map((id) => `--target ${shellWord(id)}`),
-  ]
-    .flat()
-    .join(' ');
+  const again = compareCommand([result.baseline.variant, result.candidate.variant], plan);
 
   if (reason === 'identical' || result.paired) return [];
   if (reason === 'probe') return next(`compare ${a} ${b}`, 'decide on the whole set');
   if (result.unchecked) return next(again, 'run the last checks');
-  if (reason === 'unlabelled-differences' && result.gate !== 'passed')
-    return next('label', 'or first `mihenk group`, for products in no group');
+  if (result.needsLabels || reason === 'review-open')
+    return next(`review ${a} ${b}`, 'it asks only what the verdict needs');
+  if (reason === 'scorer-contradicted') return next('view', 'see the replies, then mend the checks');
   if (isGate(plan) && !plan.saving && !isFailure(result))
     return next(`compare ${a} ${b}`, 'ask whether it is better');
+  if (result.differencesOnly && !turnsOnRate(result) && !result.repeatsNeeded)
+    return next('view', 'see the cases side by side');
   if (verdict === 'adopt' && !isBlocked(result)) {
     return result.holdoutCases > 0 && !result.holdout && result.measured !== 'different-policies'
       ? next(`holdout confirm ${a} ${b}`, 'spends one look')
@@ -248,7 +274,14 @@ function nextStep(result: Comparison): Block[] {
     return next(`${again} --exchange-rate N`, 'decide at what one error costs you');
   }
   if (result.repeatsNeeded)
-    return next(`${again} --repeats ${result.repeatsNeeded}`, 'stored replies are reused');
+    return next(
+      compareCommand([result.baseline.variant, result.candidate.variant], {
+        ...plan,
+        fixed: true,
+        repeats: result.repeatsNeeded,
+      }),
+      'stored replies are reused',
+    );
   if (savingOf(result) > 0) return next(`${again} --for cost`, 'ask whether it is as good');
   return next(`explain ${b} --against ${a}`, 'see what changed');
 }

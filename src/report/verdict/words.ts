@@ -29,7 +29,7 @@ type Words = (result: Comparison, a: string, b: string) => [decision: string, ..
 const overMargin = (change: Change) => change.ceiling > change.margin;
 
 const adopted = (r: Comparison): Sentences => [
-  `Harm is ruled out on these cases: at worst ${ceilings(r)}.`,
+  `Harm is ruled out on ${r.sampled ? 'the sampled' : 'these'} cases: at worst ${ceilings(r)}.`,
   r.shipped && 'It also does no harm with the policies in, as it ships.',
   r.measured === 'different-policies' && 'Policies are answers, so this says nothing about new cases.',
   r.blindSpot !== undefined &&
@@ -184,7 +184,15 @@ const WORDS: Record<Reason, Words> = {
   ],
   'unlabelled-differences': (r, a, b) => [
     `Keep ${a} for now: ${needLabels(r)}.`,
-    `${b} would pass on what is labelled, but not if it is wrong on the unlabelled products that it decides differently.`,
+    `Only what ${b} decides differently bears on the verdict, and a random part of that may be enough.`,
+  ],
+  'review-open': (r, a, b) => [
+    `Keep ${a} for now: ${b} passes by its checks, but a review of them has begun and not ended.`,
+    `It has ${count(r.review?.answered ?? 0, 'grade')} so far.`,
+  ],
+  'scorer-contradicted': (_, a, b) => [
+    `Keep ${a} for now: people's grades do not bear out what the checks say of ${b}.`,
+    'Mend the checks where they went wrong, and compare again. The grades are kept.',
   ],
   'missing-results': (r, a, b) => [
     `Keep ${a} for now: too many results are missing to judge ${b}.`,
@@ -212,7 +220,13 @@ const WORDS: Record<Reason, Words> = {
 };
 
 /** Reasons that say more than the gate's own answer would. */
-const BEFORE_GATE: Reason[] = ['identical', 'missing-results', 'baseline-changed', 'harm-without-policies'];
+const BEFORE_GATE: Reason[] = [
+  'identical',
+  'missing-results',
+  'scorer-contradicted',
+  'baseline-changed',
+  'harm-without-policies',
+];
 
 const gateWords: Words = (r, a, b) => {
   if (BEFORE_GATE.includes(r.reason)) return WORDS[r.reason](r, a, b);
@@ -234,7 +248,9 @@ const gateWords: Words = (r, a, b) => {
   if (r.reason === 'unlabelled-differences') {
     const [keep, ...more] = WORDS[r.reason](r, a, b);
     return [
-      r.plan.question === 'not-worse' ? `${b} is not shown to be worse, but ${needLabels(r)}.` : keep,
+      r.plan.question === 'not-worse' && !r.differencesOnly
+        ? `${b} is not shown to be worse, but ${needLabels(r)}.`
+        : keep,
       ...more,
     ];
   }

@@ -1,5 +1,12 @@
 import * as z from 'zod';
-import { type Case, everyCase, fieldsSchema, labelSchema, messageSchema } from '../../cases/case.ts';
+import {
+  type Case,
+  everyCase,
+  fieldsSchema,
+  labelSchema,
+  messageSchema,
+  stampSchema,
+} from '../../cases/case.ts';
 import type { ToolCall } from '../../models/model.ts';
 import { digest } from '../../text/digest.ts';
 import type { Classes } from './classes.ts';
@@ -25,6 +32,8 @@ const check = z.strictObject({
   path: z.string().optional(),
   /** For `number`: how far off it may be. */
   tolerance: z.number().min(0).optional(),
+  /** Set on a class that a review asked for. */
+  picked: z.boolean().optional(),
 });
 
 export const answerSchema = z.strictObject({
@@ -35,6 +44,10 @@ export const answerSchema = z.strictObject({
   /** A good answer, for graders and check functions. No variant sees it. */
   reference: z.string().optional(),
   checks: z.array(check),
+  /** What people said of replies, each known by its whole text. `between` names the comparison that asked. */
+  grades: z
+    .array(stampSchema.extend({ output: z.string(), label: labelSchema, between: z.string() }))
+    .optional(),
 });
 
 export type Check = z.infer<typeof check>;
@@ -42,6 +55,8 @@ export type Check = z.infer<typeof check>;
 export interface AnswerCase extends z.infer<typeof answerSchema> {
   /** The set's classes, if it has any. */
   classes?: Classes;
+  /** For a case with no checks, as one comparison scores it: whether each reply is good. */
+  good?: Map<string, boolean>;
 }
 
 export interface Answer {
@@ -59,6 +74,14 @@ export interface Answer {
 
 export function isAnswer(testCase: Case): testCase is AnswerCase {
   return testCase.kind === 'answer';
+}
+
+/** A reply as a person reads it, and as their grade names it. */
+export function outputOf({ text, said, calls }: Answer): string {
+  if (!calls?.length) return text.trim();
+  return [said ?? '', ...calls.map(({ name, input }) => `${name}(${JSON.stringify(input)})`)]
+    .join('\n')
+    .trim();
 }
 
 export function isGraded({ type }: Check): boolean {

@@ -8,13 +8,14 @@ import { matchEach } from '../../text/pattern.ts';
 import { clip, examples } from '../../text/phrases.ts';
 import { jsonIn } from '../../text/reply-text.ts';
 import { opposite, type Subject } from '../common/assertions.ts';
-import { type Answer, type AnswerCase, type Check, gradeKey } from './case.ts';
+import { type Answer, type AnswerCase, type Check, gradeKey, outputOf } from './case.ts';
 import { isNothing, isRecord, leavesOf, sameJson, structureIn, valueUnder } from './json-values.ts';
 import { callAssertions } from './tool-calls.ts';
 
 /** A decision as checks read it. Its JSON is looked for once, if a check asks. */
 export interface Reading extends Answer {
   json(): unknown;
+  output(): string;
   /** What it said, and the arguments of its calls. */
   all: string;
 }
@@ -36,6 +37,7 @@ export function readingOf(answer: Answer): Reading {
   return {
     ...answer,
     text: said ?? text,
+    output: () => outputOf(answer),
     all: said ? `${said}\n${text}` : text,
     json() {
       found ??= { value: jsonIn(answer.text, parseExact) };
@@ -49,7 +51,19 @@ const known = new WeakMap<Check[], Assertion[]>();
 const shared = new Map<string, Assertion[]>();
 const MOST_SHARED = 2000;
 
-export function assertionsIn({ checks, reference }: Pick<AnswerCase, 'checks' | 'reference'>): Assertion[] {
+export function assertionsIn({
+  checks,
+  reference,
+  good,
+}: Pick<AnswerCase, 'checks' | 'reference' | 'good'>): Assertion[] {
+  if (good)
+    return [
+      {
+        id: 'must be good, as a person graded it',
+        label: 'accept',
+        holds: ({ output }) => good.get(output()),
+      },
+    ];
   let assertions = known.get(checks);
   if (assertions) return assertions;
   const key = JSON.stringify([checks, reference]);

@@ -104,6 +104,12 @@ export function mergeAnswer(testCase: AnswerCase, rows: AnswerRows, tally: Tally
   });
   const had = new Set(kept.map(checkCell));
   const added = rows.checks.filter((check) => !had.has(checkCell(check)));
-  testCase.checks = [...kept, ...added];
+  // A class that the file gives too is no longer known from a review alone.
+  testCase.checks = [
+    ...kept.map((check) =>
+      given.has(checkCell(check)) && check.picked ? { ...check, picked: undefined } : check,
+    ),
+    ...added,
+  ];
   tally.added += added.length;
 }

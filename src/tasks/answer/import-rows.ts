@@ -143,7 +143,7 @@ function warningsAbout(cases: AnswerRows[]): string[] {
   );
   return [
     unchecked > 0 &&
-      `${count(unchecked, 'row has', 'rows have')} no check. Add a column such as "expected", "contains" or "rubric".`,
+      `${count(unchecked, 'row has', 'rows have')} no check. Add a column such as "expected", "contains" or "rubric", or let people grade the replies with \`mihenk review\`.`,
     cases.length > 1 &&
       systems.size === 1 &&
       !systems.has(undefined) &&

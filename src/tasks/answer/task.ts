@@ -17,10 +17,12 @@ import {
   checksCalls,
   gradeKey,
   isGraded,
+  outputOf,
 } from './case.ts';
 import { type Assertion, assertionsIn, readingOf } from './checks.ts';
 import { type ClassTotals, classTotals, classWarning, givenClass } from './class-totals.ts';
 import { classesFrom, classesOf, classSchema, expectedClass, expectedText } from './classes.ts';
+import { answerReview, differences, grades, gradesIn } from './review.ts';
 
 interface AnswerPart extends Part {
   input: CaseInput & { candidates: []; policy: string | null };
@@ -40,7 +42,15 @@ export const answerTask: Task<AnswerCase, Answer, AnswerPart, ClassTotals> = {
   grader: async (cases, project) => (await import('./grade.ts')).loadGrader(cases, project),
   parts,
   read,
-  labels: ({ checks, reference }) => (reference === undefined ? checks : [checks, reference]),
+  labels: ({ checks, reference, grades: given }) =>
+    given
+      ? [checks, reference, given.map(({ output, label }) => [output, label])]
+      : reference === undefined
+        ? checks
+        : [checks, reference],
+  differences,
+  grades,
+  review: answerReview,
   subjects: assertionsIn,
   remarks: (testCase, answer) => assertionsIn(testCase).map(({ remark }) => remark?.(readingOf(answer))),
   asAsked,
@@ -156,8 +166,13 @@ function read(
 
 /** A check added since may need a grade that was never given, and so says nothing about those replies. */
 function asAsked(testCase: AnswerCase, _: string[], decisions: () => Decision[]): AnswerCase {
-  if (!testCase.checks.some(isGraded) && !checksCalls(testCase)) return testCase;
+  const isGradedByPeople = testCase.checks.length === 0 && testCase.grades !== undefined;
+  if (!isGradedByPeople && !testCase.checks.some(isGraded) && !checksCalls(testCase)) return testCase;
   const answers = decisions().filter((decision) => !isUnusable(decision)) as Answer[];
+  if (isGradedByPeople) {
+    const good = gradesIn(testCase);
+    return answers.every((answer) => good.has(outputOf(answer))) ? { ...testCase, good } : testCase;
+  }
   const canTell = (check: Check) =>
     answers.every(({ grades = {}, calls }) =>
       check.type === 'tool-calls' ? calls : !isGraded(check) || gradeKey(check, testCase.reference) in grades,
@@ -185,7 +200,9 @@ function slicesOf(cases: AnswerCase[]) {
 
 const WORDS: [applies: (testCase: AnswerCase) => boolean, falseAccept: string, miss: string][] = [
   [
-    (testCase) => testCase.checks.length === 1 && expectedClass(testCase) !== undefined,
+    (testCase) =>
+      testCase.checks.length === 1 &&
+      (testCase.checks[0]?.picked === true || expectedClass(testCase) !== undefined),
     'false accept',
     'misclassification',
   ],
@@ -199,7 +216,10 @@ const WORDS: [applies: (testCase: AnswerCase) => boolean, falseAccept: string, m
 
 function worded(cases: AnswerCase[]): Measure[] {
   const checked = cases.filter(({ checks }) => checks.length > 0);
-  const [, ...words] = WORDS.find(([applies]) => checked.length > 0 && checked.every(applies)) ?? [];
+  const [, ...words] =
+    checked.length === 0
+      ? [null, 'false accept', 'bad answer']
+      : (WORDS.find(([applies]) => checked.every(applies)) ?? []);
   return ERROR_MEASURES.map((measure, at) => {
     const singular = words[at];
     return singular ? { ...measure, singular, label: `${singular}s` } : measure;

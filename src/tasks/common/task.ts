@@ -19,6 +19,7 @@ export interface Task<
     Items<C, D, P>,
     OwnFigures<C, D, Totals>,
     Diagnosis<C, D> {
+  review?: Reviewing<C>;
   kind: C['kind'];
   /** Its cases in golden.json: `everyCase`, the literal `kind`, and its own keys. */
   schema: z.ZodObject;
@@ -88,6 +89,16 @@ interface Diagnosis<C extends Case, D extends Decision> {
   classOf?(testCase: C, decision: D): string | undefined;
   /** For `audit`: the findings that doubting these positions would make, the widest first. */
   suspicions?(testCase: C, doubted: (position: number) => boolean): Contradiction[];
+}
+
+/** What a task adds, with `differences`, to be compared without labels. A label is "picked" if a review asked for it. */
+export interface Reviewing<C extends Case> {
+  /** Of a set's cases: those that can be compared, labelled or not. */
+  comparable(cases: C[]): C[];
+  lacksLabels(testCase: C): boolean;
+  /** How many of its labels are picked, and the case without those. */
+  picked(testCase: C): number;
+  unpicked(testCase: C): C;
 }
 
 /** One call's worth of a case. */

@@ -19,8 +19,8 @@ const item = z.strictObject({
   group: z.string().optional(),
   /** The assertion. Scores read this alone; a group's decision is copied here when it is made. */
   label: labelSchema.optional(),
-  /** Set when the label was given to this item alone, so that its group's decision leaves it be. */
-  overruled: stampSchema.optional(),
+  /** Set when the label was given to this item alone, so that its group's decision leaves it be. `picked`: a review asked for it. */
+  overruled: stampSchema.extend({ picked: z.boolean().optional() }).optional(),
 });
 
 const group = z.strictObject({

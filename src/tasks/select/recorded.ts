@@ -6,6 +6,7 @@ import { count, examples } from '../../text/phrases.ts';
 import type { Recording, RecordingOptions } from '../common/recording.ts';
 import { isSelect } from './case.ts';
 import { type JudgmentOptions, readJudgments } from './judgments.ts';
+import { restsOnReview } from './review.ts';
 
 /** A file of decisions is one repeat. */
 export async function readRecordings(
@@ -50,11 +51,12 @@ export async function readRecordings(
     {
       digest: digest(judgments.map(({ query, id, label }) => [query, id, label])),
       check(cases) {
-        const lacking = cases.flatMap((testCase) =>
-          decided(testCase).flatMap(({ id, label, decision }) =>
-            label && !decision ? `${testCase.query} / ${id}` : [],
-          ),
-        );
+        const lacking = cases.flatMap((testCase) => {
+          const isAllDue = isSelect(testCase) && restsOnReview(testCase);
+          return decided(testCase).flatMap(({ id, label, decision }) =>
+            (label || isAllDue) && !decision ? `${testCase.query} / ${id}` : [],
+          );
+        });
         if (lacking.length === 0 || options.missing === 'reject') return;
         throw new InputError(
           `no decision for ${count(lacking.length, 'labelled pair')}: ${examples(lacking)}. ` +

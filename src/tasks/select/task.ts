@@ -1,13 +1,13 @@
 import { caseId } from '../../cases/case.ts';
-import { SIDES, type Sides } from '../../verdict/pairs.ts';
 import { assertionScorer, type Subject } from '../common/assertions.ts';
 import type { AddTrait, Task } from '../common/task.ts';
 import { selectSuspicions } from './audit/contradicted.ts';
 import { BASKET_FIGURES, type SelectTotals, selectTotals, stockAnswerWarning } from './basket.ts';
-import { type Item, type SelectCase, type Selection, selectSchema } from './case.ts';
+import { type SelectCase, type Selection, selectSchema } from './case.ts';
 import { type Facets, matchFacets } from './facets.ts';
 import { createNameWords } from './name-words.ts';
 import { readIds, readNumbers, type SelectPart, selection, selectParts } from './request.ts';
+import { differences, selectReview } from './review.ts';
 
 /** A model picks, from the items that a search returned, those that belong. */
 export const selectTask: Task<SelectCase, Selection, SelectPart, SelectTotals> = {
@@ -22,7 +22,8 @@ export const selectTask: Task<SelectCase, Selection, SelectPart, SelectTotals> =
   items: ({ candidates }) => candidates,
   subjects: ({ candidates }) => candidates,
   asAsked,
-  againstCandidate,
+  differences,
+  review: selectReview,
   slices(cases, facets) {
     const facetsOf = matchFacets(facets, cases);
     return { of: ({ candidates }) => candidates.flatMap(facetsOf) };
@@ -70,22 +71,4 @@ function traits(cases: SelectCase[], facets: Facets) {
     };
   };
   return { of };
-}
-
-/** Gives each unlabelled item on which the sides differ the label that the candidate goes against more often. */
-function againstCandidate(testCase: SelectCase, decisions: Sides<Selection[]>) {
-  if (testCase.candidates.every(({ label }) => label)) return undefined;
-  const [before = [], after = []] = SIDES.map((side) => {
-    const accepted = decisions[side].map((decision) => accepts(testCase, decision));
-    return testCase.candidates.map((_, at) => accepted.filter((each) => each[at]).length / accepted.length);
-  });
-  let count = 0;
-  const candidates = testCase.candidates.map((item, at): Item => {
-    // NaN, where a side has no usable reply, is no difference.
-    const rise = (after[at] ?? 0) - (before[at] ?? 0);
-    if (item.label || !rise) return item;
-    count++;
-    return { ...item, label: rise > 0 ? 'reject' : 'accept' };
-  });
-  return count > 0 ? { case: { ...testCase, candidates }, count } : undefined;
 }

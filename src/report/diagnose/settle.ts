@@ -5,7 +5,7 @@ import { stakeWords } from './audit.ts';
 
 const PRODUCTS_SHOWN = 10;
 
-export interface Reviewed {
+export interface Settling {
   /** The findings that were settled, in order. `cases` are those whose labels changed. */
   settled: { id: string; choice: string; cases: string[] }[];
   /** Findings that were skipped or not reached. */
@@ -33,7 +33,7 @@ export function describeFinding(finding: Finding, place: number, of: number): Do
   ];
 }
 
-export function describeReview({ settled, remaining }: Reviewed): Document {
+export function describeSettling({ settled, remaining }: Settling): Document {
   const cases = [...new Set(settled.flatMap((one) => one.cases))];
   return [
     { type: 'heading', text: `Settled ${count(settled.length, 'finding')} · ${grouped(remaining)} left` },

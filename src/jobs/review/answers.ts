@@ -1,0 +1,105 @@
+import type { Case, GoldenSet } from '../../cases/case.ts';
+import { caseId, casesById, type Label } from '../../cases/case.ts';
+import { InputError } from '../../errors.ts';
+import type { Project } from '../../project/project.ts';
+import type { Evidence } from '../../score/evidence.ts';
+import { updateCases } from '../../set/update.ts';
+import { isAnswer } from '../../tasks/answer/case.ts';
+import { classesFrom, expectedText } from '../../tasks/answer/classes.ts';
+import { putGrade } from '../../tasks/answer/review.ts';
+import { isSelect } from '../../tasks/select/case.ts';
+import { pickLabel } from '../../tasks/select/review.ts';
+import { sameText } from '../../text/fold.ts';
+import { clip } from '../../text/phrases.ts';
+import { remembered } from '../../verdict/remembered.ts';
+import { type StampOptions, stampOf } from '../labelling/stamp.ts';
+import { hasClassReplies, outputsIn, replyId } from './questions.ts';
+
+export interface ReviewAnswer {
+  /** A reply's id is enough by itself. */
+  case?: string;
+  id: string;
+  /** Null takes an answer back. */
+  label: Label | null;
+  /** For a class, in place of a label: the right one. */
+  right?: string;
+  /** Where an error should point. */
+  place?: { file: string; line: number };
+}
+
+export interface AnswersSaved {
+  saved: number;
+  /** Items that have another label from outside a review, which stays. */
+  kept: { case: string; id: string }[];
+}
+
+const repliesById = remembered(
+  (evidence: Evidence) =>
+    new Map(outputsIn(evidence).map((reply) => [replyId(reply.case, reply.output), reply])),
+);
+
+/** The reply that an id names in any of these comparisons, with the first that has it. */
+export function findReply(comparisons: Evidence[], id: string) {
+  const key = id.trim().toLowerCase();
+  const evidence = comparisons.find((each) => repliesById(each).has(key));
+  const reply = evidence && repliesById(evidence).get(key);
+  return evidence && reply && { evidence, ...reply };
+}
+
+/** Writes the answers into the set, all or none. `comparisons` are those that may have asked, the latest first. */
+export function saveAnswers(
+  project: Project,
+  comparisons: Evidence[],
+  answers: ReviewAnswer[],
+  options: StampOptions,
+): Promise<AnswersSaved> {
+  const stamp = stampOf(project.dir, options);
+  return updateCases(project.setPath, (set, own) => {
+    const [byId, copies] = [casesById(set.cases), new Map<string, Case>()];
+    const kept: AnswersSaved['kept'] = [];
+    for (const answer of answers) {
+      const reply = findReply(comparisons, answer.id);
+      const found = byId.get(reply?.case ?? answer.case ?? '');
+      const refuse = (why: string) => new InputError(`${why} Nothing was saved.`, answer.place);
+      const unknown = () =>
+        refuse(
+          `"${clip(answer.id, 40)}" is no reply of these two variants, and no item of ${found ? `"${clip(caseId(found), 60)}"` : 'a case with that query'}.`,
+        );
+      if (!found) throw unknown();
+      const id = caseId(found);
+      const testCase = copies.get(id) ?? own(found);
+      copies.set(id, testCase);
+      const item =
+        isSelect(testCase) &&
+        [...testCase.candidates, ...(testCase.gone ?? [])].find((each) => each.id === answer.id);
+      const asClass = reply !== undefined && hasClassReplies(reply.evidence);
+      const { right } = answer;
+      // A slip of the finger must not become a class.
+      if (right !== undefined && !(asClass && isKnownClass(right, reply.evidence, set)))
+        throw refuse(
+          `"${clip(right, 40)}" is no answer. Write yes or no${asClass ? ', or a class that a reply or a case has' : ''}.`,
+        );
+      if (reply && isAnswer(testCase)) {
+        putGrade(
+          testCase,
+          { output: reply.output, ...stamp, between: reply.evidence.plan.between ?? '' },
+          answer,
+          asClass,
+        );
+      } else if (!item) throw unknown();
+      else if (!pickLabel(item, answer.label, stamp)) kept.push({ case: id, id: item.id });
+    }
+    return { saved: answers.length - kept.length, kept };
+  });
+}
+
+const classesIn = remembered((evidence: Evidence) =>
+  classesFrom(outputsIn(evidence).map(({ output }) => output)),
+);
+
+function isKnownClass(text: string, evidence: Evidence, set: GoldenSet): boolean {
+  return (
+    classesIn(evidence).named(text) !== undefined ||
+    set.cases.some((testCase) => isAnswer(testCase) && sameText(expectedText(testCase) ?? '', text))
+  );
+}
