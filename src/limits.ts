@@ -9,6 +9,7 @@ export const LIMITS = {
   itemsPerCase: 10_000,
   promptBytes: 16 * MB,
   replyBytes: 8 * MB,
+  examples: 500,
   repeats: 1000,
   sweepRows: 200,
   concurrency: 1024,

@@ -76,7 +76,8 @@ test('items: only differences are asked, a sample settles it, no rate is shown, 
   ).not.toMatch(/%|passed/);
   await expect(run({ dir, variant: 'a' })).rejects.toThrow('cannot measure one by itself');
   expect(read('golden.json').match(/"label"/g)).toHaveLength(18);
-  expect((await answerAll({ ...ab, candidate: 'c' }, ({ id }) => id < 'p4')).length).toBeLessThan(18);
+  expect((await compare({ ...ab, candidate: 'c' })).unlabelledDifferences).toBe(122 - 18);
+  expect((await command('history')).stdout).not.toMatch(/\d → \d/);
 });
 
 test('classes: a yes becomes the class of the case, and a sheet is blind and never overwritten unread', async () => {
@@ -99,6 +100,17 @@ test('classes: a yes becomes the class of the case, and a sheet is blind and nev
         { delimiter: ';' },
       ),
     );
+  project.write(
+    'sorted.csv',
+    Papa.unparse(data.map((row, at) => ({ ...row, id: data.at(at - 1).id, label: 'yes' }))),
+  );
+  expect((await project.run('review', 'a', 'b', '--answers', 'sorted.csv')).stderr).toContain(
+    'belongs to another row',
+  );
+  project.write('beside.csv', Papa.unparse(data.map((row) => ({ ...row, mine: 'yes' }))));
+  expect((await project.run('review', 'a', 'b', '--sheet', 'beside.csv')).stderr).toContain(
+    'a column of your own',
+  );
   fill((_, at) => (at === 3 ? 'yse' : 'no'));
   expect((await project.run('review', 'a', 'b', '--answers', 'batch.csv')).stderr).toMatch(
     /batch.csv:5: "yse" is no answer/,
@@ -136,8 +148,8 @@ test('free text with only inputs is graded on a terminal, blind, and never from 
       );
   });
   const { stdout } = await done;
-  expect(stdout).toContain('That settles it, after 16 answers');
-  expect(stdout.split('That settles')[0]).not.toMatch(/term (8|9|1\d)|baseline|candidate/);
+  expect(stdout).toContain('The review is done, after 16 answers');
+  expect(stdout.split('The review is done')[0]).not.toMatch(/term (8|9|1\d)|baseline|candidate/);
   expect(await project.json('compare', 'a', 'b')).toMatchObject({
     verdict: 'adopt',
     calls: 0,
@@ -190,6 +202,33 @@ test('a gain that people do not see is withdrawn, with the replies that the chec
   expect(mergeSets({ base, ours, theirs }, 'ours').set.cases[at].grades).toHaveLength(3);
 });
 
+test('a candidate that is mended on the cases that were read is not judged on just those', async () => {
+  const text = (isGood) => outputs(200, (n) => `${isGood(n) ? 'a good' : 'a bad'} reply to number ${n}`);
+  const { ab, write } = await recorded(`input\n${lines(200, (n) => `term ${n}`)}`, {
+    a: text((n) => n % 2),
+    b: text(() => true),
+    c: '',
+  });
+  const isGood = ({ output }) => output.includes('good');
+  const read = new Set((await answerAll(ab, isGood)).map(({ query }) => Number(query.slice(5))));
+  const { sampled, plan } = await compare(ab);
+  expect(sampled).toBeLessThan(50);
+  const seen = new Set(
+    lotsOf(
+      plan,
+      Array.from({ length: 200 }, (_, n) => ({ id: `term ${n}` })),
+    )
+      .flat()
+      .slice(0, sampled)
+      .map(({ id }) => Number(id.slice(5))),
+  );
+  write(
+    'c.csv',
+    text((n) => read.has(n) || (seen.has(n) && n % 2)),
+  );
+  expect((await compare({ ...ab, candidate: 'c' })).reason).toBe('unlabelled-differences');
+});
+
 test('stopping early adopts an unchanged variant at most one time in twenty', () => {
   const plan = {
     question: 'gain',
@@ -214,7 +253,7 @@ test('stopping early adopts an unchanged variant at most one time in twenty', ()
         ...errors(0, 0),
         unlabelled: { count: 2, worst: errors(0, 1), best: errors(1, 0) },
       }));
-      for (const lot of lotsOf(pairs)) {
+      for (const lot of lotsOf(plan, pairs)) {
         for (const pair of lot)
           Object.assign(pair, errors(Number(random() < 0.5), Number(random() < 0.5 - gain)), {
             unlabelled: undefined,

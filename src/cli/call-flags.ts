@@ -14,12 +14,15 @@ export interface CallFlags extends CommonFlags {
   shard?: string;
 }
 
-/** Adds the flags of a command that calls a model. */
-export function addCallFlags(command: Command): Command {
+export function addSpendingFlags(command: Command): Command {
   return command
     .option('--concurrency <n>', 'calls in flight at once (default: 8)', numberFlag)
-    .option('--max-cost <dollars>', 'stop before spending more than this (default: 5)', numberFlag)
-    .option('--dry-run', 'show the calls, tokens and price, and send nothing');
+    .option('--max-cost <dollars>', 'stop before spending more than this (default: 5)', numberFlag);
+}
+
+/** Adds the flags of a command whose calls can be told ahead. */
+export function addCallFlags(command: Command): Command {
+  return addSpendingFlags(command).option('--dry-run', 'show the calls, tokens and price, and send nothing');
 }
 
 /** Adds those flags, and the ones for a command that may be large. */
@@ -43,7 +46,7 @@ export async function askYesNo(message: string): Promise<boolean> {
 /** Runs a job that calls a model, with progress and warnings on stderr and a Ctrl-C that loses nothing. */
 export async function withCalls<Result>(
   command: Command,
-  job: (options: CallOptions) => Promise<Result>,
+  job: (options: CallOptions, say: (text: string) => void) => Promise<Result>,
 ): Promise<Result> {
   const { dir, concurrency, maxCost, batch } = command.optsWithGlobals<CallFlags>();
   const progress = progressLine();
@@ -77,22 +80,25 @@ export async function withCalls<Result>(
   const warnings = new Map<string, Promise<void>>();
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
   try {
-    return await job({
-      ...{ dir, concurrency, maxCost, batch },
-      signal: stopping.signal,
-      cutOff: cutting.signal,
-      // A limit given as a flag is a hard stop.
-      confirmCost: isInteractive() && maxCost === undefined ? confirmCost : undefined,
-      onProgress: progress.show,
-      onWarning(text) {
-        if (warnings.has(text)) return;
-        progress.clear();
-        warnings.set(
-          text,
-          print([{ type: 'text', tone: 'warning', text: `Warning: ${text}` }], process.stderr),
-        );
+    return await job(
+      {
+        ...{ dir, concurrency, maxCost, batch },
+        signal: stopping.signal,
+        cutOff: cutting.signal,
+        // A limit given as a flag is a hard stop.
+        confirmCost: isInteractive() && maxCost === undefined ? confirmCost : undefined,
+        onProgress: progress.show,
+        onWarning(text) {
+          if (warnings.has(text)) return;
+          progress.clear();
+          warnings.set(
+            text,
+            print([{ type: 'text', tone: 'warning', text: `Warning: ${text}` }], process.stderr),
+          );
+        },
       },
-    });
+      say,
+    );
   } finally {
     process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
     clearTimeout(notice);

@@ -8,7 +8,7 @@ export function addInit(program: Command): void {
     'init',
     'init shop --example grocery',
   ])
-    .option('--example <name>', 'grocery (picking products) or support (short answers)')
+    .option('--example <name>', 'tickets (classes), grocery (picking products) or support (short answers)')
     .action(async (folder: string | undefined, _, command: Command) => {
       const [{ init }, { describeInit }] = await Promise.all([
         import('../jobs/init.ts'),

@@ -4,26 +4,35 @@ import { IncompleteError, InputError, messageOf } from '../errors.ts';
 import { addCompare } from './compare.ts';
 import { addAblate, addAudit, addExplain, addHistory } from './diagnose.ts';
 import { addHoldout } from './holdout.ts';
+import { addImprove } from './improve.ts';
 import { addInit } from './init.ts';
 import { addGroup, addLabel, addPolicies, addSplit } from './labelling.ts';
 import { addCheck, addRun, addSweep } from './measure.ts';
 import { addReview } from './review.ts';
 import { addComment, addMerge, addReport, addView } from './share.ts';
 import { addStore } from './store.ts';
-import { addExport, addFreeze, addImport } from './tables.ts';
+import { addFreeze, addImport } from './tables.ts';
 
 const program = new Command('mihenk')
   .description(manifest.description)
   .version(manifest.version)
   .option('-C, --dir <folder>', "the project's folder (default: the current one)")
+  .addHelpText(
+    'before',
+    `Start with what you have:
+  mihenk compare old.json new.json      results from promptfoo, Inspect, lm-eval or a table
+  mihenk init; mihenk import cases.csv  a table of inputs, with or without the right answers
+  mihenk compare baseline candidate     then: is the second prompt really better?
+`,
+  )
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
 
 const GROUPS = {
-  'Start:': [addInit],
-  'Measure:': [addCheck, addRun, addCompare, addReview, addSweep],
-  'Find out why:': [addExplain, addAudit, addHistory, addAblate],
-  'Build a set:': [addImport, addExport, addFreeze, addGroup, addLabel, addSplit, addPolicies],
+  'Decide what to ship:': [addCompare, addReview, addImprove],
+  'Set up:': [addInit, addImport, addSplit, addCheck],
+  'Find out why:': [addExplain, addAudit, addRun, addSweep, addHistory, addAblate],
+  'Label a product search:': [addFreeze, addGroup, addLabel, addPolicies],
   'Protect the holdout:': [addHoldout],
   'Share:': [addView, addReport, addComment, addMerge, addStore],
 };

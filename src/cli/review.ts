@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Reviewed, ReviewOptions } from '../jobs/review/review.ts';
-import { withCalls } from './call-flags.ts';
-import { type CommonFlags, defineCommand, numberFlag, present } from './command.ts';
+import { addSpendingFlags, withCalls } from './call-flags.ts';
+import { type CommonFlags, defineCommand, present } from './command.ts';
 
 type Flags = Pick<ReviewOptions, 'sheet' | 'encoding' | 'by'> & CommonFlags & { answers?: string };
 
@@ -19,13 +19,8 @@ export function addReview(program: Command): void {
     .option('--sheet <file>', 'write the next questions as .xlsx, .csv, .tsv or .jsonl')
     .option('--answers <file>', 'read a filled-in sheet')
     .option('--encoding <name>', "that sheet's encoding (default: UTF-8)")
-    .option('--by <name>', "who answers (default: git's user name)")
-    .option(
-      '--max-cost <dollars>',
-      'where replies are lacking, stop before spending more than this (default: 5)',
-      numberFlag,
-    );
-  command.action(async (baseline: string | undefined, candidate: string | undefined) => {
+    .option('--by <name>', "who answers (default: git's user name)");
+  addSpendingFlags(command).action(async (baseline: string | undefined, candidate: string | undefined) => {
     const { sheet, answers, encoding, by, json, dir } = command.optsWithGlobals<Flags>();
     const { review } = await import('../jobs/review/review.ts');
     const next = (more: ReviewOptions = {}) =>

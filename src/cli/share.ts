@@ -1,7 +1,7 @@
 import { Argument, type Command, Option } from 'commander';
 import { type CommonFlags, defineCommand, numberFlag, present } from './command.ts';
 
-const VIEWS = ['verdict', 'label', 'audit', 'variants', 'sweeps', 'history', 'holdout', 'import'];
+const VIEWS = ['verdict', 'review', 'label', 'audit', 'variants', 'sweeps', 'history', 'holdout', 'import'];
 
 interface Flags extends CommonFlags {
   port?: number;

@@ -4,6 +4,8 @@ export interface Rule {
   line: number;
   /** Its words on one line, without the marker. */
   text: string;
+  /** Where it ends in the template. */
+  end: number;
   /** The template with it, and any items nested in it, left out. */
   without: string;
 }
@@ -51,6 +53,7 @@ export function rulesOf(template: string): Rule[] {
     return {
       line: index + 1,
       text,
+      end,
       without: template.slice(0, start) + piece(start, end, 1) + template.slice(end),
     };
   });
@@ -80,4 +83,36 @@ function lastLineOf(lines: Line[], first: number, indent: number): number {
     last = index;
   }
   return last;
+}
+
+/** The list items that read as instructions, and not as the names of classes or fields. */
+export function instructionsOf(template: string): Rule[] {
+  return rulesOf(template).filter(({ text }) => text.split(' ').length >= 3);
+}
+
+/** The template with more rules: after its own, or else before the case, or else at its end. They stay plain text. */
+export function withRules(template: string, rules: string[]): string {
+  const isOutside = (at: number) => {
+    const tags =
+      template.slice(0, at).match(/\{%-?\s*(end)?(if|unless|case|for|tablerow|capture|comment|raw)\b/g) ?? [];
+    return (
+      2 * tags.filter((tag) => tag.includes('end')).length === tags.length &&
+      template.lastIndexOf('{%', at - 1) <= template.lastIndexOf('%}', at)
+    );
+  };
+  const list = rules.map((rule) => `- ${rule.replace(/\s+/g, ' ').replace(/\{(?=[{%])/g, '{ ')}\n`).join('');
+  const put = (at: number, text: string) =>
+    `${template.slice(0, at)}${at > 0 && template[at - 1] !== '\n' ? '\n' : ''}${text}${template.slice(at)}`;
+  const last = instructionsOf(template).findLast(
+    ({ text, end }) => /[.!]["”)]?$/.test(text) && isOutside(end),
+  );
+  if (last) return put(last.end, list);
+  const firstOfCase = template.search(/\{[{%][^}]*\b(query|candidates|messages|fields)\b/);
+  if (firstOfCase < 0) return put(template.length, `\nRules:\n${list}`);
+  // A line that ends in a colon introduces the next.
+  const starts = [
+    0,
+    ...[...template.slice(0, firstOfCase).matchAll(/(?<!:\s*)\n/g)].map(({ index }) => index + 1),
+  ];
+  return put(starts.findLast((at) => at === 0 || isOutside(at)) ?? 0, `Rules:\n${list}\n`);
 }

@@ -25,6 +25,8 @@ export interface PlannedComparison<S extends Source = Source> {
   order?: Case[];
   /** The cases that the candidate's new text names. */
   named?: Set<Case>;
+  /** Whether a round can be paid for. If not, the comparison ends on what it has. */
+  affords?(orders: Order[]): boolean;
 }
 
 /**
@@ -44,7 +46,9 @@ export async function runComparisons(
   for (;;) {
     const round = states.flatMap((state) => {
       const need = nextNeed(state.planned.plan, state.scored);
-      return need ? { state, stage: need.stage, orders: ordersFor(session, state.planned, need) } : [];
+      if (!need) return [];
+      const orders = ordersFor(session, state.planned, need);
+      return state.planned.affords?.(orders) === false ? [] : { state, stage: need.stage, orders };
     });
     if (round.length === 0) return states.map(({ decided }) => decided);
 

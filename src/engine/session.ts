@@ -29,6 +29,8 @@ export interface SessionOptions {
   concurrency?: number;
   /** US dollars that this job may spend. Default: the setting, or 5. */
   maxCost?: number;
+  /** The most replies that this job may fetch. Past that it stops with an `IncompleteError`. */
+  maxCalls?: number;
   /** Asked before going over `maxCost`. Without it, the job stops there with an `IncompleteError`. */
   confirmCost?: ConfirmCost;
   /**
@@ -157,6 +159,10 @@ function createSession(
   });
 
   const obtain = (calls: Call[]) => {
+    if (options.maxCalls !== undefined && counter.calls() + replies.missing(calls).length > options.maxCalls)
+      throw new IncompleteError(
+        `Stopped at the limit of ${count(options.maxCalls, 'call')}. The replies so far are stored: run the same command to go on.`,
+      );
     project.note(calls);
     return fetcher.obtain(calls);
   };

@@ -7,6 +7,7 @@ import type { EntryOf } from '../project/ledger-entries.ts';
 import type { Project } from '../project/project.ts';
 import { guardVariant, variantFiles } from '../project/variants.ts';
 import { comparable, hasAssertions, itemsOf, pickedLabels, withFairLabels } from '../tasks/index.ts';
+import { isSelect } from '../tasks/select/case.ts';
 import { type Policies, stalePolicies } from '../tasks/select/policies.ts';
 import { count, examples } from '../text/phrases.ts';
 import type { VariantFiles } from '../variants/files.ts';
@@ -90,7 +91,7 @@ export function measurableCases(set: GoldenSet): { cases: Case[]; skipped: strin
       (open.some(pickedLabels)
         ? "A review's labels are only where two variants differed, so they cannot measure one by itself. "
         : `There is nothing to measure: no label among ${count(open.length, 'train case')}. `) +
-        'Add labels with `mihenk label` or `mihenk import`. `mihenk compare` needs none.',
+        `Add labels with ${open.some(isSelect) ? '`mihenk label` or ' : ''}\`mihenk import\`. \`mihenk compare\` needs none.`,
     );
   }
   return { cases, skipped: skippedCases(set, cases) };

@@ -92,7 +92,11 @@ export function contextOf(project: Project, set: GoldenSet, entry: VerdictEntry)
     skipped: skippedCases(set, comparable(openCases(set))),
     holdoutCases: holdoutCases(set).length,
     holdout: holdoutAnswer(project, set, entry),
-    earlierVerdict: before?.verdict === entry.verdict ? undefined : before?.verdict,
+    // To answer a review is not to change labels.
+    earlierVerdict:
+      before?.verdict === entry.verdict || before?.needsLabels || before?.reason === 'review-open'
+        ? undefined
+        : before?.verdict,
   };
 }
 
@@ -115,7 +119,7 @@ export function recordVerdicts(
     const labels = labelsDigest(evidence.cases.flatMap(({ id }) => cases.get(id) ?? []));
     const evidenceId = digest(evidence);
     store.records.put(evidenceId, evidence);
-    const { verdict, reason, noHarm, gate, plan, measures } = result;
+    const { verdict, reason, noHarm, gate, plan, measures, differencesOnly, needsLabels } = result;
     const sides = bySide((side) => {
       const { name, source, fingerprint, gist } = evidence[side];
       return Object.assign(
@@ -126,7 +130,18 @@ export function recordVerdicts(
     // Clusters and slices can change the answer too.
     const id = digest([evidenceId, labels, RULE, verdict, reason]).replace(/[-_]/g, '').slice(0, 10);
     const details = { cases: evidence.cases.length, plan, labels, basis, replies: evidenceId, rule: RULE };
-    return { type: 'verdict' as const, id, verdict, reason, noHarm, gate, ...sides, ...details };
+    return {
+      type: 'verdict' as const,
+      id,
+      verdict,
+      reason,
+      noHarm,
+      gate,
+      differencesOnly,
+      needsLabels,
+      ...sides,
+      ...details,
+    };
   });
   const ids = entries.map(({ id }) => id);
   const inOrder = [...entries.toSpliced(lead, 1), ...entries.slice(lead, lead + 1)];

@@ -47,7 +47,11 @@ export async function createModel(settings: ModelSettings, surroundings: Surroun
 export function modelIdentity(settings: ModelSettings, { dir, env }: Surroundings): unknown {
   const { model, examples, apiVersion } = settings;
   if (splitModel(model).provider === 'builtin') {
-    return { model, examples: examples && hash('sha256', readBytes(resolve(dir, examples))) };
+    return {
+      model,
+      examples:
+        model === 'builtin:ngram' ? examples && hash('sha256', readBytes(resolve(dir, examples))) : undefined,
+    };
   }
   const { baseUrl } = findEndpoint(settings, env);
   const routing = routingOf(

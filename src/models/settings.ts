@@ -44,7 +44,10 @@ export const modelSettings = z.strictObject({
     .record(z.string(), z.json())
     .optional()
     .describe("The provider's own options, such as reasoningEffort."),
-  examples: z.string().optional().describe('The table of example replies that builtin:ngram learns from.'),
+  examples: z
+    .string()
+    .optional()
+    .describe('A table of inputs and right replies, sent as earlier turns. builtin:ngram learns from it.'),
   price: z
     .strictObject({
       input: z.number().min(0),

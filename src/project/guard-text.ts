@@ -1,7 +1,7 @@
 import type { VariantFiles } from '../variants/files.ts';
 import { SETTINGS_FILE } from './project.ts';
 
-/** A file that a model may read: a prompt, a system template, a schema or a `dependsOn` file. */
+/** A file that a model may read: a prompt, a system template, a schema, examples or a `dependsOn` file. */
 export interface GuardedText {
   file: string;
   text: string;
@@ -14,6 +14,7 @@ export function guardedTexts({
   prompt,
   system,
   schema,
+  examples,
   dependsOn,
   settings,
   name,
@@ -23,7 +24,9 @@ export function guardedTexts({
   );
   return [
     ...[prompt, system].flatMap((file) => (file ? [{ ...file, template: true }] : [])),
-    ...[schema, ...inline, ...dependsOn].flatMap((file) => (file ? [{ ...file, template: false }] : [])),
+    ...[schema, examples, ...inline, ...dependsOn].flatMap((file) =>
+      file ? [{ ...file, template: false }] : [],
+    ),
   ];
 }
 

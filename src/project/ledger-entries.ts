@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Stage } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
 
 export const LEDGER_FORMAT = 1;
@@ -32,6 +33,9 @@ const verdict = z.object({
   /** The no-harm gate's answer, when that was the question. */
   noHarm: z.boolean().optional(),
   gate: z.enum(['passed', 'harm-found', 'could-not-tell']).optional(),
+  /** Its labels were only where the sides differed, so its totals tell their difference and nothing else. */
+  differencesOnly: z.literal(true).optional(),
+  needsLabels: z.custom<Stage>().optional(),
   /** The version of the rule that decided it. */
   rule: z.number().default(1),
   /** The ids of all the verdicts of its command, when there were several candidates. */
@@ -87,7 +91,10 @@ const burn = z.object({
 /** A line of a prompt that names a holdout case by chance. The guard passes it for as long as it reads so. */
 const waive = z.object({ ...everyEntry, type: z.literal('waive'), text: z.string(), reason: z.string() });
 
-export const ledgerEntry = z.discriminatedUnion('type', [ran, verdict, sweep, look, burn, waive]);
+/** `improve` put a finalist to the judging cases. Each other one raises the bar for the next. */
+const trial = z.object({ ...everyEntry, type: z.literal('trial'), id: z.string(), variant: z.string() });
+
+export const ledgerEntry = z.discriminatedUnion('type', [ran, verdict, sweep, look, burn, waive, trial]);
 
 type Entry = z.infer<typeof ledgerEntry>;
 export type EntryType = Entry['type'];

@@ -104,6 +104,7 @@ function applyExtends(variants: Mapping, fail: Fail): Mapping {
       const provider = (variant: Mapping) => String(variant.model).split(':')[0];
       const dropped = provider(own) === provider(inherited) ? [] : [...CONNECTION];
       if (own.model !== inherited.model) dropped.push('price', 'pinned', 'deterministic');
+      if (inherited.model === 'builtin:ngram' && own.model !== inherited.model) dropped.push('examples');
       if (!own.model) dropped.push(...MODEL_ONLY);
       for (const key of [...SOURCES, ...dropped]) delete inherited[key];
     }

@@ -39,7 +39,7 @@ export function describeReviewQuestion(question: ReviewQuestion, isFirst: boolea
 }
 
 export function doneWords({ answered, purpose }: ReviewState): string {
-  if (answered > 0) return `That settles it, after ${count(answered, 'answer')}.`;
+  if (answered > 0) return `The review is done, after ${count(answered, 'answer')}.`;
   return purpose === 'scorer'
     ? 'The two gave the same replies, so there is nothing to grade.'
     : 'No label could change this verdict.';
@@ -63,7 +63,11 @@ export function describeReview(result: Reviewed): Document {
         `Saved ${count(saved, 'answer')}.${blank ? ` ${count(blank, 'row')} had none.` : ''}`,
       !isDone &&
         sheet !== undefined &&
-        `${askingWords(questions[0] as ReviewQuestion)} Write yes or no under "label". ${most > questions.length ? `At most ${grouped(most - questions.length)} more may follow.` : ''}`.trim(),
+        `${askingWords(questions[0] as ReviewQuestion)} Write yes or no under "label".${most > questions.length ? ` Up to ${grouped(most - questions.length)} more may follow.` : ''}`,
+      !isDone &&
+        !result.plan.fixed &&
+        result.purpose === 'differences' &&
+        'If the answers make more repeats worthwhile, those will bring questions of their own.',
     ]),
     ...sentences(
       [

@@ -117,7 +117,10 @@ export function judgeEvidence(
     ...verdict,
     ...{ baseline, candidate, measures, measured, plan },
     exchangeRates: rates
-      ? exchangeRates(verdict.sampled ? forSample(plan) : plan, verdict.sampled ? labelledSample(all) : all)
+      ? exchangeRates(
+          verdict.sampled ? forSample(plan) : plan,
+          verdict.sampled ? labelledSample(plan, all) : all,
+        )
       : { baseline: null, candidate: null },
     strictness: verdict.verdict === 'trade-off' ? strictnessOf(pairs, cases) : undefined,
     warnings: evidence.warnings ?? [],

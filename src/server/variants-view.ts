@@ -13,7 +13,7 @@ import type { VariantFiles } from '../variants/files.ts';
 import { changesUnseen, listOf, recordingsOf } from '../variants/settings.ts';
 import type { Sides } from '../verdict/pairs.ts';
 
-const TEXTS = ['system', 'prompt', 'schema', 'parser', 'module', 'policies'] as const;
+const TEXTS = ['system', 'prompt', 'schema', 'parser', 'module', 'policies', 'examples'] as const;
 const DIFF_MS = 1000;
 
 export interface DiffLine {

@@ -23,6 +23,12 @@ export const QUERY: Column = {
   ),
 };
 
+/** A table of examples. */
+export const EXAMPLE_COLUMNS = {
+  query: { names: ['condition', 'message', ...(QUERY.names ?? [])] },
+  reply: { names: list('answer, response, output, completion, expected, label, class, text, yanıt, cevap') },
+};
+
 export const ID: Column = {
   names: list(
     'doc id, document id, product id, item id, candidate id, passage id, corpus id, docno, pid, sku, ' +

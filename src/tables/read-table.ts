@@ -19,6 +19,8 @@ export interface TableOptions<Key extends string> {
   encodingSetting?: string;
   /** The sheet of a workbook. Default: the only one with the wanted columns. */
   sheet?: string;
+  /** Read in place of the file, which may not be there yet. */
+  text?: string;
   /** Headers of columns to read as if they had none. */
   ignore?: string[];
 }
@@ -81,7 +83,7 @@ async function readGrid(path: string, options: TableOptions<string>): Promise<Gr
   if (['.xls', '.ods', '.numbers', '.parquet'].includes(extension)) {
     throw new InputError(`${extension} files cannot be read. Save it as .xlsx or .csv.`, { file });
   }
-  const text = readLines(path, options);
+  const text = options.text ?? readLines(path, options);
   if (['.jsonl', '.ndjson', '.json'].includes(extension) || /^\s*(\[\s*)?\{\s*"/.test(text)) {
     return parseJsonLines(text, file);
   }

@@ -23,6 +23,8 @@ export interface VariantFiles {
   schema?: TextFile;
   parser?: TextFile;
   policies?: TextFile;
+  /** Those that are sent as turns. */
+  examples?: TextFile;
   dependsOn: (TextFile & { digest: string })[];
 }
 
@@ -33,6 +35,11 @@ export function readVariantFiles(name: string, settings: VariantSettings, dir: s
     // Git may check the same file out with either line ending; the request must not depend on which.
     return { file: shownPath(resolve(dir, path)), text: text.replaceAll('\r\n', '\n') };
   };
+  if (settings.model !== 'builtin:ngram' && /\.xls[xm]$/i.test(settings.examples ?? ''))
+    throw new InputError(
+      'examples are part of the prompt, and so must be text. Save them as .csv or .jsonl.',
+      { file: settings.examples as string },
+    );
   if (settings.policies && !existsSync(resolve(dir, settings.policies))) {
     const file = shownPath(resolve(dir, settings.policies));
     throw new InputError('no such file. Write it with `mihenk policies`.', { file });
@@ -50,6 +57,7 @@ export function readVariantFiles(name: string, settings: VariantSettings, dir: s
     schema: read(schemaFile(settings)),
     parser: read(settings.parser),
     policies: read(settings.policies),
+    examples: settings.model === 'builtin:ngram' ? undefined : read(settings.examples),
     dependsOn: listOf(settings.dependsOn)
       .flatMap((path) => filesUnder(resolve(dir, path)))
       .map((path) => {

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Case } from '../cases/case.ts';
+import type { Case, Message } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { readText } from '../files/read-text.ts';
 import { importFunction } from '../files/user-module.ts';
@@ -12,6 +12,9 @@ import type { Part } from '../tasks/common/task.ts';
 import { builtinModels, taskOf } from '../tasks/index.ts';
 import { type Policies, parsePolicies } from '../tasks/select/policies.ts';
 import { digest } from '../text/digest.ts';
+import { valueAt } from '../text/dotted-path.ts';
+import type { Example } from './examples.ts';
+import { exampleCase, exampleTurns, readExamples } from './examples.ts';
 import { ownSchema, type VariantFiles } from './files.ts';
 import type { Parser } from './read-reply.ts';
 import { changesUnseen, listOf, toolsOf } from './settings.ts';
@@ -46,7 +49,9 @@ export async function loadLiveVariant(files: VariantFiles, context: LiveContext)
         : ownSystemRef(files, context.env)),
     changesUnseen: changesUnseen(settings),
     policies: files.policies && parsePolicies(files.policies.text, files.policies.file),
-    render: createRenderer(files, context.columns),
+    render: files.examples
+      ? withExamples(files, await readExamples(files.examples), context.columns)
+      : createRenderer(files, context.columns),
     parser: settings.parser ? await loadParser(files, resolve(dir, settings.parser)) : undefined,
   };
 }
@@ -128,6 +133,42 @@ function createRenderer(files: VariantFiles, columns?: string[]): Render {
           },
         };
       });
+  };
+}
+
+function withExamples(files: VariantFiles, examples: Example[], columns?: string[]): Render {
+  const render = createRenderer(files, columns);
+  // An example's reply names its items by their numbers, so they stay whole and in order.
+  const renderWhole = createRenderer(
+    { ...files, settings: { ...files.settings, shuffle: false, chunkSize: undefined } },
+    columns,
+  );
+  const byKind = new Map<string, Message[]>();
+  const turnsFor = (asked: Case) =>
+    exampleTurns(
+      examples.map((example) => {
+        const [{ request }] = renderWhole(
+          exampleCase(example, asked, files.examples?.file ?? ''),
+          null,
+          0,
+        ) as [RenderedPart];
+        // Where a class is asked for as JSON, the examples give it so.
+        const isBareClass =
+          valueAt(request.schema, 'properties.class.enum') !== undefined && !example.reply.startsWith('{');
+        return {
+          prompt: request.prompt,
+          reply: isBareClass ? JSON.stringify({ class: example.reply }) : example.reply,
+        };
+      }),
+    );
+  return (testCase, policy, order) => {
+    const turns = byKind.get(testCase.kind) ?? turnsFor(testCase);
+    byKind.set(testCase.kind, turns);
+    return render(testCase, policy, order).map((part) => {
+      const { messages = [{ role: 'user', content: part.request.prompt } as const] } = part.request;
+      const opening = messages.findIndex(({ role }) => role !== 'system');
+      return { ...part, request: { ...part.request, messages: messages.toSpliced(opening, 0, ...turns) } };
+    });
   };
 }
 

@@ -63,6 +63,7 @@ function liveVariant(files: VariantFiles, live: LiveVariant): Variant {
       files.dependsOn.map((file) => file.digest),
       [toolsOf(settings), temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle],
       ...(settings.classes ?? []),
+      ...(files.examples ? [files.examples.text] : []),
     ]);
   const texts = [files.prompt?.text, files.system?.text, files.parser?.text];
 

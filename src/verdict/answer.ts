@@ -42,7 +42,7 @@ export function answerOn(plan: Plan, pairs: readonly Pair[], targets?: Pair[]): 
   if (holds('gate') && holds('verdict') && (labelled.open || !best.open)) return labelled;
   if (isGate(plan) && !plan.saving && holds('gate')) return holds('verdict') ? labelled : unshown;
 
-  const sample = targets || isSample(plan, pairs) ? [] : labelledSample(pairs);
+  const sample = targets || isSample(plan, pairs) ? [] : labelledSample(plan, pairs);
   const early = sample.length > 0 && answerOnLabels(forSample(plan), sample);
   if (early && settles(early, { labelled, worst, best }))
     return { ...early, sampled: sample.length, open: false };

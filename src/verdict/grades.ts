@@ -95,9 +95,11 @@ export function checkScorer(
 
 /** Every first part of the order is a stratified random sample. */
 function drawnPairs(pairs: readonly Pair[]): { order: ReplyPair[]; replies: number } {
+  // Repeats that never differ count as one.
+  const most = pairs.some(({ varies }) => varies.baseline || varies.candidate) ? Number.POSITIVE_INFINITY : 1;
   const all = pairs.flatMap((pair) => {
     const graded = pair.graded?.();
-    const repeats = graded ? Math.min(graded.baseline.length, graded.candidate.length) : 0;
+    const repeats = graded ? Math.min(most, graded.baseline.length, graded.candidate.length) : 0;
     return Array.from({ length: repeats }, (_, repeat): ReplyPair => {
       const errors = bySide((side) => sum(Object.values(pair[side][repeat] ?? {})));
       return {
@@ -106,10 +108,11 @@ function drawnPairs(pairs: readonly Pair[]): { order: ReplyPair[]; replies: numb
       };
     });
   });
+  // One repeat is as good a draw as another, so the first go first, and their grades serve however many follow.
   const differing = inDrawnOrder(
     all.filter(({ baseline, candidate }) => baseline.text !== candidate.text),
     ({ id, repeat }) => `${repeat} ${id}`,
-  );
+  ).sort((a, b) => a.repeat - b.repeat);
   const placed = STRATA.flatMap((stratum) =>
     differing
       .filter((pair) => pair.stratum === stratum)
@@ -127,7 +130,7 @@ interface Estimate {
   total: number;
   /** Its standard error. */
   spread: number;
-  /** The least total that would be more than luck, were every pair graded. */
+  /** The least total that would be more than luck, were every pair graded. A case's repeats may well agree. */
   luck: number;
   /** The same total by which reply the scorer prefers, and by which it passes. */
   scored: number;
@@ -151,7 +154,11 @@ function estimateFrom(sample: ReplyPair[], all: ReplyPair[]): Estimate {
       gains.length ** 2;
   }
   return {
-    ...{ total, spread: Math.sqrt(variance), luck: 1.96 * Math.sqrt(changes) },
+    ...{
+      total,
+      spread: Math.sqrt(variance),
+      luck: 1.96 * Math.sqrt((changes * all.length) / new Set(all.map(({ id }) => id)).size),
+    },
     scored: sum(all.map(({ stratum }) => stratum)),
     passed: sum(all.map(({ baseline, candidate }) => Number(candidate.passes) - Number(baseline.passes))),
   };
@@ -162,7 +169,8 @@ function outcomeOf(
   { verdict, reason, gate }: Claimed,
   isLast: boolean,
 ): Review['outcome'] {
-  const way = reason === 'gain' ? 1 : reason === 'worse' ? -1 : 0;
+  // A gate's pass may rest on a gain that it does not name.
+  const way = reason === 'gain' || (gate === 'passed' && scored > luck) ? 1 : reason === 'worse' ? -1 : 0;
   if (way !== 0) {
     // Repeats let the scorer show less than `luck`, so half of its own figure will do too.
     if (way * total + HOPE * spread < Math.min(luck, Math.abs(scored) / 2)) return 'contradicted';

@@ -24,7 +24,7 @@ import type { Verdict } from './verdict.ts';
 export function judge(plan: Plan, stages: Stages): Verdict {
   const all = currentPairs(stages);
   const { open: _, ...scored } = standing(plan, stages).answer;
-  const pairs = scored.sampled ? labelledSample(all) : all;
+  const pairs = scored.sampled ? labelledSample(plan, all) : all;
   const review =
     isCheckable(all) && all.some(({ hasGrades }) => hasGrades)
       ? checkScorer(plan, all, scored).review

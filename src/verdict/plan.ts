@@ -35,13 +35,15 @@ export interface Plan {
   deterministic: boolean;
   /** How many candidates are tried against this baseline at once. */
   candidates: number;
+  /** Set by `improve`: how many finalists have met these cases, with this one. `candidates` is its square. */
+  trial?: number;
   /** `main` leaves out the policies, which both variants ship with, so a yes also needs `shipped`. */
   policiesLeftOut: boolean;
   /** `main` has the policies in, where they could hide harm to new cases, so a yes also needs `general`. */
   alsoWithout?: boolean;
   /** The ids of the cases that a fix is aimed at. */
   targets?: string[];
-  /** Names the two variants, in either order. A grade given under it shows that their review has begun. */
+  /** Names the two variants, in either order. It orders their review, and a grade given under it shows that one has begun. */
   between?: string;
   /** Slices that may get worse. */
   waived?: string[];

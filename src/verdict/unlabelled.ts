@@ -2,7 +2,6 @@ import { inDrawnOrder } from '../stats/random.ts';
 import { type Change, type Changes, deciding, isWithinMargin } from './change.ts';
 import type { Pair } from './pairs.ts';
 import type { Plan } from './plan.ts';
-import { remembered } from './remembered.ts';
 import { blockingSlices } from './slices.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -19,27 +18,30 @@ export function leaning(pairs: readonly Pair[], way: 'worst' | 'best'): Pair[] {
   return pairs.map((pair) => ({ ...pair, ...pair.unlabelled?.[way] }));
 }
 
-/** The cases in the order in which they are labelled, in lots. The verdict is looked at after each. */
-export const lotsOf = remembered((pairs: readonly Pair[]): Pair[][] => {
+/**
+ * The cases in the order in which they are labelled, in lots. The verdict is looked at after each. Every two
+ * variants have their own order, or a prompt mended on the cases that were read would be judged on just those.
+ */
+export function lotsOf({ between = '' }: Plan, pairs: readonly Pair[]): Pair[][] {
   const members = new Map<unknown, Pair[]>();
   for (const pair of pairs)
     if (!members.get(pair.cluster ?? pair)?.push(pair)) members.set(pair.cluster ?? pair, [pair]);
-  const clusters = inDrawnOrder([...members.values()], ([first]) => first?.id ?? '');
+  const clusters = inDrawnOrder([...members.values()], ([first]) => `${between} ${first?.id}`);
   const ends = [];
   for (let end = FIRST_LOOK; end <= 0.9 * clusters.length; end = Math.ceil(end * GROWTH)) ends.push(end);
   return [...ends, clusters.length].map((end, at, all) => clusters.slice(all[at - 1] ?? 0, end).flat());
-});
+}
 
 /** The lots so far in which every difference has its label: a random sample of the cases. */
-export const labelledSample = remembered((pairs: readonly Pair[]): Pair[] => {
-  const lots = lotsOf(pairs);
+export function labelledSample(plan: Plan, pairs: readonly Pair[]): Pair[] {
+  const lots = lotsOf(plan, pairs);
   return lots
     .slice(
       0,
       lots.findIndex((lot) => lot.some(({ unlabelled }) => unlabelled)),
     )
     .flat();
-});
+}
 
 export function forSample(plan: Plan): Plan {
   return { ...plan, candidates: Math.max(1, plan.candidates) * STRICTER, sizes: undefined };

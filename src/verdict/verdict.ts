@@ -74,10 +74,15 @@ export interface Verdict extends Changes {
 /** Whether harm could not have been shown, so that its absence passes no gate. */
 export function lacksEvidence({
   reason,
+  needsLabels,
   differencesOnly,
 }: {
   reason?: string;
-  differencesOnly?: true;
+  needsLabels?: Stage;
+  differencesOnly?: boolean;
 }): boolean {
-  return reason === 'missing-results' || (reason === 'unlabelled-differences' && differencesOnly === true);
+  return (
+    reason === 'missing-results' ||
+    (reason === 'unlabelled-differences' && needsLabels !== undefined && differencesOnly === true)
+  );
 }

@@ -12,7 +12,8 @@ const STEP = 20;
 export function HistoryCharts({ verdicts, measures }: { verdicts: PastVerdict[]; measures: Measure[] }) {
   const options = (name: string, width: number): PlotOptions => {
     const steps = verdicts
-      .map((past, index) => {
+      .flatMap((past, index) => {
+        if (past.differencesOnly) return [];
         const { baseline, candidate } = past.today ?? past;
         const [from, to] = [baseline[name] ?? 0, candidate[name] ?? 0];
         return {
@@ -52,8 +53,10 @@ export function HistoryCharts({ verdicts, measures }: { verdicts: PastVerdict[];
     <div className="charts">
       {measures
         .filter(({ name }) =>
-          verdicts.some((past) =>
-            [past, past.today ?? past].some(({ baseline, candidate }) => baseline[name] || candidate[name]),
+          verdicts.some(
+            (past) =>
+              !past.differencesOnly &&
+              [past, past.today ?? past].some(({ baseline, candidate }) => baseline[name] || candidate[name]),
           ),
         )
         .map(({ name, label }) => (

@@ -71,7 +71,11 @@ function Entry({ past, measures, number }: { past: PastVerdict; measures: Measur
       {measures.map(({ name, label }) => (
         <span className="live-figure" key={name}>
           <span className="quiet small sentence-case">{label}</span>
-          <FromTo from={amount(now.baseline[name] ?? 0)} to={amount(now.candidate[name] ?? 0)} />
+          {past.differencesOnly ? (
+            '–'
+          ) : (
+            <FromTo from={amount(now.baseline[name] ?? 0)} to={amount(now.candidate[name] ?? 0)} />
+          )}
         </span>
       ))}
       <div className="history-verdict">

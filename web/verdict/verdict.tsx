@@ -90,7 +90,7 @@ export function Verdict({ view, params, detail, find, toAudit, toReview }: Props
         <Blocks blocks={view.next} />
       </div>
 
-      <Cases view={view} params={params} find={find} detail={detail} />
+      {view.cases.length > 0 && <Cases view={view} params={params} find={find} detail={detail} />}
       <Blocks blocks={view.footnotes} />
     </>
   );

@@ -36,14 +36,12 @@ export function questionAsked({ require, for: saving }: Asked): Plan['question']
   return require === undefined || require === 'adopt' ? 'gain' : require;
 }
 
-export function meets(
-  requirement: NonNullable<Asked['require']>,
-  { verdict, gate, reason, differencesOnly }: Verdict & { differencesOnly?: true },
-): boolean {
+export function meets(requirement: NonNullable<Asked['require']>, result: Verdict): boolean {
+  const { verdict, gate } = result;
   return {
     adopt: verdict === 'adopt',
     'no-harm': gate === 'passed',
-    'not-worse': gate !== 'harm-found' && !lacksEvidence({ reason, differencesOnly }),
+    'not-worse': gate !== 'harm-found' && !lacksEvidence(result),
   }[requirement];
 }
 

@@ -46,7 +46,7 @@ export function planComparisons(
   const forPeople =
     cases.some((testCase) => !hasAssertions(testCase) || pickedLabels(testCase) > 0) &&
     cases.some(lacksLabels);
-  const asksOnce = forPeople && question === 'gain' && cases.every(isAnswer);
+  const asksOnce = forPeople && question !== 'probe' && cases.every(isAnswer);
 
   return candidates.map((candidate) => {
     const samePolicies = policiesOn(candidate, cases) === baselinePolicies;
@@ -93,8 +93,8 @@ export function planComparisons(
       alsoWithout: (bothWays && !policiesLeftOut) || undefined,
       targets,
       waived: waived.length > 0 ? waived : undefined,
-      between: cases.some(isAnswer)
-        ? digest([baseline.fingerprint, candidate.fingerprint].sort()).slice(0, 10)
+      between: cases.some((testCase) => isAnswer(testCase) || lacksLabels(testCase))
+        ? digest([baseline.gist, candidate.gist].sort()).slice(0, 10)
         : undefined,
     };
     const warnings = [...new Set([baseline, candidate].flatMap((variant) => variant.warnings ?? []))];

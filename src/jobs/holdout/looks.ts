@@ -86,7 +86,7 @@ export function replayable(
 export function requireLook({ cases, usable }: Holdout): void {
   if (cases.length === 0) {
     throw new InputError(
-      'There is no holdout case that is labelled and has never been run. Set some aside with `mihenk split`.',
+      'There is no holdout case that is labelled and has never been run. Label those that it has, or set some aside with `mihenk split`.',
     );
   }
   if (usable.length === 1) {

@@ -5,7 +5,7 @@ import { InputError } from '../../errors.ts';
 import { readText, shownPath } from '../../files/read-text.ts';
 import { writeWhole } from '../../files/write.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
-import { hasAssertions } from '../../tasks/index.ts';
+import { hasAssertions, withFairLabels } from '../../tasks/index.ts';
 import { isSelect, selectCases } from '../../tasks/select/case.ts';
 import {
   formatPolicies,
@@ -70,7 +70,9 @@ export function policiesAreStale(project: Project, set: GoldenSet): boolean {
     const written = readable(path);
     return written
       ? stalePolicies(written, set).length > 0
-      : selectCases(set).some((testCase) => testCase.standing === 'train' && hasAssertions(testCase));
+      : withFairLabels(selectCases(set)).some(
+          (testCase) => testCase.standing === 'train' && hasAssertions(testCase),
+        );
   });
 }
 

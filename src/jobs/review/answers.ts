@@ -11,6 +11,7 @@ import { isSelect } from '../../tasks/select/case.ts';
 import { pickLabel } from '../../tasks/select/review.ts';
 import { sameText } from '../../text/fold.ts';
 import { clip } from '../../text/phrases.ts';
+import { wordsOf } from '../../text/term.ts';
 import { remembered } from '../../verdict/remembered.ts';
 import { type StampOptions, stampOf } from '../labelling/stamp.ts';
 import { hasClassReplies, outputsIn, replyId } from './questions.ts';
@@ -23,6 +24,8 @@ export interface ReviewAnswer {
   label: Label | null;
   /** For a class, in place of a label: the right one. */
   right?: string;
+  /** What its row showed: the query, and the reply or the item's name. */
+  shown?: { query: string; text: string };
   /** Where an error should point. */
   place?: { file: string; line: number };
 }
@@ -60,7 +63,8 @@ export function saveAnswers(
     for (const answer of answers) {
       const reply = findReply(comparisons, answer.id);
       const found = byId.get(reply?.case ?? answer.case ?? '');
-      const refuse = (why: string) => new InputError(`${why} Nothing was saved.`, answer.place);
+      const refuse = (why: string) =>
+        new InputError(answer.place ? `${why} Nothing was saved.` : why, answer.place);
       const unknown = () =>
         refuse(
           `"${clip(answer.id, 40)}" is no reply of these two variants, and no item of ${found ? `"${clip(caseId(found), 60)}"` : 'a case with that query'}.`,
@@ -74,6 +78,18 @@ export function saveAnswers(
         [...testCase.candidates, ...(testCase.gone ?? [])].find((each) => each.id === answer.id);
       const asClass = reply !== undefined && hasClassReplies(reply.evidence);
       const { right } = answer;
+      const { shown } = answer;
+      const isAlike = (cell: string, text: string) =>
+        cell === '' || wordsOf(cell).slice(0, 200).join() === wordsOf(text).slice(0, 200).join();
+      if (
+        shown &&
+        !(reply
+          ? isAlike(shown.query, testCase.query) && isAlike(shown.text, reply.output)
+          : !item || isAlike(shown.text, item.name ?? item.id))
+      )
+        throw refuse(
+          `the id "${clip(answer.id, 40)}" belongs to another row. Was the sheet sorted without that column?`,
+        );
       // A slip of the finger must not become a class.
       if (right !== undefined && !(asClass && isKnownClass(right, reply.evidence, set)))
         throw refuse(

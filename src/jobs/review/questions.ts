@@ -82,7 +82,7 @@ export function reviewState(
     const open = new Map<string, string[]>();
     for (const pair of decided)
       open.set(pair.id, [...(open.get(pair.id) ?? []), ...openIn(cases.get(pair.id), pair)]);
-    lots = lotsOf(needsLabels === 'main' ? pairs : (scored[needsLabels] ?? [])).map((lot) =>
+    lots = lotsOf(plan, needsLabels === 'main' ? pairs : (scored[needsLabels] ?? [])).map((lot) =>
       lot.map(({ id }) => [id, open.get(id) ?? []]),
     );
   }
@@ -115,7 +115,8 @@ export function reviewState(
   };
 }
 
-function openIn(testCase: Case | undefined, pair: RepeatPair): string[] {
+/** The unlabelled items or replies on which a pair's sides differ. */
+export function openIn(testCase: Case | undefined, pair: RepeatPair): string[] {
   const decisions = usable(bySide((side) => pair[side].map(({ decision }) => decision)));
   return (testCase && taskOf(testCase).differences?.(testCase, decisions)?.open) ?? [];
 }

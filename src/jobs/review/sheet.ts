@@ -48,45 +48,68 @@ export function readAnswer(text: string): Pick<ReviewAnswer, 'label' | 'right'> 
   return label ? { label } : { label: null, right: text.trim() };
 }
 
-/** The rows that have an answer. */
+const HEADERS = ['id', 'query', 'name', 'details', 'context', 'reference', 'output', 'label'];
+
+/** The rows that have an answer, and whether someone wrote beside one that has none. */
 export async function readSheet(
   path: string,
   encoding?: string,
-): Promise<{ answers: ReviewAnswer[]; blank: number }> {
+): Promise<{ answers: ReviewAnswer[]; blank: number; hasOtherCells: boolean }> {
   const table = await readTable(path, {
     encoding,
-    columns: { id: {}, query: {}, label: { names: ['answer', 'grade'] } },
+    columns: {
+      id: {},
+      query: {},
+      label: { names: ['answer', 'grade'] },
+      output: { optional: true },
+      name: { optional: true },
+    },
   });
+  let hasOtherCells = false;
   const said = new Map<string, { value: string; line: number }>();
   const answers = table.rows.flatMap((row): ReviewAnswer | [] => {
     const text = cellOf(table, row, 'label');
-    if (isBlank(text)) return [];
+    if (isBlank(text)) {
+      hasOtherCells ||= row.cells.some(
+        (cell, at) => cell !== '' && !HEADERS.includes(termKey(table.head[at] ?? '')),
+      );
+      return [];
+    }
     const answer = {
       case: cellOf(table, row, 'query'),
       id: requiredCell(table, row, 'id'),
       ...readAnswer(text),
     };
-    const [key, own] = [`${answer.id}\n${answer.case}`, { value: answer.label ?? text, line: row.line }];
+    const [key, own] = [
+      `${answer.id}\n${answer.case}`,
+      { value: answer.label ? { accept: 'yes', reject: 'no' }[answer.label] : text, line: row.line },
+    ];
     const earlier = said.get(key);
     if (earlier && earlier.value !== own.value)
       throw clash(table, `the label of "${answer.id}"`, earlier, own);
     said.set(key, own);
-    return { ...answer, place: { file: table.file, line: row.line } };
+    const shown = { query: answer.case, text: cellOf(table, row, 'output') || cellOf(table, row, 'name') };
+    return { ...answer, shown, place: { file: table.file, line: row.line } };
   });
-  return { answers, blank: table.rows.length - answers.length };
+  return { answers, blank: table.rows.length - answers.length, hasOtherCells };
 }
 
 /** A sheet may take the place of an earlier one, once the set has all of that one's answers. */
 export async function refuseToLose(path: string, set: GoldenSet, comparisons: Evidence[]): Promise<void> {
   if (!existsSync(path)) return;
   const file = shownPath(path);
-  const { answers } = await readSheet(path).catch((error) => {
+  const { answers, hasOtherCells } = await readSheet(path).catch((error) => {
     throw error instanceof InputError
       ? new InputError('this file is there already, and is no sheet of a review. Choose another name.', {
           file,
         })
       : error;
   });
+  if (hasOtherCells)
+    throw new InputError(
+      'this file has text in a column of your own, in rows with no "label". Move any answers there, or choose another name.',
+      { file },
+    );
   const cases = casesById(set.cases);
   const isSaved = ({ id, case: named = '', label }: ReviewAnswer) => {
     const reply = findReply(comparisons, id);

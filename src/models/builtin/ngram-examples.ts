@@ -1,21 +1,16 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../errors.ts';
-import { QUERY } from '../../tables/columns.ts';
+import { EXAMPLE_COLUMNS } from '../../tables/columns.ts';
 import { cellOf, readTable } from '../../tables/read-table.ts';
 import type { ModelSettings, Surroundings } from '../settings.ts';
 import type { Example } from './ngram.ts';
-
-const COLUMNS = {
-  query: { names: ['condition', ...(QUERY.names ?? [])] },
-  reply: { names: ['answer', 'response', 'output', 'completion', 'text', 'yanıt', 'cevap'] },
-};
 
 /** The table that a variant's `examples` setting names. */
 export async function readExamples({ examples }: ModelSettings, { dir }: Surroundings): Promise<Example[]> {
   if (examples === undefined) {
     throw new InputError('builtin:ngram needs "examples": a table with the columns query and reply.');
   }
-  const table = await readTable(resolve(dir, examples), { columns: COLUMNS });
+  const table = await readTable(resolve(dir, examples), { columns: EXAMPLE_COLUMNS });
   const { file, rows } = table;
   if (rows.length === 0) throw new InputError('there are no examples under the header.', { file });
   return rows.map((row) => {

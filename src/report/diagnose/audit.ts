@@ -50,7 +50,7 @@ export function stakeWords({ stake }: Finding): string {
 
 function describeFindings({ findings, unlabelled }: Audit, most: number): Block[] {
   if (findings.length === 0 && unlabelled.candidates === unlabelled.of)
-    return [{ type: 'text', text: 'There is no label to audit yet.' }];
+    return [{ type: 'text', text: 'There is no label or check to audit yet.' }];
   if (findings.length === 0) return [{ type: 'text', tone: 'good', text: 'No label is in doubt.' }];
   const lines = findings
     .slice(0, most)

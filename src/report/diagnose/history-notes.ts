@@ -33,7 +33,7 @@ export function historyNotes(past: PastVerdict): string[] {
       `The policy of ${examples(changedPolicies)} has changed, and its replies answered the old one.`,
     need !== undefined && `Under today's labels it calls for ${NEEDS[need]}.`,
     calls === null && 'A variant has changed since, so the price of a fresh answer is unknown.',
-    calls === 0 && 'The stored replies serve for a fresh answer.',
+    calls === 0 && 'Comparing them again needs no new call.',
     !!calls && `A fresh answer would take about ${count(calls, 'call')} (price: ${price(cost)}).`,
   ];
   return [...why, ...notes.filter((note) => note !== false)];

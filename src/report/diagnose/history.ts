@@ -23,7 +23,8 @@ export function describeHistory({ verdicts, measures }: History): Document {
     const sentences = past.fresh && !past.changed && !past.fresh.calls ? [] : historyNotes(past);
     return sentences.length > 0 ? [`${past.id}: ${sentences.join(' ')}`] : [];
   });
-  const errors = (past: Sides<Values>) => measures.map((measure) => fromTo(past, measure));
+  const errors = (totals: Sides<Values>, past: PastVerdict) =>
+    measures.map((measure) => (past.differencesOnly ? '–' : fromTo(totals, measure)));
   const rows = verdicts.flatMap((past) => {
     const { id, at, baseline, candidate, cases, today, labelsChanged } = past;
     const labels = labelsChanged === false ? "today's" : past.labels.slice(0, 6);
@@ -33,12 +34,15 @@ export function describeHistory({ verdicts, measures }: History): Document {
       `${baseline.name} → ${candidate.name}`,
       grouped(cases),
       labels,
-      ...errors(past),
+      ...errors(past, past),
       `${outcomeWords(past)}${past.holdout ? `, holdout: ${past.holdout}` : ''}`,
     ];
     if (!today || !(labelsChanged || past.changed)) return [then];
     const verdict = `${outcomeWords(today)}${past.changed ? (labelsChanged ? '  CHANGED' : '  CHANGED, not by labels') : ''}`;
-    return [then, ['', '', '  the same replies', grouped(today.cases), "today's", ...errors(today), verdict]];
+    return [
+      then,
+      ['', '', '  the same replies', grouped(today.cases), "today's", ...errors(today, past), verdict],
+    ];
   });
   return [
     {

@@ -13,7 +13,7 @@ export const VERDICT_BADGES: Record<Comparison['verdict'], { badge: string; tone
 
 type Decided = Pick<
   Comparison,
-  'verdict' | 'noHarm' | 'gate' | 'holdout' | 'unchecked' | 'differencesOnly'
+  'verdict' | 'noHarm' | 'gate' | 'holdout' | 'unchecked' | 'differencesOnly' | 'needsLabels'
 > & {
   plan: Pick<Plan, 'question'>;
   reason?: string;

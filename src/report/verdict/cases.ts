@@ -11,12 +11,13 @@ import {
   pastVerdicts,
   type VerdictEntry,
 } from '../../jobs/past-verdicts.ts';
+import { openIn } from '../../jobs/review/questions.ts';
 import type { Project } from '../../project/project.ts';
 import type { Comparison } from '../../score/comparison.ts';
 import { type Evidence, labelsDigest } from '../../score/evidence.ts';
 import { rank } from '../../score/ranking.ts';
 import { mean, sum, tally } from '../../stats/descriptive.ts';
-import { scoreCase, subjectsOf, taskOf, timesWrong } from '../../tasks/index.ts';
+import { hasAssertions, scoreCase, subjectsOf, taskOf, timesWrong } from '../../tasks/index.ts';
 import { clip } from '../../text/phrases.ts';
 import { byMeasure, harmOf, type Values } from '../../verdict/measure.ts';
 import { bySide, currentPairs, SIDES, type Sides, type Stage } from '../../verdict/pairs.ts';
@@ -121,7 +122,11 @@ export function openVerdict(project: Project, set: GoldenSet, past: StoredVerdic
 export function caseRows(pairs: RepeatPair[], cases: Map<string, Case>, comparison: Comparison): CaseRow[] {
   const errors = (row: CaseRow) =>
     sum(comparison.measures.map((measure) => harmOf(measure, { baseline: {}, candidate: row.candidate })));
+  // A case that nobody has judged is not level, and to show its replies would unblind the review.
+  const isJudged = (pair: RepeatPair, testCase: Case) =>
+    hasAssertions(testCase) && openIn(testCase, pair).length === 0;
   return pairs
+    .filter((pair) => !comparison.differencesOnly || isJudged(pair, cases.get(pair.id) as Case))
     .map((pair) => caseRow(cases.get(pair.id) as Case, pair, comparison))
     .sort(
       (a, b) =>

@@ -3,6 +3,7 @@ import { sum } from '../../stats/descriptive.ts';
 import { count, examples, grouped, percent, shellWord } from '../../text/phrases.ts';
 import { isYes } from '../../verdict/answer.ts';
 import type { Reach } from '../../verdict/reach.ts';
+import { lacksEvidence } from '../../verdict/verdict.ts';
 import { signed } from '../numbers.ts';
 import { VERDICT_BADGES } from './badge.ts';
 
@@ -41,6 +42,7 @@ export function alsoKnown(r: Comparison, a: string, b: string): Sentences {
       `Before the labels were changed, these two variants got ${VERDICT_BADGES[earlierVerdict].badge}.`,
     waived.length > 0 && `It is worse on ${examples(waived.map(({ name }) => name))}, which you waived.`,
     wipedOut.length > 0 &&
+      !r.differencesOnly &&
       `Every case of ${examples(wipedOut.map(({ name }) => name))} got worse, but they are too few to tell from luck.`,
     faultless.length > 0 &&
       `${a} made no error on ${examples(faultless.map(({ id }) => id))}, so the experiment could not have shown a gain there.`,
@@ -51,11 +53,26 @@ export function alsoKnown(r: Comparison, a: string, b: string): Sentences {
       !plan.targets &&
       r.verdict !== 'adopt' &&
       `Its new text names ${examples(r.named)}. A gain there makes no claim about new cases, so it does not count.`,
-  ].concat(plan.candidates > 1 ? `The bar is raised for ${plan.candidates} candidates tried at once.` : []);
+  ].concat(
+    plan.trial && plan.trial > 1
+      ? `The bar is raised, since ${plan.trial} finalists have now met these cases.`
+      : plan.candidates > 1
+        ? `The bar is raised for ${plan.candidates} candidates tried at once.`
+        : [],
+  );
 }
 
-function scorerWords({ review, verdict, checkable, baseline, candidate }: Comparison): string | undefined {
+function scorerWords({
+  review,
+  verdict,
+  reason,
+  checkable,
+  baseline,
+  candidate,
+}: Comparison): string | undefined {
   if (!review?.scorer) {
+    if (checkable && review && reason !== 'review-open')
+      return 'A review of its scorer has begun, and not ended.';
     if (verdict !== 'adopt' || !checkable) return undefined;
     return `Nobody has checked its scorer. To grade a sample blind: \`mihenk review ${shellWord(baseline.variant)} ${shellWord(candidate.variant)}\`.`;
   }
@@ -102,7 +119,7 @@ export function evidenceNotes(r: Comparison): string[] {
     r.sampled !== undefined &&
       `The figures are from ${count(r.sampled, 'case')}, drawn at random and held to a stricter bar. They settled it, so the rest need no labels.`,
     r.differencesOnly &&
-      r.reason !== 'unlabelled-differences' &&
+      !lacksEvidence(r) &&
       'Only the differences have labels, so the change is known, and how often either side is right is not.',
     r.stoppedEarly && `It stopped early, after ${reach}, so harm was not fully measured.`,
     r.clusters < (r.sampled ?? r.compared) &&
@@ -120,7 +137,7 @@ export function evidenceNotes(r: Comparison): string[] {
       'A recording cannot be asked again, so harm is judged from the spread across cases. A failure too rare to be in it goes unseen.',
     r.unlabelledDifferences !== undefined &&
       !r.sampled &&
-      r.reason !== 'unlabelled-differences' &&
+      (r.reason !== 'unlabelled-differences' || r.gate === 'passed') &&
       `The two also differ on ${count(r.unlabelledDifferences, 'thing')} without a label` +
         (isYes(plan, r) && plan.question !== 'not-worse'
           ? `. The result stands even if ${candidate.variant} is wrong there.`

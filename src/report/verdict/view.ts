@@ -10,6 +10,7 @@ import type { RateRange } from '../../verdict/exchange-rates.ts';
 import type { Measure } from '../../verdict/measure.ts';
 import { bySide, SIDES, type Sides } from '../../verdict/pairs.ts';
 import { isGate } from '../../verdict/plan.ts';
+import { lacksEvidence } from '../../verdict/verdict.ts';
 import { describeFootnotes } from '../calls.ts';
 import { type Block, sentences, type Tone } from '../document.ts';
 import { amount, fromTo, signed } from '../numbers.ts';
@@ -91,10 +92,7 @@ export function verdictView(result: Comparison, recorded?: Recorded): VerdictVie
     rescored: recorded && rescored(result, recorded),
     awaitsReview: result.review?.outcome === 'open',
     failed: isBlocked(result) || isFailure(result),
-    changes:
-      result.differencesOnly && result.reason === 'unlabelled-differences'
-        ? []
-        : changeRows(result, measures),
+    changes: lacksEvidence(result) && result.differencesOnly ? [] : changeRows(result, measures),
     rates: ratesOf(result),
     keyFigures: figures.filter((row) => bearsOn(result, row)),
     headlines: headlines(result),

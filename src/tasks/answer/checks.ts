@@ -59,7 +59,7 @@ export function assertionsIn({
   if (good)
     return [
       {
-        id: 'must be good, as a person graded it',
+        id: 'must be good, as graded in a review',
         label: 'accept',
         holds: ({ output }) => good.get(output()),
       },

@@ -3,6 +3,7 @@ import { InputError, messageOf } from '../../errors.ts';
 import { termKey } from '../../text/term.ts';
 import { isSelect, type SelectCase } from './case.ts';
 import { policyLine } from './policy-line.ts';
+import { selectReview } from './review.ts';
 
 const POLICIES_FORMAT = 1;
 
@@ -20,7 +21,10 @@ export function makePolicies(set: GoldenSet): Policies {
   const byTerm = new Map<string, SelectCase[]>();
   for (const testCase of set.cases) {
     if (!isSelect(testCase) || withheld.has(termKey(testCase.query))) continue;
-    byTerm.set(testCase.query, [...(byTerm.get(testCase.query) ?? []), testCase]);
+    byTerm.set(testCase.query, [
+      ...(byTerm.get(testCase.query) ?? []),
+      selectReview.lacksLabels(testCase) ? selectReview.unpicked(testCase) : testCase,
+    ]);
   }
   const lines = [...byTerm].flatMap(([term, cases]) => {
     const line = policyLine(cases);
