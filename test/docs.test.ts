@@ -61,6 +61,15 @@ test.for(PAGES)('the links and settings of $page are sound', ({ page, text, bloc
   }
 });
 
+test('the README shows what the demo prints', async () => {
+  const { run } = makeProject();
+  await run('init', '--example', 'tickets');
+  const { demo } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).scripts;
+  const { stdout } = await run(...demo.split('examples/tickets ')[1].split(' '));
+  for (const line of PAGES[0].blocks.find(({ language }) => language === 'text').code.split('\n'))
+    expect(stdout).toContain(line);
+});
+
 test('the library has every function that its page lists', () => {
   const table = /\| Task +\|.*?\n\n/s.exec(readFileSync(join(ROOT, 'docs/reference/library.md'), 'utf8'))[0];
   const names = [...table.matchAll(/`(\w+)`/g)].map(([, name]) => name);

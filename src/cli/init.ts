@@ -4,7 +4,7 @@ import type { InitOptions } from '../jobs/init.ts';
 import { defineCommand, present } from './command.ts';
 
 export function addInit(program: Command): void {
-  defineCommand(program, 'init [folder]', 'start a project, or copy an example that runs offline', [
+  defineCommand(program, 'init [folder]', 'Start a project, or copy an example that runs offline', [
     'init',
     'init shop --example grocery',
   ])

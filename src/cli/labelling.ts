@@ -89,7 +89,7 @@ const sizeFlag = (text: string) =>
   text.endsWith('%') ? numberFlag(text.slice(0, -1)) / 100 : numberFlag(text);
 
 export function addSplit(program: Command): void {
-  defineCommand(program, 'split', 'Give each new case a side, train or holdout, for good', [
+  defineCommand(program, 'split', 'Set some cases aside, to confirm a gain on later', [
     'split',
     'split --holdout 0.3 --seed 7',
     'split --holdout 22',

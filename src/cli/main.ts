@@ -11,7 +11,7 @@ import { addCheck, addRun, addSweep } from './measure.ts';
 import { addReview } from './review.ts';
 import { addComment, addMerge, addReport, addView } from './share.ts';
 import { addStore } from './store.ts';
-import { addFreeze, addImport } from './tables.ts';
+import { addExport, addFreeze, addImport } from './tables.ts';
 
 const program = new Command('mihenk')
   .description(manifest.description)
@@ -34,7 +34,7 @@ const GROUPS = {
   'Find out why:': [addExplain, addAudit, addRun, addSweep, addHistory, addAblate],
   'Label a product search:': [addFreeze, addGroup, addLabel, addPolicies],
   'Protect the holdout:': [addHoldout],
-  'Share:': [addView, addReport, addComment, addMerge, addStore],
+  'Share:': [addView, addReport, addComment, addExport, addMerge, addStore],
 };
 for (const [heading, commands] of Object.entries(GROUPS)) {
   program.commandsGroup(heading);

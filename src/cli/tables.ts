@@ -3,7 +3,7 @@ import { InputError } from '../errors.ts';
 import { defineCommand, numberFlag, pairFlag, present, repeatedFlag } from './command.ts';
 
 export function addImport(program: Command): void {
-  defineCommand(program, 'import <file>', 'add a CSV, TSV, xlsx, JSON Lines or qrels file to the set', [
+  defineCommand(program, 'import <file>', 'Add a CSV, TSV, xlsx, JSON Lines or qrels file to the set', [
     'import labels.csv',
     'import judgments.qrels --accept-from 2 --catalog products.csv',
     'import etiketler.csv --encoding windows-1254 --language tr',
@@ -38,7 +38,7 @@ export function addImport(program: Command): void {
 }
 
 export function addExport(program: Command): void {
-  defineCommand(program, 'export <file>', 'write the set as .csv, .tsv, .xlsx, .jsonl or .qrels', [
+  defineCommand(program, 'export <file>', 'Write the set as .csv, .tsv, .xlsx, .jsonl or .qrels', [
     'export set.xlsx',
     'export labels.qrels',
   ]).action(async (file: string, _flags, command: Command) => {
@@ -49,7 +49,7 @@ export function addExport(program: Command): void {
 }
 
 export function addFreeze(program: Command): void {
-  defineCommand(program, 'freeze [terms]', "fetch each term's candidates from your search into the set", [
+  defineCommand(program, 'freeze [terms]', "Fetch each term's candidates from your search into the set", [
     'freeze terms.txt --catalog products.csv',
     "freeze terms.txt --url 'https://shop.example/search?q={{query}}' --header 'Authorization: Bearer $SHOP_KEY'",
     'freeze terms.txt --module search.ts --context store=kadikoy',
