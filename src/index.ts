@@ -30,7 +30,7 @@ export {
   type WaiveOptions,
   waiveLine,
 } from './jobs/holdout/status.ts';
-export { type Improvement, type ImproveOptions, improve } from './jobs/improve/improve.ts';
+export { estimateImprove, type Improvement, type ImproveOptions, improve } from './jobs/improve/improve.ts';
 export { type InitOptions, type InitResult, init } from './jobs/init.ts';
 export { estimateGroup, type GroupOptions, type GroupResult, group } from './jobs/labelling/group.ts';
 export { type LabelOptions, type LabelResult, label } from './jobs/labelling/label.ts';

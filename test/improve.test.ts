@@ -147,6 +147,8 @@ test('an edit that helps only where it was raced changes nothing, and raises the
 test('where replies are coin tosses, it says so within its calls', async () => {
   const random = seededRandom(3);
   const project = await classifying(() => random() < 0.6);
+  expect((await project.json('improve', 'a', '--dry-run')).calls).toBeGreaterThan(200);
+  expect(project.calls).toEqual([]);
   const { stdout } = await project.run('improve', 'a', '--max-calls', '150');
   expect(stdout).toMatch(/^NOT SHOWN.*Nothing was changed/);
   expect(project.calls.length).toBeLessThanOrEqual(150);
@@ -185,6 +187,13 @@ test('a rule is sent once and as text, wherever the template has its case', () =
     }),
     { seed: 1 },
   );
+});
+
+test('rules go before what sets the input apart, in one list', () => {
+  for (const input of ['<message>\n{{ query }}\n</message>', '## Text\n```\n{{ query }}\n```'])
+    expect(withRules(withRules(`Route.\n${input}`, ['One']), ['Two'])).toBe(
+      `Route.\nRules:\n- One\n- Two\n\n${input}`,
+    );
 });
 
 test('rules are read from a list in any usual form', () => {

@@ -132,6 +132,21 @@ test('classes: a yes becomes the class of the case, and a sheet is blind and nev
   expect(result.candidate.macroF1).toBeUndefined();
 });
 
+test('a sheet may name the right classes, but not in a word that also means yes or no', async () => {
+  const { ab, write } = await recorded(`input\n${lines(12, (n) => `term ${n}`)}`, {
+    a: outputs(12, () => 'good'),
+    b: outputs(12, (n) => (n < 3 ? 'mixed' : 'good')),
+  });
+  const { questions } = await review(ab);
+  const read = (labelOf) => {
+    write('in.csv', Papa.unparse(questions.map(({ id, query }) => ({ id, query, label: labelOf(query) }))));
+    return review({ ...ab, answers: 'in.csv' });
+  };
+  await expect(read(() => 'good')).rejects.toThrow('could be a class');
+  await read((query) => (query === 'term 0' ? 'ironic' : 'Mixed'));
+  expect((await compare(ab)).changes.misses.difference).toBe(-2);
+});
+
 test('free text with only inputs is graded on a terminal, blind, and never from the holdout', async () => {
   const project = await answerProject(
     `input,split\n${lines(16, (n) => `term ${n},${n < 8 ? 'train' : 'holdout'}`)}`,
@@ -167,7 +182,7 @@ const checked = () =>
 
 test('a check of the scorer confirms a true gain, and one that is only begun withdraws it', async () => {
   const { ab, run: command } = await checked();
-  expect((await command('compare', 'a', 'b')).stdout).toMatch(/^ADOPT[\s\S]*Nobody has checked its scorer/);
+  expect((await command('compare', 'a', 'b')).stdout).toMatch(/^ADOPT[\s\S]*Its scorer has not been checked/);
   const [first] = (await review(ab)).questions;
   await review({ ...ab, answers: [{ ...first, label: 'accept' }] });
   expect(await compare({ ...ab, require: 'adopt' })).toMatchObject({

@@ -7,7 +7,7 @@ import csv, json, random, re, shutil, subprocess, sys, tempfile, urllib.request
 from pathlib import Path
 
 BIN = Path(__file__).parents[2] / "dist/mihenk.js"
-BUDGET, UNSEEN_A_CLASS = 1000, 15
+BUDGET, UNSEEN_A_CLASS = 600, 15
 calls = 0
 
 
@@ -34,7 +34,7 @@ def run_gepa(instruction, train, answer, reflect, budget, seed=0):
     class Quiet:
         def log(self, _): pass
 
-    return gepa.optimize({"prompt": instruction}, trainset=train[100:], valset=train[:100], adapter=Adapter(), reflection_lm=reflect,
+    return gepa.optimize({"prompt": instruction}, trainset=train[50:], valset=train[:50], adapter=Adapter(), reflection_lm=reflect,
                          max_metric_calls=budget, seed=seed, logger=Quiet()).best_candidate["prompt"]
 
 
@@ -80,8 +80,8 @@ def run_dspy():
 
     dspy.configure(lm=dspy.LM("openai/m", api_base=url, api_key="none"), adapter=Plain())
     examples = [dspy.Example(**row).with_inputs("input") for row in train]
-    search = dspy.BootstrapFewShotWithRandomSearch(lambda row, guess, trace=None: is_right(guess.expected, row), num_candidate_programs=6, num_threads=1)
-    return search.compile(dspy.Predict("input -> expected"), trainset=examples[100:], valset=examples[:100]).demos
+    search = dspy.BootstrapFewShotWithRandomSearch(lambda row, guess, trace=None: is_right(guess.expected, row), num_candidate_programs=8, num_threads=1)
+    return search.compile(dspy.Predict("input -> expected"), trainset=examples[50:], valset=examples[:50]).demos
 
 
 def write(file, rows):
@@ -102,7 +102,7 @@ settings = {"baseline": {"model": "compatible:m", "baseUrl": url, "prompt": "bas
 if tool == "mihenk":
     write(folder / "train.csv", train)
     mihenk("import", "train.csv")
-    result = mihenk("improve", "baseline", "--max-calls", str(BUDGET))
+    result = mihenk("improve", "baseline", "--max-calls", str(BUDGET // 2))
     variant, calls, note = result["variant"] or variant, result["calls"], json.dumps([result["verdict"], result["tried"]])
     (folder / "golden.json").unlink()
 elif tool != "plain":

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import { addSpendingFlags, withCalls } from './call-flags.ts';
-import { defineCommand, numberFlag, present } from './command.ts';
+import type { CallFlags } from './call-flags.ts';
+import { addCallFlags, presentOrDryRun, withCalls } from './call-flags.ts';
+import { defineCommand, numberFlag } from './command.ts';
 
 export function addImprove(program: Command): void {
   const command = defineCommand(
@@ -11,14 +12,17 @@ export function addImprove(program: Command): void {
   )
     .option('--proposer <model>', 'writes rules from the errors: a model, a module, or a variant')
     .option('--max-calls <n>', 'fit the search and its verdict into this many calls', numberFlag);
-  addSpendingFlags(command).action(
-    async (variant: string, { proposer, maxCalls }: { proposer?: string; maxCalls?: number }) => {
-      const { improve } = await import('../jobs/improve/improve.ts');
+  addCallFlags(command).action(
+    async (
+      variant: string,
+      { proposer, maxCalls, dryRun }: CallFlags & { proposer?: string; maxCalls?: number },
+    ) => {
+      const { improve, estimateImprove } = await import('../jobs/improve/improve.ts');
       const { describeImprovement } = await import('../report/improve.ts');
-      const result = await withCalls(command, (options, say) =>
-        improve({ ...options, variant, proposer, maxCalls, onStep: say }),
+      const result = await withCalls(command, async (options, onStep) =>
+        (dryRun ? estimateImprove : improve)({ ...options, variant, proposer, maxCalls, onStep }),
       );
-      await present(command, result, describeImprovement);
+      await presentOrDryRun(command, result, describeImprovement);
     },
   );
 }

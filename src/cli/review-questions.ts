@@ -25,7 +25,7 @@ export async function askEach(
   try {
     for (; state.questions.length > 0; state = await next()) {
       const { evidence } = pastVerdict(project, state.verdict);
-      const save = (question: ReviewQuestion, answer: Pick<ReviewAnswer, 'label' | 'right'>) =>
+      const save = (question: ReviewQuestion, answer: Pick<ReviewAnswer, 'label' | 'right' | 'word'>) =>
         saveAnswers(project, [evidence], [{ ...question, ...answer }], options);
       const later = state.most - state.questions.length;
       let shown: string | undefined;

@@ -92,27 +92,41 @@ export function instructionsOf(template: string): Rule[] {
 
 /** The template with more rules: after its own, or else before the case, or else at its end. They stay plain text. */
 export function withRules(template: string, rules: string[]): string {
-  const isOutside = (at: number) => {
-    const tags =
-      template.slice(0, at).match(/\{%-?\s*(end)?(if|unless|case|for|tablerow|capture|comment|raw)\b/g) ?? [];
-    return (
-      2 * tags.filter((tag) => tag.includes('end')).length === tags.length &&
-      template.lastIndexOf('{%', at - 1) <= template.lastIndexOf('%}', at)
-    );
-  };
   const list = rules.map((rule) => `- ${rule.replace(/\s+/g, ' ').replace(/\{(?=[{%])/g, '{ ')}\n`).join('');
   const put = (at: number, text: string) =>
     `${template.slice(0, at)}${at > 0 && template[at - 1] !== '\n' ? '\n' : ''}${text}${template.slice(at)}`;
-  const last = instructionsOf(template).findLast(
-    ({ text, end }) => /[.!]["”)]?$/.test(text) && isOutside(end),
-  );
-  if (last) return put(last.end, list);
+  const listEnds = [
+    ...instructionsOf(template).flatMap(({ text, end }) => (/[.!]["”)]?$/.test(text) ? end : [])),
+    ...[...template.matchAll(/^Rules:\n(- .*\n)+/gm)].map(({ 0: text, index }) => index + text.length),
+  ].filter((at) => isOutsideTags(template, at));
+  if (listEnds.length > 0) return put(Math.max(...listEnds), list);
   const firstOfCase = template.search(/\{[{%][^}]*\b(query|candidates|messages|fields)\b/);
   if (firstOfCase < 0) return put(template.length, `\nRules:\n${list}`);
-  // A line that ends in a colon introduces the next.
-  const starts = [
-    0,
-    ...[...template.slice(0, firstOfCase).matchAll(/(?<!:\s*)\n/g)].map(({ index }) => index + 1),
-  ];
-  return put(starts.findLast((at) => at === 0 || isOutside(at)) ?? 0, `Rules:\n${list}\n`);
+  // A line that ends in a colon, or is a heading or a ruled line, introduces the next.
+  const starts = [...template.slice(0, firstOfCase).matchAll(/(?<!(:|^#.*|^[-=]{3,})\s*)\n/gm)].map(
+    ({ index }) => index + 1,
+  );
+  return put(
+    starts.findLast((at) => isOutsideTags(template, at) && isOutsideQuotes(template, at)) ?? 0,
+    `Rules:\n${list}\n`,
+  );
+}
+
+function isOutsideTags(template: string, at: number): boolean {
+  const tags =
+    template.slice(0, at).match(/\{%-?\s*(end)?(if|unless|case|for|tablerow|capture|comment|raw)\b/g) ?? [];
+  return (
+    2 * tags.filter((tag) => tag.includes('end')).length === tags.length &&
+    template.lastIndexOf('{%', at - 1) <= template.lastIndexOf('%}', at)
+  );
+}
+
+/** Inside what sets the input apart, a rule would be read as a part of it. */
+function isOutsideQuotes(template: string, at: number): boolean {
+  const [before, after] = [template.slice(0, at), template.slice(at)];
+  const isOpen = (name: string) => before.lastIndexOf(`<${name}`) > before.lastIndexOf(`</${name}>`);
+  return (
+    (before.match(/```|"{3}/g) ?? []).length % 2 === 0 &&
+    ![...after.matchAll(/<\/([\w-]+)>/g)].some(([, name = '']) => isOpen(name))
+  );
 }

@@ -7,70 +7,99 @@ import { VERDICT_BADGES } from './verdict/badge.ts';
 import { describeVerdict } from './verdict/document.ts';
 import { verdictView } from './verdict/view.ts';
 
+const EXAMPLES_SHOWN = 5;
+
 export function describeImprovement(result: Improvement): Document {
-  const { baseline, variant, prompt, examples, diff, tried, cases, comparison } = result;
-  const raced: Block = {
-    type: 'table',
-    align: 'lrrl',
-    head: [`raced on the ${grouped(cases.proposing)} cases that propose`, 'cases', 'errors', ''],
-    rows: tried.map((each) => [
-      clip(each.name, 64),
-      grouped(each.cases),
-      signed(-each.gain),
-      each.kept ? 'kept' : each.harms && each.gain > 0 ? 'trade-off' : '',
-    ]),
-  };
+  const { baseline, variant, prompt, examples, comparison, reason } = result;
   const spending = sentences([`${describeCalls(result)}.`], 'quiet');
-  const unchanged = 'Nothing was changed.';
+  const explain: Block = {
+    type: 'next',
+    command: `mihenk explain ${shellWord(baseline)}`,
+    why: 'see what is wrong; or name a strong model with --proposer',
+  };
   if (!comparison) {
     return [
-      { type: 'heading', ...VERDICT_BADGES['not-shown'], text: `No edit helped. ${unchanged}` },
-      ...(tried.length > 0
-        ? [raced]
-        : sentences([
-            'There was none to try: the cases that propose show no error that an edit could mend.',
-          ])),
+      { type: 'heading', ...VERDICT_BADGES['not-shown'], text: 'No edit helped. Nothing was changed.' },
+      ...describeSearch(result),
       ...spending,
-      {
-        type: 'next',
-        command: `mihenk explain ${shellWord(baseline)}`,
-        why: 'see what is wrong; or name a strong model with --proposer',
-      },
+      explain,
     ];
   }
   const view = verdictView(comparison);
-  const [heading, , ...body] = describeVerdict(view);
+  const scope = sentences(
+    [`against ${baseline}, on cases that the search never saw · ${view.scope}`],
+    'quiet',
+  );
+  if (variant) {
+    const saved = `The variant ${variant} is in mihenk.yaml, with ${[prompt, examples].filter(Boolean).join(' and ')}.`;
+    const sent =
+      examples && 'The examples are cases of your set, word for word, and make every request longer.';
+    return [
+      ...describeVerdict(view).toSpliced(1, 1, ...scope),
+      ...describeSearch(result),
+      ...sentences([saved, sent]),
+      ...spending,
+      ...view.footnotes,
+      ...view.next,
+    ];
+  }
+  const mayPass = result.shortOfCalls && result.verdict === 'not-shown';
+  // Advice that names a flag of `compare` is for variants that exist.
+  const reasons = view.reasons.filter((text) => !/ --[a-z]/.test(text) && !/^About .* repeats/.test(text));
+  const decision = /^(one-better|slice)/.test(reason)
+    ? `Keep ${baseline}: the best edits mend some errors and add others.`
+    : view.decision;
   return [
-    ...(variant
-      ? [heading as Block]
-      : [
-          {
-            type: 'heading',
-            ...VERDICT_BADGES[result.verdict],
-            text: `Keep ${baseline}: the best edits were not shown better on new cases. ${unchanged}`,
-          } as const,
-        ]),
-    ...sentences([`against ${baseline}, on cases that the search never saw · ${view.scope}`], 'quiet'),
-    // The verdict's own advice is for variants that exist.
-    ...(variant ? body : body.filter((block) => block.type !== 'text' || block.tone === 'warning')),
+    ...describeVerdict({ ...view, reasons, decision: `${decision} Nothing was changed.` }).toSpliced(
+      1,
+      1,
+      ...scope,
+    ),
     ...sentences([
-      result.reason === 'one-better-one-worse' &&
-        'They trade one kind of error for the other. To search at what each costs you, set verdict.exchangeRate.',
-      result.reason === 'out-of-calls' &&
-        'It shows a gain, but the calls ran out before its last checks. Raise --max-calls.',
-      !variant && comparison.holdout === 'contradicted' && 'The holdout has found it worse.',
-      !variant &&
-        (comparison.plan.trial ?? 1) > 1 &&
-        `The bar is raised, since ${comparison.plan.trial} finalists have now met these cases.`,
+      reason === 'one-better-one-worse' &&
+        'To search at what each kind of error costs you, set verdict.exchangeRate.',
+      mayPass && 'The call limit cut this comparison short.',
     ]),
-    raced,
-    ...(diff ? [{ type: 'verbatim', text: diff.trimEnd() } as const] : []),
-    ...sentences([
-      variant !== null &&
-        `The variant ${variant} is in mihenk.yaml, with ${[prompt, examples].filter(Boolean).join(' and ')}.`,
-    ]),
+    ...describeSearch(result),
     ...spending,
-    ...view.footnotes.filter(() => variant),
-    ...(variant ? view.next : []),
+    mayPass
+      ? {
+          type: 'next',
+          command: `mihenk improve ${shellWord(baseline)} --max-calls N`,
+          why: 'with more calls; stored replies are reused',
+        }
+      : explain,
+  ];
+}
+
+/** Each edit that was tried, then the finalist's in full. */
+function describeSearch({ tried, edits, diff }: Improvement): Block[] {
+  if (tried.length === 0)
+    return sentences(['There was none to try: the search saw no error that an edit could mend.']);
+  const examples = edits.flatMap((edit) => (edit.kind === 'add-examples' ? edit.examples : []));
+  const shown = examples
+    .slice(0, EXAMPLES_SHOWN)
+    .map(({ query, reply }) => `+ ${clip(query, 70)} → ${clip(reply, 40)}`.replace(/\s+/g, ' '));
+  const text = [
+    diff.trimEnd(),
+    ...shown,
+    examples.length > shown.length && `+ and ${examples.length - shown.length} more examples`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+  return [
+    {
+      type: 'table',
+      align: 'rlrrl',
+      head: ['round', 'edit tried in the search', 'cases', 'change in errors', ''],
+      rows: tried.map(({ round, name, cases, gain, won, harms }) => [
+        String(round),
+        clip(name, 64),
+        grouped(cases),
+        signed(-gain),
+        won ? 'won' : harms && gain > 0 ? 'trade-off' : '',
+      ]),
+    },
+    ...(text ? [{ type: 'verbatim', text } as const] : []),
   ];
 }

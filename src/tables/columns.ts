@@ -25,8 +25,8 @@ export const QUERY: Column = {
 
 /** A table of examples. */
 export const EXAMPLE_COLUMNS = {
-  query: { names: ['condition', 'message', ...(QUERY.names ?? [])] },
-  reply: { names: list('answer, response, output, completion, expected, label, class, text, yanıt, cevap') },
+  query: { names: ['condition', ...(QUERY.names ?? []), 'message'] },
+  reply: { names: list('answer, response, output, completion, text, yanıt, cevap, expected, label, class') },
 };
 
 export const ID: Column = {

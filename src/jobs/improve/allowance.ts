@@ -9,6 +9,8 @@ import { isAnswer } from '../../tasks/answer/case.ts';
  */
 export interface Allowance {
   left(): number;
+  /** Whether the last thing asked for was refused. */
+  isSpent(): boolean;
   /** The calls that these orders would add, a grader's among them. */
   priceOf(orders: Order[]): number;
   /** Counts them, unless fewer than `kept` would be left. */
@@ -18,6 +20,7 @@ export interface Allowance {
 export function createAllowance(session: Session, most: number): Allowance {
   const taken = new Set<string>();
   let left = most;
+  let isSpent = false;
   const added = (orders: Order[]) =>
     new Set(
       callsOf(session, orders)
@@ -32,10 +35,12 @@ export function createAllowance(session: Session, most: number): Allowance {
   };
   return {
     left: () => left,
+    isSpent: () => isSpent,
     priceOf,
     take(orders, kept = 0) {
       const price = priceOf(orders);
-      if (price > 0 && left - price < kept) return false;
+      isSpent = price > 0 && left - price < kept;
+      if (isSpent) return false;
       left -= price;
       for (const key of added(orders)) taken.add(key);
       return true;

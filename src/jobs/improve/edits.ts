@@ -54,11 +54,11 @@ export function edited(files: VariantFiles, edits: PromptEdit[], own: Example[])
 export function dropsFrom(files: VariantFiles): PromptEdit[] {
   return instructionsOf(files[templateOf(files)]?.text ?? '').map(({ text }) => ({
     kind: 'drop-rule',
-    name: `Drop the rule: ${clip(text, 110)}`,
+    name: `Drop a rule: ${clip(text, 110)}`,
     rule: text,
   }));
 }
 
 export function addRule(text: string): PromptEdit {
-  return { kind: 'add-rule', name: `Add the rule: ${clip(text, 110)}`, rules: [text] };
+  return { kind: 'add-rule', name: `Add a rule: ${clip(text, 110)}`, rules: [text] };
 }

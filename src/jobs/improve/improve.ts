@@ -1,39 +1,31 @@
 import { createPatch } from 'diff';
 import type { Case, GoldenSet } from '../../cases/case.ts';
-import { caseId, casesById } from '../../cases/case.ts';
 import { plannedOrders } from '../../engine/compare.ts';
-import type { Session } from '../../engine/session.ts';
 import { InputError } from '../../errors.ts';
-import { appendLedger, readLedger } from '../../project/ledger.ts';
 import type { Project } from '../../project/project.ts';
 import { openProject, readSet, setForVerdict } from '../../project/project.ts';
-import { casesNamedByChange, guardVariant, variantFiles } from '../../project/variants.ts';
+import { guardVariant, variantFiles } from '../../project/variants.ts';
 import { shuffledClusters } from '../../score/clusters.ts';
 import type { Comparison } from '../../score/comparison.ts';
-import { judgeEvidence } from '../../score/comparison.ts';
 import { digest } from '../../text/digest.ts';
 import { count, grouped } from '../../text/phrases.ts';
 import { termKey } from '../../text/term.ts';
 import { readExamples } from '../../variants/examples.ts';
 import type { VariantFiles } from '../../variants/files.ts';
 import type { Variant } from '../../variants/variant.ts';
-import type { Sides } from '../../verdict/pairs.ts';
 import { wholeNumber } from '../check-options.ts';
-import { gatherEvidence } from '../compare/compare.ts';
-import type { VariantComparison } from '../compare/plan.ts';
 import { planComparisons } from '../compare/plan.ts';
 import { editedSince, loadVariant, measurableCases, suggestSplit, variantFrom } from '../load-variant.ts';
-import type { VerdictEntry } from '../past-verdicts.ts';
-import { contextOf, pastVerdicts, recordVerdicts } from '../past-verdicts.ts';
-import type { CallOptions, Spending } from '../session.ts';
-import { prepareOpenRun, spendingOf, withSession } from '../session.ts';
-import type { Allowance } from './allowance.ts';
+import { pastVerdicts } from '../past-verdicts.ts';
+import type { CallOptions, DryRun, Spending } from '../session.ts';
+import { estimateOrders, spendingOf, withSession } from '../session.ts';
 import { createAllowance } from './allowance.ts';
-import { edited, type PromptEdit, templateOf } from './edits.ts';
+import { addRule, edited, type PromptEdit, templateOf } from './edits.ts';
 import { loadProposer } from './proposer.ts';
 import { freeName, saveVariant } from './save.ts';
 import type { Tried } from './search.ts';
-import { searchEdits } from './search.ts';
+import { MOST_RACED, searchEdits } from './search.ts';
+import { judgeFinalist } from './trial.ts';
 
 /** With fewer, no gain could be shown on the half that judges. */
 const FEWEST_CLUSTERS = 16;
@@ -65,6 +57,8 @@ export interface Improvement extends Spending {
   tried: Tried[];
   /** The train cases that edits were proposed and raced on, and those that are kept to judge. */
   cases: { proposing: number; judging: number };
+  /** `maxCalls` cut the finalist's comparison short. */
+  shortOfCalls?: boolean;
   /** The finalist against the baseline, on the judging cases. */
   comparison?: Comparison;
 }
@@ -77,26 +71,8 @@ export interface Improvement extends Spending {
  * const { verdict, variant } = await improve({ variant: 'baseline', maxCalls: 1000 });
  */
 export async function improve(options: ImproveOptions): Promise<Improvement> {
-  const project = openProject(options);
-  const set = setForVerdict(project, readSet(project));
-  const most =
-    options.maxCalls === undefined
-      ? Number.POSITIVE_INFINITY
-      : wholeNumber('call limit', options.maxCalls, 1e9);
-  const baseline = await loadVariant(project, set, options.variant, options);
+  const { project, set, most, baseline, proposing, judging, proposer, variantOf } = await prepare(options);
   const { files } = baseline;
-  if (!files.settings.model || files.fromRevision)
-    throw new InputError(
-      `"${baseline.name}" has no prompt to edit here. Name a variant of mihenk.yaml that has a "model".`,
-    );
-  suggestSplit(project, set, options);
-  const { proposing, judging } = halvesOf(measurableCases(set).cases);
-  const proposer =
-    options.proposer === undefined ? undefined : await loadProposer(project, options.proposer, files);
-  const name = freeName(project, files);
-  const variantOf = (changed: VariantFiles, as = name) =>
-    variantFrom(project, set, { ...changed, name: as }, baseline.modelRef);
-
   return withSession(project, options, digest(['improve', baseline.fingerprint]), async (session) => {
     const allowance = createAllowance(session, most);
     const priceOf = (cases: Case[]) => allowance.priceOf([{ source: baseline, cases, repeats: 1 }]);
@@ -155,13 +131,72 @@ export async function improve(options: ImproveOptions): Promise<Improvement> {
       ...{ verdict: verdict === 'adopt' && !isAdopted ? 'not-shown' : verdict, reason, ...found },
       ...(saved && { variant: finalist.name, ...saved }),
       comparison,
+      shortOfCalls: allowance.isSpent() || cases.length < judging.length,
       ...spendingOf(session),
     };
   });
 }
 
+/**
+ * About the calls, tokens and price of an `improve` that finds a finalist.
+ *
+ * @example
+ * const { calls, cost } = await estimateImprove({ variant: 'baseline' });
+ */
+export async function estimateImprove(options: ImproveOptions): Promise<DryRun> {
+  const { project, most, baseline, proposing, judging, variantOf } = await prepare(options);
+  const standIns = await Promise.all(
+    [1, 2, 3].map((each) =>
+      variantOf(edited(baseline.files, [addRule(`Rule ${each}.`)], []) as VariantFiles),
+    ),
+  );
+  const planned = planComparisons(project, baseline, standIns.slice(0, 1), judging, { question: 'gain' });
+  const raced = [baseline, ...standIns].map((variant) => ({
+    source: variant.withPolicies(undefined),
+    cases: proposing.slice(0, MOST_RACED),
+    repeats: 1,
+  }));
+  return withSession(project, options, '', (session) =>
+    estimateOrders(
+      session,
+      [...raced, ...plannedOrders(session, planned)],
+      [
+        'This is for three edits and the planned verdict. A clear gain or none takes fewer calls, and a close one up to four times as many. Examples add tokens.',
+        ...(baseline.policies
+          ? [
+              'A gain is then checked with the policies in, which takes about as many calls again as the verdict.',
+            ]
+          : []),
+        ...(Number.isFinite(most) ? [`It will keep to ${count(most, 'call')}.`] : []),
+      ],
+    ),
+  );
+}
+
+async function prepare(options: ImproveOptions) {
+  const project = openProject(options);
+  const set = setForVerdict(project, readSet(project));
+  const most =
+    options.maxCalls === undefined
+      ? Number.POSITIVE_INFINITY
+      : wholeNumber('call limit', options.maxCalls, 1e9);
+  const baseline = await loadVariant(project, set, options.variant, options);
+  const { files } = baseline;
+  if (!files.settings.model || files.fromRevision)
+    throw new InputError(
+      `"${baseline.name}" has no prompt to edit here. Name a variant of mihenk.yaml that has a "model".`,
+    );
+  suggestSplit(project, set, options);
+  const proposer =
+    options.proposer === undefined ? undefined : await loadProposer(project, options.proposer, files);
+  const free = freeName(project, files);
+  const variantOf = (changed: VariantFiles, name = free) =>
+    variantFrom(project, set, { ...changed, name }, baseline.modelRef);
+  return { project, set, most, baseline, proposer, variantOf, ...halvesOf(measurableCases(set).cases) };
+}
+
 /** A cluster's half follows from its first case's query alone, so no case changes sides as the set grows. */
-export function halvesOf(cases: Case[]): Record<'proposing' | 'judging', Case[]> {
+function halvesOf(cases: Case[]): Record<'proposing' | 'judging', Case[]> {
   const clusters = shuffledClusters(cases);
   const proposes = ([first]: Case[]) =>
     digest(['improve', termKey(first?.query ?? '')]).charCodeAt(0) % 2 === 0;
@@ -186,37 +221,4 @@ async function twinOf(project: Project, set: GoldenSet, finalist: Variant): Prom
   return saved && !(await editedSince(project, set, saved)).includes(saved.candidate.name)
     ? saved.candidate.name
     : undefined;
-}
-
-/** An ordinary comparison, at a bar that rises with each finalist that these cases have met. */
-async function judgeFinalist(
-  {
-    project,
-    set,
-    session,
-    allowance,
-  }: { project: Project; set: GoldenSet; session: Session; allowance: Allowance },
-  sides: Sides<Variant>,
-  cases: Case[],
-): Promise<Comparison> {
-  const id = digest([sides.baseline.fingerprint, sides.candidate.fingerprint, cases.map(caseId)]);
-  const earlier = [...new Set(readLedger(project.ledgerPath, 'trial').map((entry) => entry.id))];
-  const trial = (earlier.includes(id) ? earlier.indexOf(id) : earlier.length) + 1;
-  const [planned] = planComparisons(project, sides.baseline, [sides.candidate], cases, {
-    question: 'gain',
-  }) as [VariantComparison];
-  // The chances of all trials then add up to under twice the first's.
-  Object.assign(planned.plan, { trial, candidates: trial ** 2 });
-  planned.named = await casesNamedByChange(set, cases, planned.main);
-  planned.affords = allowance.take;
-  await prepareOpenRun(project, session, plannedOrders(session, [planned]), cases);
-  // It counts from its first call, so that stopping a trial that looks bad does not take it back.
-  if (!earlier.includes(id))
-    appendLedger(project.ledgerPath, { type: 'trial', id, variant: sides.baseline.name });
-
-  const evidence = await gatherEvidence(session, [planned]);
-  const byId = casesById(cases);
-  const judged = evidence.map((each) => judgeEvidence(each, byId));
-  const [entry] = recordVerdicts(project, session.store, set, byId, evidence, judged, 0) as [VerdictEntry];
-  return { ...(judged[0] as (typeof judged)[number]), ...contextOf(project, set, entry) };
 }

@@ -42,7 +42,7 @@ export async function loadProposer(project: Project, name: string, improved: Var
     (provider(given.model) === 'compatible' && !given.baseUrl)
   ) {
     throw new InputError(
-      `The proposer "${name}" cannot write rules. Name a language model as PROVIDER:NAME, a module's path, or a variant of mihenk.yaml that has a model with its address, a module or a command.`,
+      `"${name}" is no proposer. Name a language model with its provider, such as openai:gpt-5, a module's path, or a variant of mihenk.yaml that has a model with its address, a module or a command.`,
     );
   }
   const { prompt, system, schema, classes, tools, parser, policies, examples, maxTokens, ...settings } =

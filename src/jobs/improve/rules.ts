@@ -123,9 +123,12 @@ async function wordRules(
       isAllowed,
     );
     if (words.length > 0)
-      edits.push(
-        addRule(`${verb} a product with any of these words, unless the query asks for it: ${quoted(words)}.`),
-      );
+      edits.push({
+        ...addRule(
+          `${verb} a product with any of these words, unless the query asks for it: ${quoted(words)}.`,
+        ),
+        name: `Add a rule: ${label} ${quoted(words)}`,
+      });
   }
   return edits;
 }

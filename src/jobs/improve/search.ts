@@ -24,7 +24,7 @@ import { type Heat, race } from './race.ts';
 import { rulesFor } from './rules.ts';
 
 const MOST_ROUNDS = 3;
-const MOST_RACED = 64;
+export const MOST_RACED = 64;
 const DROPS_A_ROUND = 5;
 
 export interface Search {
@@ -44,7 +44,7 @@ export interface Search {
 }
 
 /** An edit that was raced. Its figures flatter it, since it was chosen on the same cases. */
-export type Tried = Pick<PromptEdit, 'kind' | 'name'> & Heat & { kept: boolean };
+export type Tried = Pick<PromptEdit, 'kind' | 'name'> & Heat & { round: number; won: boolean };
 
 /** Proposes and races edits, a round at a time. Each round's winner is what the next builds on. */
 export async function searchEdits(search: Search): Promise<{ edits: PromptEdit[]; tried: Tried[] }> {
@@ -88,7 +88,7 @@ export async function searchEdits(search: Search): Promise<{ edits: PromptEdit[]
   );
 
   const edits: PromptEdit[] = [];
-  const tried = new Map<string, Tried>();
+  const tried: Tried[] = [];
   for (let round = 1; round <= MOST_ROUNDS; round++) {
     const [rows] = (await measure([leader], raced)) ?? [];
     if (!rows) break;
@@ -116,8 +116,9 @@ export async function searchEdits(search: Search): Promise<{ edits: PromptEdit[]
       reply?.status === 'complete' ? rulesIn(withoutThinking(reply.text)) : [],
       { ...set, cases },
     );
-    const isNew = ({ name }: PromptEdit) =>
-      !tried.get(name)?.kept && !tried.get(name)?.harms && (tried.get(name)?.gain ?? 1) > 0;
+    // An edit that gained, and lost to a better one, may add to it.
+    const isNew = (edit: PromptEdit) =>
+      !tried.some(({ name, won, harms, gain }) => name === edit.name && (won || harms || gain <= 0));
     const proposed = [
       ...written,
       ...(edits.some(({ kind }) => kind === 'add-examples') ? [] : examples.edits),
@@ -148,13 +149,13 @@ export async function searchEdits(search: Search): Promise<{ edits: PromptEdit[]
     const { heats, winner } = await race(plan as Plan, known, [...entrants.keys()], measure);
     for (const [variant, heat] of heats) {
       const { kind, name } = entrants.get(variant) as PromptEdit;
-      tried.set(name, { kind, name, ...heat, kept: variant === winner });
+      tried.push({ kind, name, round, ...heat, won: variant === winner });
     }
     if (!winner) break;
     edits.push(entrants.get(winner) as PromptEdit);
     leader = winner;
   }
-  return { edits, tried: [...tried.values()] };
+  return { edits, tried };
 }
 
 /** A rule that quotes an input has learnt it by heart. A short query may be an ordinary word. */

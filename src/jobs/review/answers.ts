@@ -24,6 +24,8 @@ export interface ReviewAnswer {
   label: Label | null;
   /** For a class, in place of a label: the right one. */
   right?: string;
+  /** The word that was typed for the label. */
+  word?: string;
   /** What its row showed: the query, and the reply or the item's name. */
   shown?: { query: string; text: string };
   /** Where an error should point. */
@@ -60,6 +62,12 @@ export function saveAnswers(
   return updateCases(project.setPath, (set, own) => {
     const [byId, copies] = [casesById(set.cases), new Map<string, Case>()];
     const kept: AnswersSaved['kept'] = [];
+    const [latest] = comparisons;
+    const namesClasses =
+      2 *
+        answers.filter(({ right }) => right !== undefined && latest && isKnownClass(right, latest, set))
+          .length >
+      answers.length;
     for (const answer of answers) {
       const reply = findReply(comparisons, answer.id);
       const found = byId.get(reply?.case ?? answer.case ?? '');
@@ -77,7 +85,7 @@ export function saveAnswers(
         isSelect(testCase) &&
         [...testCase.candidates, ...(testCase.gone ?? [])].find((each) => each.id === answer.id);
       const asClass = reply !== undefined && hasClassReplies(reply.evidence);
-      const { right } = answer;
+      const { right, word = '' } = answer;
       const { shown } = answer;
       const isAlike = (cell: string, text: string) =>
         cell === '' || wordsOf(cell).slice(0, 200).join() === wordsOf(text).slice(0, 200).join();
@@ -90,8 +98,10 @@ export function saveAnswers(
         throw refuse(
           `the id "${clip(answer.id, 40)}" belongs to another row. Was the sheet sorted without that column?`,
         );
+      if (asClass && !/^(y|yes|n|no)?$/i.test(word) && isKnownClass(word, reply.evidence, set))
+        throw refuse(`"${word}" could be a class, or say whether this one is right. Write yes or no.`);
       // A slip of the finger must not become a class.
-      if (right !== undefined && !(asClass && isKnownClass(right, reply.evidence, set)))
+      if (right !== undefined && !(asClass && (namesClasses || isKnownClass(right, reply.evidence, set))))
         throw refuse(
           `"${clip(right, 40)}" is no answer. Write yes or no${asClass ? ', or a class that a reply or a case has' : ''}.`,
         );

@@ -42,10 +42,10 @@ const WORDS: Record<string, Label> = {
 };
 
 /** What was typed for a question: yes or no in any of the usual words, or else a class. */
-export function readAnswer(text: string): Pick<ReviewAnswer, 'label' | 'right'> {
+export function readAnswer(text: string): Pick<ReviewAnswer, 'label' | 'right' | 'word'> {
   const key = termKey(text);
   const label = labelIn(text) ?? (Object.hasOwn(WORDS, key) ? WORDS[key] : undefined);
-  return label ? { label } : { label: null, right: text.trim() };
+  return label ? { label, word: text.trim() } : { label: null, right: text.trim() };
 }
 
 const HEADERS = ['id', 'query', 'name', 'details', 'context', 'reference', 'output', 'label'];

@@ -74,7 +74,7 @@ function scorerWords({
     if (checkable && review && reason !== 'review-open')
       return 'A review of its scorer has begun, and not ended.';
     if (verdict !== 'adopt' || !checkable) return undefined;
-    return `Nobody has checked its scorer. To grade a sample blind: \`mihenk review ${shellWord(baseline.variant)} ${shellWord(candidate.variant)}\`.`;
+    return `Its scorer has not been checked, and may not judge replies as you would. To grade a sample blind: \`mihenk review ${shellWord(baseline.variant)} ${shellWord(candidate.variant)}\`.`;
   }
   const { pairs, difference, range, scored } = review.scorer;
   const points = (share: number) => signed(Math.round(1000 * share) / 10);

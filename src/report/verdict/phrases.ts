@@ -17,11 +17,11 @@ export function scopeOf({ baseline, candidate, measured, paired, compared, sampl
   if (paired) return `${grouped(paired.cases)} of ${count(paired.of, 'case')} paired × ${repeats}`;
   const what = {
     'general-rules': 'general rules only',
-    'as-written': 'as written',
+    'as-written': '',
     'with-policies': 'as they ship, with policies',
     'different-policies': 'as written, with different policies',
   };
-  return `${sampled ? `${grouped(sampled)} of ` : ''}${count(compared, 'case')} × ${repeats}, ${what[measured]}`;
+  return `${sampled ? `${grouped(sampled)} of ` : ''}${count(compared, 'case')} × ${repeats}${what[measured] && `, ${what[measured]}`}`;
 }
 
 /** Changes with the measures that they are in. */

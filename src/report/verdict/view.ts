@@ -264,7 +264,7 @@ function nextStep(result: Comparison): Block[] {
     return next('view', 'see the cases side by side');
   if (verdict === 'adopt' && !isBlocked(result)) {
     return result.holdoutCases > 0 && !result.holdout && result.measured !== 'different-policies'
-      ? next(`holdout confirm ${a} ${b}`, 'spends one look')
+      ? next(`holdout confirm ${a} ${b}`, 'test it on the cases set aside, which allow five looks')
       : next(`explain ${b}`, 'see what is still wrong');
   }
   if (result.doubt) return next('audit', 'see whether the labels are to blame');
