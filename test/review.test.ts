@@ -135,16 +135,16 @@ test('classes: a yes becomes the class of the case, and a sheet is blind and nev
 test('a sheet may name the right classes, but not in a word that also means yes or no', async () => {
   const { ab, write } = await recorded(`input\n${lines(12, (n) => `term ${n}`)}`, {
     a: outputs(12, () => 'good'),
-    b: outputs(12, (n) => (n < 3 ? 'mixed' : 'good')),
+    b: outputs(12, (n) => (n < 8 ? 'mixed' : 'good')),
   });
-  const { questions } = await review(ab);
+  const { questions } = await review({ ...ab, sheet: 'out.csv' });
   const read = (labelOf) => {
     write('in.csv', Papa.unparse(questions.map(({ id, query }) => ({ id, query, label: labelOf(query) }))));
     return review({ ...ab, answers: 'in.csv' });
   };
   await expect(read(() => 'good')).rejects.toThrow('could be a class');
   await read((query) => (query === 'term 0' ? 'ironic' : 'Mixed'));
-  expect((await compare(ab)).changes.misses.difference).toBe(-2);
+  expect((await compare(ab)).changes.misses.difference).toBe(-7);
 });
 
 test('free text with only inputs is graded on a terminal, blind, and never from the holdout', async () => {

@@ -1,6 +1,7 @@
 import { InputError } from '../errors.ts';
 import { cellOf, readTable } from '../tables/read-table.ts';
 import { isSliceHeader } from '../tables/set-columns.ts';
+import { firstSpellings } from '../tables/spellings.ts';
 import { clash, requiredCell } from '../tables/values.ts';
 import { clip, examples } from '../text/phrases.ts';
 import { type Result, type ResultFile, scoreIn } from './result.ts';
@@ -74,6 +75,7 @@ export async function readResultTable(path: string, chosen: string | undefined):
   const hasDecimalCommas = table.rows
     .map((row) => cellOf(table, row, 'score').trim())
     .some((text) => /^-?\d+,\d+$/.test(text) && !mayBeThousands(text));
+  const variants = firstSpellings(table.rows.map((row) => cellOf(table, row, 'variant')));
   const lines = new Map<string, { value: string; line: number }>();
   const slices = head.flatMap((header, place) => (isSliceHeader(header) ? place : []));
   const rows = table.rows.flatMap((row): ResultRow[] => {
@@ -82,6 +84,7 @@ export async function readResultTable(path: string, chosen: string | undefined):
       requiredCell(table, row, at.case === undefined ? 'input' : 'case').trim(),
       cell('score'),
     ];
+    const variant = variants.get(cellOf(table, row, 'variant')) || undefined;
     const isLost = /^(|nan|n\/?a|null|none|error)$/i.test(written);
     const score = isLost ? undefined : numberIn(written);
     if (score === undefined && !isLost)
@@ -94,7 +97,7 @@ export async function readResultTable(path: string, chosen: string | undefined):
         `the score "${written}" could be ${score} or ${written.replace(',', '')}. Write the scores with a decimal point and no thousands separator.`,
         { file, line: row.line },
       );
-    const slot = JSON.stringify([cell('variant'), id, cell('run')]);
+    const slot = JSON.stringify([variant, id, cell('run')]);
     const earlier = at.run === undefined ? undefined : lines.get(slot);
     if (earlier && earlier.value !== written)
       throw clash(table, `the score of "${clip(id, 40)}" in run ${cell('run')}`, earlier, {
@@ -113,7 +116,7 @@ export async function readResultTable(path: string, chosen: string | undefined):
         case: id,
         score,
         slice,
-        variant: cell('variant'),
+        variant,
         cluster: cell('cluster'),
         input: cell('input'),
         output: cell('output'),

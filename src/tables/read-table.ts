@@ -83,7 +83,7 @@ async function readGrid(path: string, options: TableOptions<string>): Promise<Gr
   if (['.xls', '.ods', '.numbers', '.parquet'].includes(extension)) {
     throw new InputError(`${extension} files cannot be read. Save it as .xlsx or .csv.`, { file });
   }
-  const text = options.text ?? readLines(path, options);
+  const text = options.text?.replace(/\r\n?/g, '\n') ?? readLines(path, options);
   if (['.jsonl', '.ndjson', '.json'].includes(extension) || /^\s*(\[\s*)?\{\s*"/.test(text)) {
     return parseJsonLines(text, file);
   }

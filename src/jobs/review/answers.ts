@@ -96,7 +96,7 @@ export function saveAnswers(
           : !item || isAlike(shown.text, item.name ?? item.id))
       )
         throw refuse(
-          `the id "${clip(answer.id, 40)}" belongs to another row. Was the sheet sorted without that column?`,
+          `the id "${clip(answer.id, 40)}" belongs to another row. Was this one edited, or the sheet sorted without that column?`,
         );
       if (asClass && !/^(y|yes|n|no)?$/i.test(word) && isKnownClass(word, reply.evidence, set))
         throw refuse(`"${word}" could be a class, or say whether this one is right. Write yes or no.`);

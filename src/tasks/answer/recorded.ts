@@ -90,11 +90,12 @@ export async function readRecordings(
 function caseFinder(cases: Case[]): (id: string, query: string) => string | undefined {
   const byId = casesById(cases);
   const byQuery = new Map<string, Case[]>();
+  const keyOf = (query: string) => query.normalize('NFKC').trim();
   for (const testCase of cases)
-    if (!byQuery.get(testCase.query.trim())?.push(testCase)) byQuery.set(testCase.query.trim(), [testCase]);
+    if (!byQuery.get(keyOf(testCase.query))?.push(testCase)) byQuery.set(keyOf(testCase.query), [testCase]);
   return (id, written) => {
     const query = conversationIn(written)?.findLast(({ role }) => role === 'user')?.content ?? written;
-    const alike = query === '' ? [byId.get(id)] : (byQuery.get(query.trim()) ?? []);
+    const alike = query === '' ? [byId.get(id)] : (byQuery.get(keyOf(query)) ?? []);
     const found = alike.length > 1 ? alike.find((testCase) => testCase && caseId(testCase) === id) : alike[0];
     return found && caseId(found);
   };
