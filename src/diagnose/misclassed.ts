@@ -77,7 +77,7 @@ export function misclassedFindings(cases: AnswerCase[], voters: Voter[]): Suspic
 const CHOICE = 'class:';
 
 /** The finding that a case may be of another class. */
-export function classFinding(testCase: AnswerCase, given: string): Suspicion {
+function classFinding(testCase: AnswerCase, given: string): Suspicion {
   const label = expectedText(testCase) ?? '';
   const subject = {
     case: caseId(testCase),

@@ -101,7 +101,7 @@ export function mergeFields(fields: Fields | undefined, changes: Fields | undefi
   return changed.length === 0 ? fields : { ...fields, ...Object.fromEntries(changed) };
 }
 
-export function sameValue(a: Fields[string] | undefined, b: Fields[string] | undefined): boolean {
+function sameValue(a: Fields[string] | undefined, b: Fields[string] | undefined): boolean {
   const typed = typeof a === 'number' || typeof b === 'number';
   return typed ? Number(a) === Number(b) : fieldText(a) === fieldText(b);
 }

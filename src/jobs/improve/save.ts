@@ -12,7 +12,7 @@ import type { VariantFiles } from '../../variants/files.ts';
 import { templateOf } from './edits.ts';
 
 /** Where an improved variant's files would go, from the project's folder. */
-export function pathsOf(original: VariantFiles, name: string): { prompt: string; examples: string } {
+function pathsOf(original: VariantFiles, name: string): { prompt: string; examples: string } {
   const path = (original.settings[templateOf(original)] as string).replaceAll('\\', '/');
   const stem = posix.join(posix.dirname(path), name.replace(/[^\p{L}\p{N}._-]+/gu, '-'));
   return { prompt: `${stem}${extname(path) || '.md'}`, examples: `${stem}-examples.jsonl` };
