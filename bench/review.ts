@@ -199,9 +199,9 @@ async function scorer(): Promise<void> {
 
 /** Two variants of free text that are equally good. */
 async function unchanged(): Promise<void> {
-  for (const size of [60, 300]) {
+  for (const size of [60, 200]) {
     let adopted = 0;
-    for (let seed = 0; seed < 500; seed++) {
+    for (let seed = 0; seed < 300; seed++) {
       const random = seededRandom(seed);
       const cases = Array.from({ length: size }, (_, at) => ({ input: `question ${at}` }));
       const sides = [0, 1].map((side) =>
@@ -214,7 +214,7 @@ async function unchanged(): Promise<void> {
         (await trial(cases, sides, ({ output }) => output?.endsWith('1') === true)).after.verdict === 'adopt',
       );
     }
-    console.log(`${size} cases: ${percent(adopted / 500, 1)} of 500 wrongly adopted`);
+    console.log(`${size} cases: ${percent(adopted / 300, 1)} of 300 wrongly adopted`);
   }
 }
 

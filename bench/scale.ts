@@ -78,10 +78,12 @@ const ANSWER_STEPS = [
   'explain described',
   'audit',
   'history',
+  'review baseline described --sheet batch.csv',
   'holdout confirm baseline described',
   'compare described baseline --require no-harm',
   'sweep described --max-tokens 8,16 --repeats 1',
   'ablate described --repeats 1',
+  'improve baseline',
   'store prune',
   'export set.csv',
 ].map((line) => command(line));

@@ -191,7 +191,7 @@ test('a check of the scorer confirms a true gain, and one that is only begun wit
     review: { answered: 1 },
   });
   await review({ ...ab, answers: [{ ...first, label: null }] });
-  expect(await answerAll(ab, ({ output }) => output.includes('Paris'))).toHaveLength(80);
+  expect(await answerAll(ab, ({ output }) => output.includes('Paris'))).toHaveLength(60);
   expect(await compare(ab)).toMatchObject({
     verdict: 'adopt',
     review: { outcome: 'confirmed', scorer: { difference: 0.2, scored: 0.2 } },

@@ -7,7 +7,8 @@ import csv, json, random, re, shutil, subprocess, sys, tempfile, urllib.request
 from pathlib import Path
 
 BIN = Path(__file__).parents[2] / "dist/mihenk.js"
-BUDGET, UNSEEN_A_CLASS = 600, 15
+# DSPy's search has no budget of its own: its eight candidates take twice this.
+BUDGET, UNSEEN_A_CLASS = 300, 15
 calls = 0
 
 
@@ -102,7 +103,7 @@ settings = {"baseline": {"model": "compatible:m", "baseUrl": url, "prompt": "bas
 if tool == "mihenk":
     write(folder / "train.csv", train)
     mihenk("import", "train.csv")
-    result = mihenk("improve", "baseline", "--max-calls", str(BUDGET // 2))
+    result = mihenk("improve", "baseline", "--max-calls", str(BUDGET))
     variant, calls, note = result["variant"] or variant, result["calls"], json.dumps([result["verdict"], result["tried"]])
     (folder / "golden.json").unlink()
 elif tool != "plain":

@@ -16,7 +16,7 @@ export interface Review {
 export interface ScorerCheck {
   /** The pairs of replies that were graded. */
   pairs: number;
-  /** The change in the share of good replies on these cases, by people's grades, with its 96% range. */
+  /** The change in the share of good replies on these cases, by people's grades, with its 97% range. */
   difference: number;
   range: [low: number, high: number];
   /** The change in the share of replies that pass. */
@@ -43,8 +43,9 @@ export interface ReplyPair extends Sides<Graded & { passes: boolean }> {
 const STRATA = [-1, 0, 1];
 /** Replies that the scorer ties vary less by people's grades, so they are drawn at this rate. */
 const TIES_DRAWN = 0.5;
-const FIRST_LOOK = 40;
-const DEVIATIONS = 2.05;
+const FIRST_LOOK = 30;
+/** Two-sided 97%, which keeps all the looks together under one wrong confirmation in twenty. */
+const DEVIATIONS = 2.17;
 /** A review ends once even this many deviations in its favour would leave the claim short. */
 const HOPE = 1.2;
 
@@ -71,7 +72,7 @@ export function checkScorer(
   );
   const answered = new Set(grades.map(({ id, text }) => `${id}\n${text}`)).size;
   const ends = [];
-  for (let end = FIRST_LOOK; end < order.length; end += Math.max(20, 10 * Math.round(end / 30)))
+  for (let end = FIRST_LOOK; end < order.length; end += Math.max(15, 5 * Math.round(end / 25)))
     ends.push(end);
   const lots = [...ends, order.length].map((end, at, all) => order.slice(all[at - 1] ?? 0, end));
   const done = lots.findIndex((lot) => !lot.every(isGraded));

@@ -50,7 +50,10 @@ export interface ReviewState extends Pick<Review, 'answered' | 'outcome'> {
   needsCalls: boolean;
 }
 
-/** What a stored comparison needs from people next: whole lots, until there are `atLeast` questions. It calls no model. */
+/**
+ * What a stored comparison needs from people next: one lot of a scorer's replies, or lots of differences until there are `atLeast` questions.
+ * It calls no model.
+ */
 export function reviewState(
   project: Project,
   set: GoldenSet,
@@ -92,7 +95,8 @@ export function reviewState(
   let due: [string, string[]][] | undefined;
   for (const lot of lots) {
     for (const [id, things] of lot) asked.set(id, new Set([...(asked.get(id) ?? []), ...things]));
-    if (!due && size() >= atLeast) due = [...asked].map(([id, things]) => [id, [...things]]);
+    if (!due && size() >= (purpose === 'scorer' ? 1 : atLeast))
+      due = [...asked].map(([id, things]) => [id, [...things]]);
   }
   due ??= [...asked].map(([id, things]) => [id, [...things]]);
   const isClass = purpose === 'differences' && hasClassReplies(evidence);
