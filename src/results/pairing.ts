@@ -1,6 +1,8 @@
 import { InputError } from '../errors.ts';
 import { tally } from '../stats/descriptive.ts';
 import { clip, count, examples, grouped } from '../text/phrases.ts';
+import type { Sides } from '../verdict/pairs.ts';
+import { bySide, SIDES } from '../verdict/pairs.ts';
 import type { Result, ResultFile } from './result.ts';
 import { TABLE } from './table.ts';
 
@@ -110,4 +112,24 @@ function withUsefulSlices(cases: PairedCase[]): PairedCase[] {
     );
   };
   return cases.map((each) => ({ ...each, slices: [...new Set(each.slices)].filter(isUseful) }));
+}
+
+/** A case with two sides' tries at it. */
+export type Tries = { id: string } & Sides<Result[]>;
+
+/** A repeat that a side lacks, though it has it elsewhere and the other side has its own, is a lost call. */
+export function withLackingRepeats(sides: Sides<Side>, all: Tries[]): Tries[] {
+  const usual = bySide(
+    (side) =>
+      sides[side].repeats ??
+      all.map((pair) => pair[side].length).sort((a, b) => b - a)[Math.floor(all.length / 10)] ??
+      1,
+  );
+  const lost: Result = { variant: '', key: '', scores: {}, failed: 'a repeat is not in the file' };
+  return all.map((pair) => {
+    const share = Math.min(1, Math.max(...SIDES.map((side) => pair[side].length / usual[side])));
+    const filled = (own: Result[], due: number) =>
+      own.length === 0 || own.length >= due ? own : Array.from({ length: due }, (_, at) => own[at] ?? lost);
+    return { id: pair.id, ...bySide((side) => filled(pair[side], Math.round(share * usual[side]))) };
+  });
 }

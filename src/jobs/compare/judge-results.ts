@@ -2,15 +2,16 @@ import { type Case, casesById } from '../../cases/case.ts';
 import { type ReplyFacts, timingOf } from '../../engine/calls/reply-facts.ts';
 import type { RepeatPair } from '../../engine/score.ts';
 import { InputError } from '../../errors.ts';
-import { pairCases, type Side } from '../../results/pairing.ts';
+import type { Tries } from '../../results/pairing.ts';
+import { pairCases, type Side, withLackingRepeats } from '../../results/pairing.ts';
 import type { Result } from '../../results/result.ts';
+import { scaleOf } from '../../results/scale.ts';
 import { type Comparison, judgeEvidence, type Paired } from '../../score/comparison.ts';
 import { type Evidence, scoreStages } from '../../score/evidence.ts';
 import { mean, sum, tally } from '../../stats/descriptive.ts';
-import { headerKey } from '../../tables/columns.ts';
 import type { Scored, ScoredCase, ScoreScale } from '../../tasks/scored/task.ts';
 import { digest } from '../../text/digest.ts';
-import { clip, count, examples, grouped } from '../../text/phrases.ts';
+import { clip, count, grouped } from '../../text/phrases.ts';
 import { isYes } from '../../verdict/answer.ts';
 import { judge } from '../../verdict/judge.ts';
 import { bySide, SIDES, type Sides } from '../../verdict/pairs.ts';
@@ -69,65 +70,6 @@ export function judgeResults(
     });
   });
   return { judged, cases };
-}
-
-/** The chosen score, or else the first that every side has. */
-function scaleOf(sides: Side[], { score: chosen, lowerIsBetter }: Terms): ScoreScale {
-  const namesOf = ({ results }: Side) => [
-    ...new Set(results.flatMap(({ scores, failed }) => (failed ? [] : Object.keys(scores)))),
-  ];
-  const unscored = sides.find((side) => namesOf(side).length === 0);
-  if (unscored) {
-    const why = unscored.results.find(({ failed }) => failed)?.failed;
-    throw new InputError(
-      `${unscored.name} has no scores. ${why ? `Every call failed, as with: ${clip(why, 200)}` : 'Its run had no scorer, or none that gives a number.'}`,
-    );
-  }
-  const all = sides.map(namesOf);
-  const shared = (all[0] ?? []).filter((name) => all.every((names) => names.includes(name)));
-  const name =
-    chosen === undefined ? shared[0] : shared.find((each) => headerKey(each) === headerKey(chosen));
-  if (name === undefined) {
-    const lists = sides.map((side, at) => `${side.name} has ${examples(all[at] ?? [], 12)}`);
-    throw new InputError(
-      `${chosen === undefined ? 'The files share no score' : `There is no score "${chosen}" in every file`}: ${lists.join(', and ')}.`,
-    );
-  }
-  const values = sides.map(({ results }) =>
-    Float64Array.from(results.flatMap(({ scores }) => scores[name] ?? [])).sort(),
-  );
-  const ends = (some: Float64Array[], trim: number) => {
-    const at = (share: number) => some.map((own) => own[Math.floor(share * (own.length - 1))] ?? 0);
-    const top = Math.max(...at(1 - trim));
-    return [Math.min(0, ...at(trim)), USUAL_TOPS.find((usual) => usual >= top) ?? top] as const;
-  };
-  const [[low, high], [least, most]] = [ends(values, 0), ends(values.slice(0, 1), 0.05)];
-  return {
-    ...{ name, low, high, used: (most - least) / (high - low) },
-    isLoss: lowerIsBetter ?? sides.some(({ losses }) => losses?.includes(name.replace(/,.*/, ''))),
-    others: chosen === undefined ? shared.slice(1) : [],
-  };
-}
-
-const USUAL_TOPS = [1, 5, 10, 100];
-
-type Tries = { id: string } & Sides<Result[]>;
-
-/** A repeat that a side lacks, though it has it elsewhere and the other side has its own, is a lost call. */
-function withLackingRepeats(sides: Sides<Side>, all: Tries[]): Tries[] {
-  const usual = bySide(
-    (side) =>
-      sides[side].repeats ??
-      all.map((pair) => pair[side].length).sort((a, b) => b - a)[Math.floor(all.length / 10)] ??
-      1,
-  );
-  const lost: Result = { variant: '', key: '', scores: {}, failed: 'a repeat is not in the file' };
-  return all.map((pair) => {
-    const share = Math.min(1, Math.max(...SIDES.map((side) => pair[side].length / usual[side])));
-    const filled = (own: Result[], due: number) =>
-      own.length === 0 || own.length >= due ? own : Array.from({ length: due }, (_, at) => own[at] ?? lost);
-    return { id: pair.id, ...bySide((side) => filled(pair[side], Math.round(share * usual[side]))) };
-  });
 }
 
 function judgePair(

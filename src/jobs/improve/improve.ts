@@ -10,7 +10,6 @@ import type { Comparison } from '../../score/comparison.ts';
 import { digest } from '../../text/digest.ts';
 import { count, grouped } from '../../text/phrases.ts';
 import { termKey } from '../../text/term.ts';
-import { readExamples } from '../../variants/examples.ts';
 import type { VariantFiles } from '../../variants/files.ts';
 import type { Variant } from '../../variants/variant.ts';
 import { wholeNumber } from '../check-options.ts';
@@ -82,17 +81,13 @@ export async function improve(options: ImproveOptions): Promise<Improvement> {
       throw new InputError(
         `${count(most, 'call')} could not show a gain. Allow at least ${grouped(64 * perReply)}, and a few hundred if you can.`,
       );
-    const { edits, tried } = await searchEdits({
+    const { edits, tried, changed } = await searchEdits({
       ...{ project, set, session, baseline, proposer, variantOf, onStep: options.onStep },
       cases: proposing,
       replies: (most - kept) / perReply,
       affords: (orders) => allowance.take(orders, kept),
     });
-    const changed = edited(
-      files,
-      edits,
-      files.examples ? await readExamples(files.examples) : [],
-    ) as VariantFiles;
+
     const [before = '', after = ''] = [files, changed].map((each) => each[templateOf(files)]?.text);
     const found = {
       ...{ baseline: baseline.name, variant: null, prompt: null, edits, tried },

@@ -47,7 +47,9 @@ export interface Search {
 export type Tried = Pick<PromptEdit, 'kind' | 'name'> & Heat & { round: number; won: boolean };
 
 /** Proposes and races edits, a round at a time. Each round's winner is what the next builds on. */
-export async function searchEdits(search: Search): Promise<{ edits: PromptEdit[]; tried: Tried[] }> {
+export async function searchEdits(
+  search: Search,
+): Promise<{ edits: PromptEdit[]; tried: Tried[]; changed: VariantFiles }> {
   const { project, set, session, baseline, proposer, cases, affords } = search;
   const { files } = baseline;
   const waived = readLedger(project.ledgerPath, 'waive').map(({ text }) => text);
@@ -155,7 +157,7 @@ export async function searchEdits(search: Search): Promise<{ edits: PromptEdit[]
     edits.push(entrants.get(winner) as PromptEdit);
     leader = winner;
   }
-  return { edits, tried };
+  return { edits, tried, changed: leader.files };
 }
 
 /** A rule that quotes an input has learnt it by heart. A short query may be an ordinary word. */

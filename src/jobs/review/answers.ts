@@ -1,15 +1,15 @@
-import type { Case, GoldenSet } from '../../cases/case.ts';
+import type { Case } from '../../cases/case.ts';
 import { caseId, casesById, type Label } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
 import type { Project } from '../../project/project.ts';
 import type { Evidence } from '../../score/evidence.ts';
 import { updateCases } from '../../set/update.ts';
 import { isAnswer } from '../../tasks/answer/case.ts';
+import type { Classes } from '../../tasks/answer/classes.ts';
 import { classesFrom, expectedText } from '../../tasks/answer/classes.ts';
 import { putGrade } from '../../tasks/answer/review.ts';
 import { isSelect } from '../../tasks/select/case.ts';
 import { pickLabel } from '../../tasks/select/review.ts';
-import { sameText } from '../../text/fold.ts';
 import { clip } from '../../text/phrases.ts';
 import { wordsOf } from '../../text/term.ts';
 import { remembered } from '../../verdict/remembered.ts';
@@ -63,10 +63,15 @@ export function saveAnswers(
     const [byId, copies] = [casesById(set.cases), new Map<string, Case>()];
     const kept: AnswersSaved['kept'] = [];
     const [latest] = comparisons;
+    let labelled: Classes | undefined;
+    const isKnownClass = (text: string, evidence: Evidence) => {
+      labelled ??= classesFrom(
+        set.cases.filter(isAnswer).flatMap((testCase) => expectedText(testCase) ?? []),
+      );
+      return (classesIn(evidence).named(text) ?? labelled.named(text)) !== undefined;
+    };
     const namesClasses =
-      2 *
-        answers.filter(({ right }) => right !== undefined && latest && isKnownClass(right, latest, set))
-          .length >
+      2 * answers.filter(({ right }) => right !== undefined && latest && isKnownClass(right, latest)).length >
       answers.length;
     for (const answer of answers) {
       const reply = findReply(comparisons, answer.id);
@@ -85,8 +90,7 @@ export function saveAnswers(
         isSelect(testCase) &&
         [...testCase.candidates, ...(testCase.gone ?? [])].find((each) => each.id === answer.id);
       const asClass = reply !== undefined && hasClassReplies(reply.evidence);
-      const { right, word = '' } = answer;
-      const { shown } = answer;
+      const { right, word = '', shown } = answer;
       const isAlike = (cell: string, text: string) =>
         cell === '' || wordsOf(cell).slice(0, 200).join() === wordsOf(text).slice(0, 200).join();
       if (
@@ -98,10 +102,10 @@ export function saveAnswers(
         throw refuse(
           `the id "${clip(answer.id, 40)}" belongs to another row. Was this one edited, or the sheet sorted without that column?`,
         );
-      if (asClass && !/^(y|yes|n|no)?$/i.test(word) && isKnownClass(word, reply.evidence, set))
+      if (asClass && !/^(y|yes|n|no)?$/i.test(word) && isKnownClass(word, reply.evidence))
         throw refuse(`"${word}" could be a class, or say whether this one is right. Write yes or no.`);
       // A slip of the finger must not become a class.
-      if (right !== undefined && !(asClass && (namesClasses || isKnownClass(right, reply.evidence, set))))
+      if (right !== undefined && !(asClass && (namesClasses || isKnownClass(right, reply.evidence))))
         throw refuse(
           `"${clip(right, 40)}" is no answer. Write yes or no${asClass ? ', or a class that a reply or a case has' : ''}.`,
         );
@@ -122,10 +126,3 @@ export function saveAnswers(
 const classesIn = remembered((evidence: Evidence) =>
   classesFrom(outputsIn(evidence).map(({ output }) => output)),
 );
-
-function isKnownClass(text: string, evidence: Evidence, set: GoldenSet): boolean {
-  return (
-    classesIn(evidence).named(text) !== undefined ||
-    set.cases.some((testCase) => isAnswer(testCase) && sameText(expectedText(testCase) ?? '', text))
-  );
-}
