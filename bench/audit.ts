@@ -38,7 +38,10 @@ for (const file of files) {
 async function byAudit(labels: Label[], runs: string[]): Promise<string[]> {
   const dir = mkdtempSync(join(tmpdir(), 'mihenk-'));
   const cases = queries.map((query, serial) => ({
-    ...{ kind: 'select', serial, query, standing: 'train' },
+    kind: 'select',
+    serial,
+    query,
+    standing: 'train',
     candidates: pairs.flatMap((pair, index) =>
       pair.query === query ? { id: pair.id, label: labels[index] } : [],
     ),

@@ -18,7 +18,10 @@ const [CASES, REPEATS, KILLS] = [500, 4, 20];
 const SMALL_DISK_BYTES = 64e6;
 
 const cases = Array.from({ length: CASES }, (_, serial) => ({
-  ...{ kind: 'select', serial, query: `term ${serial}`, standing: 'train' },
+  kind: 'select',
+  serial,
+  query: `term ${serial}`,
+  standing: 'train',
   candidates: Array.from({ length: 20 }, (_, at) => ({
     id: `p${at}`,
     price: 10 + at,

@@ -6,9 +6,27 @@ import { expect, test } from 'vitest';
 const SOURCE = fileURLToPath(new URL('../src', import.meta.url));
 /** A folder may import only those before it. */
 const ORDER = [
-  ...['text', 'files', 'stats', 'verdict', 'cases', 'tables', 'models', 'engine', 'tasks'],
-  ...['variants', 'score', 'sweep', 'diagnose', 'set', 'project', 'results', 'jobs', 'report'],
-  ...['server', 'cli', 'production'],
+  'text',
+  'files',
+  'stats',
+  'verdict',
+  'cases',
+  'tables',
+  'models',
+  'engine',
+  'tasks',
+  'variants',
+  'score',
+  'sweep',
+  'diagnose',
+  'set',
+  'project',
+  'results',
+  'jobs',
+  'report',
+  'server',
+  'cli',
+  'production',
 ];
 const PURE = ['stats', 'score', 'verdict', 'sweep', 'diagnose'];
 

@@ -152,7 +152,8 @@ describe('audit and review', () => {
   test('one variant that agrees with a label, if only thanks to its policies, keeps it from being contradicted', async () => {
     const { set, files } = withPolicies(4);
     const project = await labelledProject(({ prompt }) => (prompt.includes('fancy') ? [1, 2] : [1, 2, 3]), {
-      ...{ set, files },
+      set,
+      files,
       b: { prompt: 'a.md', policies: 'policies.json' },
       settings: { variants: { broken: { extends: 'a', prompt: 'absent.md' } } },
     });

@@ -42,8 +42,11 @@ test.for(PAGES.filter(({ blocks }) => blocks.some(runnable)))(
     const env = {
       ...process.env,
       PATH: `${join(dir, 'node_modules/.bin')}:${process.env.PATH}`,
-      ...{ GIT_AUTHOR_NAME: 'test', GIT_AUTHOR_EMAIL: 'test@example.com', npm_config_offline: 'true' },
-      ...{ GIT_COMMITTER_NAME: 'test', GIT_COMMITTER_EMAIL: 'test@example.com' },
+      GIT_AUTHOR_NAME: 'test',
+      GIT_AUTHOR_EMAIL: 'test@example.com',
+      npm_config_offline: 'true',
+      GIT_COMMITTER_NAME: 'test',
+      GIT_COMMITTER_EMAIL: 'test@example.com',
     };
     const { stdout } = await promisify(execFile)('bash', ['-eo', 'pipefail', '-c', script.join('')], {
       cwd: dir,

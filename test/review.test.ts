@@ -62,12 +62,10 @@ test('items: only differences are asked, a sample settles it, no rate is shown, 
   expect(new Set(asked.map(({ id }) => id))).toEqual(new Set(['p3', 'p7']));
   expect(asked).toHaveLength(18);
   expect(await compare(ab)).toMatchObject({
-    ...{
-      verdict: 'adopt',
-      sampled: 9,
-      differencesOnly: true,
-      review: { answered: 18, outcome: 'confirmed' },
-    },
+    verdict: 'adopt',
+    sampled: 9,
+    differencesOnly: true,
+    review: { answered: 18, outcome: 'confirmed' },
     changes: { misses: { difference: -9, assertions: 36 }, falseAccepts: { difference: -9, assertions: 36 } },
     baseline: { kappa: null, casesPassed: null },
   });

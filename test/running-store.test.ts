@@ -74,18 +74,21 @@ test('a file that is not a store, or is damaged or newer, is refused before anyt
   await source.json('run', 'a');
   const bytes = readFileSync(join(source.dir, STORE));
   const { run, dir } = makeProject({
-    ...{ 'good.db': bytes, 'newer.db': bytes, 'cut.db': bytes.subarray(0, 9000) },
-    ...{ 'text.db': 'hello', 'empty.db': '' },
+    'good.db': bytes,
+    'newer.db': bytes,
+    'cut.db': bytes.subarray(0, 9000),
+    'text.db': 'hello',
+    'empty.db': '',
   });
   new Database(join(dir, 'newer.db')).exec('PRAGMA user_version = 2; PRAGMA wal_checkpoint(TRUNCATE)');
   new Database(join(dir, 'other.db')).exec('CREATE TABLE songs (title)');
   const causes = {
-    ...{ 'newer.db': 'a newer mihenk', 'cut.db': 'damaged', 'absent.db': 'no such file' },
-    ...{
-      'text.db': 'not a mihenk store',
-      'empty.db': 'not a mihenk store',
-      'other.db': 'not a mihenk store',
-    },
+    'newer.db': 'a newer mihenk',
+    'cut.db': 'damaged',
+    'absent.db': 'no such file',
+    'text.db': 'not a mihenk store',
+    'empty.db': 'not a mihenk store',
+    'other.db': 'not a mihenk store',
   };
   for (const [file, cause] of Object.entries(causes)) {
     const { code, stderr } = await run('store', 'merge', 'good.db', file);

@@ -50,7 +50,9 @@ export function* exchangesIn(folder: string): Generator<Exchange> {
       yield {
         file: relative(folder, path),
         host: /^(?:https?:\/\/)?([^/]+)/.exec(address)?.[1] ?? '',
-        ...{ format, type, status: Number(response.status.code) },
+        format,
+        type,
+        status: Number(response.status.code),
         stream: /event-?stream/.test(type),
         body: bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes) : bytes,
       };

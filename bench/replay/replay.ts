@@ -56,7 +56,12 @@ export function replayed(
   const draws = new Map<string, number>();
   const name = `${variant} ${random()}`;
   const source: Replayed = {
-    ...{ name, source: name, fingerprint: name, gist: name, drawn, recorded: options.recorded },
+    name,
+    source: name,
+    fingerprint: name,
+    gist: name,
+    drawn,
+    recorded: options.recorded,
     files: { name, dir: '', settings: {}, dependsOn: [] },
     pinned: true,
     changesUnseen: false,

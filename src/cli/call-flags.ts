@@ -82,7 +82,10 @@ export async function withCalls<Result>(
   try {
     return await job(
       {
-        ...{ dir, concurrency, maxCost, batch },
+        dir,
+        concurrency,
+        maxCost,
+        batch,
         signal: stopping.signal,
         cutOff: cutting.signal,
         // A limit given as a flag is a hard stop.

@@ -85,7 +85,9 @@ export function addAblate(program: Command): void {
       const { describeAblation, describeAblationPrice } = await import('../report/diagnose/ablate.ts');
       const result = await withCalls(command, async (options) =>
         (dryRun ? estimateAblate : ablate)({
-          ...{ ...options, variant, repeats },
+          ...options,
+          variant,
+          repeats,
           onPlan: (plan) => print(describeAblationPrice(plan), process.stderr),
         }),
       );

@@ -90,7 +90,10 @@ export function ordersFor({ origin }: Session, planned: PlannedComparison, need:
     cases: new Set(cases.filter((testCase) => !isSameRequest(testCase, sources))),
   };
   const order = (source: Source): Order => ({
-    ...{ source, cases, repeats, timed: planned.plan.saving === 'latency' },
+    source,
+    cases,
+    repeats,
+    timed: planned.plan.saving === 'latency',
     ...(stage === 'target' ? { series, firstRepeat: FIRST_FRESH_REPEAT } : { series: planned.series }),
     ...(renew && canAge(source) && { renew }),
   });

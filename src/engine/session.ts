@@ -147,7 +147,17 @@ function createSession(
   const saver = createReplySaver(store, project.storePath, warn);
 
   const fetcher = createFetcher({
-    ...{ store, replies, scheduler, budget, costs, concurrency, givenLimit, batch, signal, errorText, warn },
+    store,
+    replies,
+    scheduler,
+    budget,
+    costs,
+    concurrency,
+    givenLimit,
+    batch,
+    signal,
+    errorText,
+    warn,
     save: (stored, ...rest) => saver.save(retryLog.attach(stored), ...rest),
     flush: saver.flush,
     noteFailure: retryLog.note,
@@ -169,9 +179,15 @@ function createSession(
 
   return {
     ...base,
-    ...{ concurrency, store, obtain },
-    ...{ replies, warn, priceOf: costs.priceOf, estimate: fetcher.estimate },
-    ...{ calls: counter.calls, spent: counter.spent },
+    concurrency,
+    store,
+    obtain,
+    replies,
+    warn,
+    priceOf: costs.priceOf,
+    estimate: fetcher.estimate,
+    calls: counter.calls,
+    spent: counter.spent,
 
     async prepare(calls) {
       // A program that guessed at this option must not pay for the guess.

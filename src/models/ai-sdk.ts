@@ -185,7 +185,10 @@ function readUsage({
   const upstream = raw?.is_byok || raw?.cost === 0 ? numberAt('cost_details.upstream_inference_cost') : 0;
   return {
     usage: {
-      ...{ input, cached: inputTokens.cacheRead ?? 0, reasoning, output: output + beside },
+      input,
+      cached: inputTokens.cacheRead ?? 0,
+      reasoning,
+      output: output + beside,
       ...(written > 0 && { written, writtenForHour }),
     },
     cost: typeof raw?.cost === 'number' ? raw.cost + upstream : undefined,

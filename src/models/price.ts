@@ -16,8 +16,13 @@ interface Rates {
 
 /** Each hosted provider's name in the price table. */
 const HOSTED: Record<string, string> = {
-  ...{ openai: 'openai', anthropic: 'anthropic', azure: 'azure', openrouter: 'openrouter' },
-  ...{ google: 'google', vertex: 'google', bedrock: 'aws' },
+  openai: 'openai',
+  anthropic: 'anthropic',
+  azure: 'azure',
+  openrouter: 'openrouter',
+  google: 'google',
+  vertex: 'google',
+  bedrock: 'aws',
 };
 
 /** What the cost limit assumes of a model that may bill and has no known price. Few models cost more. */

@@ -41,7 +41,10 @@ export function scaleOf(
   };
   const [[low, high], [least, most]] = [ends(values, 0), ends(values.slice(0, 1), 0.05)];
   return {
-    ...{ name, low, high, used: (most - least) / (high - low) },
+    name,
+    low,
+    high,
+    used: (most - least) / (high - low),
     isLoss: lowerIsBetter ?? sides.some(({ losses }) => losses?.includes(name.replace(/,.*/, ''))),
     others: chosen === undefined ? shared.slice(1) : [],
   };

@@ -32,7 +32,14 @@ export function fromRows(rows: ResultRow[], scoreName = 'score'): ResultFile {
       throw new InputError(`Row ${index + 1} has a score that is no number.`);
     const { variant = '', input, output, cost, latency, cluster, slice = [], error } = row;
     return {
-      ...{ variant, key: String(row.case), id: String(row.case), input, output, cost, latency, cluster },
+      variant,
+      key: String(row.case),
+      id: String(row.case),
+      input,
+      output,
+      cost,
+      latency,
+      cluster,
       scores: score === undefined ? {} : { [scoreName]: score },
       failed: score === undefined ? error || 'it has no score' : undefined,
       slices: [slice].flat(),

@@ -115,7 +115,11 @@ export function judgeEvidence(
     for (const slice of verdict.slices) slice.difference = 0 - slice.difference;
   return {
     ...verdict,
-    ...{ baseline, candidate, measures, measured, plan },
+    baseline,
+    candidate,
+    measures,
+    measured,
+    plan,
     exchangeRates: rates
       ? exchangeRates(
           verdict.sampled ? forSample(plan) : plan,

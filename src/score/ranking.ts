@@ -103,7 +103,10 @@ export function rank(evidence: Evidence[], judged: Judged[], cases: Map<string, 
   return {
     ranking: entries.map(({ summary }) => summary.variant),
     standings: entries.map((each) => ({
-      ...{ variant: each.summary.variant, cases: each.summary.cases, totals: each.totals, cost: each.cost },
+      variant: each.summary.variant,
+      cases: each.summary.cases,
+      totals: each.totals,
+      cost: each.cost,
       nearBest: each === best || isNearBest(each),
       onFrontier: !entries.some((other) => beats(point(other), point(each))),
     })),

@@ -110,7 +110,9 @@ export function scoreAll(decided: DecidedCase[]): Totals {
   const asserted = labels.assertions.accept + labels.assertions.reject;
   const kappa = kappaOf(labels, sums, repeats);
   const shared: SharedTotals = {
-    ...{ cases: cases.length, repeats, ...labels },
+    cases: cases.length,
+    repeats,
+    ...labels,
     casesPassed: perRepeat(passed),
     casesPassedInterval: wilson(perRepeat(passed), cases.length),
     kappa,

@@ -27,8 +27,14 @@ export function createApp(api: Api, token: string): Hono {
   app.use(
     secureHeaders({
       contentSecurityPolicy: {
-        ...{ defaultSrc: NONE, baseUri: NONE, formAction: NONE, frameAncestors: NONE },
-        ...{ scriptSrc: SELF, styleSrc: SELF, imgSrc: SELF, connectSrc: SELF },
+        defaultSrc: NONE,
+        baseUri: NONE,
+        formAction: NONE,
+        frameAncestors: NONE,
+        scriptSrc: SELF,
+        styleSrc: SELF,
+        imgSrc: SELF,
+        connectSrc: SELF,
       },
       strictTransportSecurity: false,
     }),

@@ -55,7 +55,7 @@ const ITEMS = selectSchema.shape.candidates.min(1);
 export function exampleCase({ query, fields, candidates }: Example, asked: Case, file: string): Case {
   if (isSelect(asked) && !candidates)
     throw new InputError(`the example "${clip(query, 60)}" needs "candidates" to pick from.`, { file });
-  return { ...asked, ...{ query, fields, candidates, messages: undefined, checks: [] } };
+  return { ...asked, query, fields, candidates, messages: undefined, checks: [] };
 }
 
 /**

@@ -129,7 +129,13 @@ function createRenderer(files: VariantFiles, columns?: string[]): Render {
             messages: prompt && input.messages?.with(asked, { role: 'user', content: text }),
             schema: ownFormat ? schema : part.schema,
             expectedTokens: part.expectedTokens,
-            ...{ tools, temperature, topP, topK, maxTokens, seed, options },
+            tools,
+            temperature,
+            topP,
+            topK,
+            maxTokens,
+            seed,
+            options,
           },
         };
       });

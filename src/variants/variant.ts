@@ -68,7 +68,10 @@ function liveVariant(files: VariantFiles, live: LiveVariant): Variant {
   const texts = [files.prompt?.text, files.system?.text, files.parser?.text];
 
   return {
-    ...{ name, files, modelRef, policies },
+    name,
+    files,
+    modelRef,
+    policies,
     source: modelRef.name,
     fingerprint: fingerprintOf(texts),
     gist: fingerprintOf(texts.map((text) => text && wordsOf(text).join(' '))),
@@ -119,7 +122,10 @@ async function recordedVariant(files: VariantFiles, cases: Case[]): Promise<Vari
   const recordings = [...new Map(listed.map((recording) => [recording.digest, recording])).values()];
   const copies = listed.length - recordings.length;
   const variant: Variant = {
-    ...{ name, files, fingerprint, gist: fingerprint },
+    name,
+    files,
+    fingerprint,
+    gist: fingerprint,
     warnings:
       copies > 0
         ? [

@@ -77,8 +77,10 @@ export function fixesTargets(plan: Plan, targets: readonly Pair[]): boolean {
   const replies = targets.flatMap((target) =>
     target.candidate.map((errors, at) => ({
       ...target,
-      ...{ cluster: undefined, named: false },
-      ...{ baseline: target.baseline.slice(at, at + 1), candidate: [errors] },
+      cluster: undefined,
+      named: false,
+      baseline: target.baseline.slice(at, at + 1),
+      candidate: [errors],
     })),
   );
   return showsGain({ ...plan, fixed: true }, replies);
@@ -113,8 +115,10 @@ export interface Saving {
 export function measureSaving(plan: Plan, pairs: readonly Pair[], of: Saving['of']): Saving {
   const values = (side: number[] = [Number.NaN]) => side.map((spent) => ({ spent }));
   const spending = pairs.map((pair) => ({
-    ...{ ...pair, named: false },
-    ...{ baseline: values(pair.spent?.baseline), candidate: values(pair.spent?.candidate) },
+    ...pair,
+    named: false,
+    baseline: values(pair.spent?.baseline),
+    candidate: values(pair.spent?.candidate),
   }));
   const [before = 0, after = 0] = SIDES.map((side) =>
     sum(pairs.map(({ spent }) => mean(spent?.[side] ?? [Number.NaN]))),

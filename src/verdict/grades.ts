@@ -83,7 +83,9 @@ export function checkScorer(
     const { total, spread } = estimate;
     const share = (value: number) => Math.max(-1, Math.min(1, value / replies));
     const scorer: ScorerCheck = {
-      ...{ pairs: sample.length, difference: share(total), scored: share(estimate.passed) },
+      pairs: sample.length,
+      difference: share(total),
+      scored: share(estimate.passed),
       range: [share(total - DEVIATIONS * spread), share(total + DEVIATIONS * spread)],
       wronglyPassed: misjudged(sample, true),
       wronglyFailed: misjudged(sample, false),
@@ -104,7 +106,9 @@ function drawnPairs(pairs: readonly Pair[]): { order: ReplyPair[]; replies: numb
     return Array.from({ length: repeats }, (_, repeat): ReplyPair => {
       const errors = bySide((side) => sum(Object.values(pair[side][repeat] ?? {})));
       return {
-        ...{ id: pair.id, repeat, stratum: Math.sign(errors.baseline - errors.candidate) },
+        id: pair.id,
+        repeat,
+        stratum: Math.sign(errors.baseline - errors.candidate),
         ...bySide((side) => ({ ...(graded?.[side][repeat] as Graded), passes: errors[side] === 0 })),
       };
     });
@@ -155,11 +159,9 @@ function estimateFrom(sample: ReplyPair[], all: ReplyPair[]): Estimate {
       gains.length ** 2;
   }
   return {
-    ...{
-      total,
-      spread: Math.sqrt(variance),
-      luck: 1.96 * Math.sqrt((changes * all.length) / new Set(all.map(({ id }) => id)).size),
-    },
+    total,
+    spread: Math.sqrt(variance),
+    luck: 1.96 * Math.sqrt((changes * all.length) / new Set(all.map(({ id }) => id)).size),
     scored: sum(all.map(({ stratum }) => stratum)),
     passed: sum(all.map(({ baseline, candidate }) => Number(candidate.passes) - Number(baseline.passes))),
   };
@@ -202,7 +204,8 @@ export function afterReview({ verdict, gate }: Claimed, { outcome, scorer }: Rev
     return outcome === 'open' && verdict === 'adopt' ? { verdict: 'not-shown', reason: 'review-open' } : {};
   const isLoss = (scorer?.range[1] ?? 0) < 0;
   return {
-    ...{ verdict: 'not-shown', reason: 'scorer-contradicted' },
+    verdict: 'not-shown',
+    reason: 'scorer-contradicted',
     gate: gate && (isLoss ? 'harm-found' : gate === 'harm-found' ? 'could-not-tell' : gate),
   };
 }

@@ -36,7 +36,9 @@ export function reachOf(plan: Plan, pairs: readonly Pair[]): Reach {
   const room = (aim / deviations) ** 2 - Math.max(0, variance - noise);
   const repeats = Math.ceil((repeatsDone(pairs) * noise) / room);
   return {
-    ...{ change: total / pairs.length, aim: aim / pairs.length, cases: Math.ceil(pairs.length * growth) },
+    change: total / pairs.length,
+    aim: aim / pairs.length,
+    cases: Math.ceil(pairs.length * growth),
     ...(repeats > repeatsDone(pairs) && repeats <= MOST_REPEATS && { repeats }),
   };
 }

@@ -101,7 +101,10 @@ async function inputOf(form: FormData): Promise<Input<'import'>> {
     table: await uploadOf(table),
     catalog: catalog.name ? await uploadOf(catalog) : undefined,
     acceptFrom: text('acceptFrom') === undefined ? undefined : Number(text('acceptFrom')),
-    ...{ accept: list('accept'), ignore: list('ignore'), encoding: text('encoding'), sheet: text('sheet') },
+    accept: list('accept'),
+    ignore: list('ignore'),
+    encoding: text('encoding'),
+    sheet: text('sheet'),
     columns: columns && Object.fromEntries(columns as string[][]),
     overwrite: form.has('overwrite'),
   };

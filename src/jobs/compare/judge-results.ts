@@ -89,27 +89,25 @@ function judgePair(
   const recorded = bySide((side) => complete.reduce((most, pair) => Math.max(most, pair[side].length), 0));
   const { question, saving, candidates, waived = [], margin } = terms;
   const plan: Plan = {
-    ...{
-      question,
-      saving,
-      candidates,
-      recorded,
-      repeats: Math.min(recorded.baseline, recorded.candidate),
-      fixed: true,
-    },
-    ...{
-      margin: margin ?? DEFAULT_MARGIN * scale.used,
-      mayWiden: margin === undefined,
-      deterministic: false,
-      policiesLeftOut: false,
-    },
+    question,
+    saving,
+    candidates,
+    recorded,
+    repeats: Math.min(recorded.baseline, recorded.candidate),
+    fixed: true,
+    margin: margin ?? DEFAULT_MARGIN * scale.used,
+    mayWiden: margin === undefined,
+    deterministic: false,
+    policiesLeftOut: false,
     waived: waived.length > 0 ? waived : undefined,
   };
   /** `holes` gives each side's value where it has none. */
   const pairsOf = (some: Tries[], holes?: Sides<number>) =>
     some.map(
       ({ id, ...tries }): RepeatPair => ({
-        ...{ id, identical: false, aged: false },
+        id,
+        identical: false,
+        aged: false,
         ...bySide((side) =>
           (tries[side].length > 0
             ? tries[side]
@@ -140,7 +138,10 @@ function judgePair(
       fingerprint: '',
       facts: factsIn(complete.map((pair) => pair[side])),
     })),
-    ...{ plan, measured: 'as-written', cases: [], stages: { main: pairsOf(complete) } },
+    plan,
+    measured: 'as-written',
+    cases: [],
+    stages: { main: pairsOf(complete) },
     warnings: SIDES.flatMap((side) =>
       warningsOn(
         complete.length,
@@ -153,7 +154,8 @@ function judgePair(
   };
   const judged = judgeEvidence(evidence, cases);
   const paired: Paired = {
-    ...{ cases: complete.length, of: all.length },
+    cases: complete.length,
+    of: all.length,
     failed: bySide((side) => sum(all.map((pair) => pair[side].length - scored(pair[side]).length))),
     absent: bySide((side) => all.filter((pair) => pair[side].length === 0).length),
     otherScores: scale.others,

@@ -63,7 +63,12 @@ export function ablate(options: AblateOptions): Promise<Ablation> {
         ...(parts[index] as PromptPart),
         effect: effectOf(verdict),
         tokens: tokensOf(planned[index] as VariantComparison),
-        ...{ changes, cost, measured, cause, repeats: candidate.repeats, stoppedEarly },
+        changes,
+        cost,
+        measured,
+        cause,
+        repeats: candidate.repeats,
+        stoppedEarly,
       };
     });
     // The planned calls that still have no reply are those that the stop spared.

@@ -118,9 +118,13 @@ function facetAudit(tally: FacetTally, pattern: string, proposed: boolean): Face
   const { name, answers, buried, accepted, rejected } = tally;
   const queries = (some: FacetTally['buried']) => some.map((one) => caseId(one.case));
   return {
-    ...{ name, pattern, proposed },
+    name,
+    pattern,
+    proposed,
     cases: answers.length + buried.length,
-    ...{ asked: answers.length, accepted, rejected },
+    asked: answers.length,
+    accepted,
+    rejected,
     dissenters: queries(dissenters(tally)),
     blanket: queries(answers.filter(({ blanket }) => blanket)),
     neverAsked: queries(buried),

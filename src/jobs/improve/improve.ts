@@ -82,7 +82,13 @@ export async function improve(options: ImproveOptions): Promise<Improvement> {
         `${count(most, 'call')} could not show a gain. Allow at least ${grouped(64 * perReply)}, and a few hundred if you can.`,
       );
     const { edits, tried, changed } = await searchEdits({
-      ...{ project, set, session, baseline, proposer, variantOf, onStep: options.onStep },
+      project,
+      set,
+      session,
+      baseline,
+      proposer,
+      variantOf,
+      onStep: options.onStep,
       cases: proposing,
       replies: (most - kept) / perReply,
       affords: (orders) => allowance.take(orders, kept),
@@ -90,7 +96,11 @@ export async function improve(options: ImproveOptions): Promise<Improvement> {
 
     const [before = '', after = ''] = [files, changed].map((each) => each[templateOf(files)]?.text);
     const found = {
-      ...{ baseline: baseline.name, variant: null, prompt: null, edits, tried },
+      baseline: baseline.name,
+      variant: null,
+      prompt: null,
+      edits,
+      tried,
       diff:
         before === after ? '' : createPatch('', before, after, '', '', { context: 1 }).replace(/^[^@]*/, ''),
       cases: { proposing: proposing.length, judging: judging.length },
@@ -123,7 +133,9 @@ export async function improve(options: ImproveOptions): Promise<Improvement> {
         ? { prompt: settings[templateOf(files)] ?? null, examples: settings.examples }
         : await saveVariant(project, files, finalist.files));
     return {
-      ...{ verdict: verdict === 'adopt' && !isAdopted ? 'not-shown' : verdict, reason, ...found },
+      verdict: verdict === 'adopt' && !isAdopted ? 'not-shown' : verdict,
+      reason,
+      ...found,
       ...(saved && { variant: finalist.name, ...saved }),
       comparison,
       shortOfCalls: allowance.isSpent() || cases.length < judging.length,

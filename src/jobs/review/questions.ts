@@ -105,13 +105,11 @@ export function reviewState(
     questionsOn(cases.get(id) as Case, things, isClass),
   );
   return {
-    ...{
-      verdict: entry.id,
-      baseline: entry.baseline.name,
-      candidate: entry.candidate.name,
-      purpose,
-      needsCalls,
-    },
+    verdict: entry.id,
+    baseline: entry.baseline.name,
+    candidate: entry.candidate.name,
+    purpose,
+    needsCalls,
     questions: needsCalls ? [] : questions,
     most: size(),
     answered: purpose === 'scorer' ? (review?.answered ?? 0) : sum([...cases.values()].map(pickedLabels)),

@@ -135,7 +135,10 @@ function askedAs({
   recorded,
 }: Plan): Partial<CompareManyOptions> {
   return {
-    ...{ for: saving, exchangeRate, waive: waived, targets },
+    for: saving,
+    exchangeRate,
+    waive: waived,
+    targets,
     require: !saving && (question === 'no-harm' || question === 'not-worse') ? question : undefined,
     repeats: fixed && !recorded && repeats > 1 ? repeats : undefined,
   };

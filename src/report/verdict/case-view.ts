@@ -82,7 +82,11 @@ export function caseView({ cases, pairs }: OpenedVerdict, id: string, store?: St
       name,
     })),
     items: subjectsOf(testCase).map(({ id, name = id, label, price, group }, at) => ({
-      ...{ n: at + 1, name, label, price, group },
+      n: at + 1,
+      name,
+      label,
+      price,
+      group,
       baseline: a(at),
       candidate: b(at),
     })),

@@ -180,7 +180,9 @@ function caseRow(testCase: Case, pair: RepeatPair, { measures, plan }: Compariso
   const moved = moves.filter((by) => by !== 0);
   const most = subjectsOf(testCase)[moves.indexOf(change < 0 ? Math.min(...moved) : Math.max(...moved))];
   return {
-    ...{ id: pair.id, query: testCase.query, ...sides },
+    id: pair.id,
+    query: testCase.query,
+    ...sides,
     shift: change > 0 ? 'worse' : change < 0 ? 'better' : traded ? 'traded' : 'same',
     change,
     traded,

@@ -27,7 +27,9 @@ export function describeRanking({ standings, frontier }: Ranking, comparisons: C
       frontier && onFrontier && 'on the frontier',
     ];
     return [
-      ...[String(index + 1), variant, comparison ? badgeOf(comparison).badge : 'baseline'],
+      String(index + 1),
+      variant,
+      comparison ? badgeOf(comparison).badge : 'baseline',
       ...measures.map(figure),
       ...(priced ? [price(cost && 1000 * cost)] : []),
       notes.filter(Boolean).join('; '),

@@ -86,8 +86,16 @@ export function verdictView(result: Comparison, recorded?: Recorded): VerdictVie
   const both = [baseline, candidate];
   const figures = summaryRows(both);
   return {
-    ...{ id, baseline: baseline.variant, candidate: candidate.variant, ...badgeOf(result) },
-    ...{ scope: scopeOf(result), decision, reasons, doubt, measures, figures },
+    id,
+    baseline: baseline.variant,
+    candidate: candidate.variant,
+    ...badgeOf(result),
+    scope: scopeOf(result),
+    decision,
+    reasons,
+    doubt,
+    measures,
+    figures,
     warnings: [...result.warnings, ...both.flatMap(warningsAbout)],
     rescored: recorded && rescored(result, recorded),
     awaitsReview: result.review?.outcome === 'open',

@@ -130,7 +130,10 @@ function isNear(found: string | undefined, wanted: string, tolerance: number): b
 
 function onField(slice: string, read: (json: unknown) => unknown) {
   return (id: string, label: Label, holds: (found: unknown) => boolean): Assertion => ({
-    ...{ id, label, slice, needsJson: true },
+    id,
+    label,
+    slice,
+    needsJson: true,
     holds: ({ json }) => (json() === undefined ? undefined : holds(read(json()))),
     remark: ({ json }) => `gave ${clip(formatExact(read(json())) || 'nothing', 60)}`,
   });

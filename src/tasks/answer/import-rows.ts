@@ -96,7 +96,9 @@ export function readAnswerRows(table: SetTable): {
   const cases = [...gathered.values()].map((rows): AnswerRows => {
     const { query, messages, reply } = inputs.get(rows[0]) as Input;
     return {
-      ...{ query, messages, id: idOf(rows[0]) },
+      query,
+      messages,
+      id: idOf(rows[0]),
       ...caseCellsOf(table, rows),
       fields: fields.read(rows[0]),
       reference: rows[0].cells[at.reference] || reply?.content || undefined,

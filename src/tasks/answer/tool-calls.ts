@@ -52,7 +52,9 @@ export function callAssertions({ value, label }: Check): Assertion[] {
   const each = wanted.map(
     (call, at): Assertion => ({
       id: `must ${label === 'reject' ? 'not ' : ''}call ${call.name}${call.arguments === undefined ? '' : `(${formatExact(call.arguments)})`}`,
-      ...{ label, slice: call.name, remark },
+      label,
+      slice: call.name,
+      remark,
       holds: ({ calls }) => calls && pairUp(wanted, calls).made.has(at),
     }),
   );
