@@ -6,11 +6,11 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Label } from '../src/cases/case.ts';
-import { audit } from '../src/jobs/diagnose/audit.ts';
+import { audit } from '../src/features/audit/audit.ts';
+import { readJudgments } from '../src/search/judgments.ts';
 import { mean } from '../src/stats/descriptive.ts';
 import { seededRandom, shuffled } from '../src/stats/random.ts';
 import { opposite } from '../src/tasks/common/assertions.ts';
-import { readJudgments } from '../src/tasks/select/judgments.ts';
 
 const FLIPPED = 0.03;
 /** The audit's penalties were chosen on other draws than these. */

@@ -8,8 +8,8 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { selectOne } from '../src/engine/store/database.ts';
-import { withStore } from '../src/engine/store/store.ts';
+import { selectOne } from '../src/calls/store/database.ts';
+import { withStore } from '../src/calls/store/store.ts';
 import { seededRandom } from '../src/stats/random.ts';
 import { faultyServer } from './faults/server.ts';
 

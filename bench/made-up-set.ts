@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { GoldenSet } from '../src/cases/case.ts';
+import type { SelectCase } from '../src/search/case.ts';
 import { seededRandom } from '../src/stats/random.ts';
-import type { SelectCase } from '../src/tasks/select/case.ts';
 
 const CANDIDATES = 54;
 const SYLLABLES = 'ka ze mi ro tu ba şe lo nu di fa gö pe sı vo yu ça hi'.split(' ');

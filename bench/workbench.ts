@@ -6,9 +6,9 @@ import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
+import { isSelect, type SelectCase } from '../src/search/case.ts';
 import { formatGolden, readGolden } from '../src/set/file.ts';
 import { quantile } from '../src/stats/descriptive.ts';
-import { isSelect, type SelectCase } from '../src/tasks/select/case.ts';
 import { launchChromium } from '../test/browser/chromium.ts';
 
 const BIN = fileURLToPath(new URL('../dist/mihenk.js', import.meta.url));

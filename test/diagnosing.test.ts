@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { audit } from '../src/jobs/diagnose/audit.ts';
-import { settleFinding, unsettleFinding } from '../src/jobs/diagnose/settle.ts';
-import { makePolicies } from '../src/tasks/select/policies.ts';
+import { audit } from '../src/features/audit/audit.ts';
+import { settleFinding, unsettleFinding } from '../src/features/audit/settle.ts';
+import { makePolicies } from '../src/search/policies.ts';
 import { labelledProject } from './labelled-project.ts';
 import { makeSet } from './project.ts';
 

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { groceryFiles } from '../scripts/examples/grocery.ts';
 import { supportFiles } from '../scripts/examples/support.ts';
 import { parseSettings } from '../src/project/parse-settings.ts';
+import { facetGroups, isBuried, matchFacets } from '../src/search/facets.ts';
 import { parseGolden } from '../src/set/file.ts';
-import { facetGroups, isBuried, matchFacets } from '../src/tasks/select/facets.ts';
 
 const read = (name) => readFileSync(new URL(`../examples/${name}`, import.meta.url), 'utf8');
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { init } from '../src/jobs/init.ts';
-import { answerByKeywords } from '../src/tasks/select/keywords.ts';
-import { makePolicies } from '../src/tasks/select/policies.ts';
-import { compileTemplate } from '../src/variants/template.ts';
+import { init } from '../src/features/init/init.ts';
+import { answerByKeywords } from '../src/search/keywords.ts';
+import { makePolicies } from '../src/search/policies.ts';
+import { compileTemplate } from '../src/sources/variant/template.ts';
 import { makeProject } from './project.ts';
 
 async function start(example, files) {

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { getQuestion, saveEdit, undoEdit } from '../src/jobs/labelling/questions.ts';
+import { getQuestion, saveEdit, undoEdit } from '../src/search/labelling/questions.ts';
 import { listen, modelServer } from './model-server.ts';
 import { BIN, makeProject } from './project.ts';
 

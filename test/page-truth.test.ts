@@ -2,6 +2,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { historyHeadline } from '../src/features/history/notes.ts';
+import { holdoutState } from '../src/features/holdout/words.ts';
 import {
   burnHoldout,
   compare,
@@ -11,8 +13,6 @@ import {
   saveEdit,
   writePolicies,
 } from '../src/index.ts';
-import { historyHeadline } from '../src/report/diagnose/history-notes.ts';
-import { holdoutState } from '../src/report/holdout.ts';
 import { openReader } from '../src/server/reader.ts';
 import { labelledProject, largeSet, upTo } from './labelled-project.ts';
 import { makeProject, makeSet } from './project.ts';

@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
+import { mergeSets } from '../src/features/merge/sets.ts';
 import { compare, importTable, review, run } from '../src/index.ts';
-import { mergeSets } from '../src/set/merge.ts';
 import { seededRandom } from '../src/stats/random.ts';
 import { judge } from '../src/verdict/judge.ts';
 import { lotsOf } from '../src/verdict/unlabelled.ts';

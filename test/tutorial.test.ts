@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { openDatabase } from '../src/engine/store/database.ts';
+import { openDatabase } from '../src/calls/store/database.ts';
 import { BIN, makeProject } from './project.ts';
 
 const page = readFileSync(new URL('../docs/guide/tutorial.md', import.meta.url), 'utf8');

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import Papa from 'papaparse';
 import type { Case } from '../../src/cases/case.ts';
-import { shuffledClusters } from '../../src/score/clusters.ts';
+import { shuffledClusters } from '../../src/core/clusters.ts';
 import { mean } from '../../src/stats/descriptive.ts';
 import { type Random, shuffled } from '../../src/stats/random.ts';
 

@@ -2,17 +2,17 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
+import type { Session } from '../../src/calls/session.ts';
 import { type Case, casesById, everyCase } from '../../src/cases/case.ts';
-import { runComparisons } from '../../src/engine/compare.ts';
-import type { Session } from '../../src/engine/session.ts';
-import { planComparisons } from '../../src/jobs/compare/plan.ts';
-import { withSession } from '../../src/jobs/session.ts';
+import { scoreStages } from '../../src/core/evidence.ts';
+import { runComparisons } from '../../src/core/loop.ts';
+import { planComparisons } from '../../src/core/plan.ts';
 import { openProject } from '../../src/project/project.ts';
-import { scoreStages } from '../../src/score/evidence.ts';
+import { withSession } from '../../src/project/session.ts';
+import type { Variant } from '../../src/sources/variant/variant.ts';
 import type { Random } from '../../src/stats/random.ts';
 import type { Task } from '../../src/tasks/common/task.ts';
 import { TASKS } from '../../src/tasks/index.ts';
-import type { Variant } from '../../src/variants/variant.ts';
 import { judge } from '../../src/verdict/judge.ts';
 import type { Sides } from '../../src/verdict/pairs.ts';
 import type { Plan } from '../../src/verdict/plan.ts';
@@ -67,7 +67,7 @@ export function replayed(
     changesUnseen: false,
     signature: () => name,
     calls: () => [],
-    withPolicies: () => source,
+    withHints: () => source,
     async decide(testCase, repeat) {
       const key = `${testCase.query} ${repeat}`;
       if (!drawn.has(key)) {

@@ -1,7 +1,7 @@
 import type { Plugin } from 'rolldown';
 import * as z from 'zod';
 import { projectSettings } from '../../src/project/settings.ts';
-import { variantSettings } from '../../src/variants/settings.ts';
+import { variantSettings } from '../../src/sources/variant/settings.ts';
 
 /** Writes the JSON Schema of mihenk.yaml for editors, from the schema that the product parses with. */
 export function settingsSchema(): Plugin {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Progress } from '../engine/calls/progress.ts';
-import type { CallOptions, DryRun } from '../jobs/session.ts';
-import type { ShardResult } from '../jobs/shard.ts';
+import type { Progress } from '../calls/progress.ts';
+import type { CallOptions, DryRun } from '../project/session.ts';
+import type { ShardResult } from '../project/shard.ts';
 import type { Document } from '../report/document.ts';
 import { dollars, grouped } from '../text/phrases.ts';
 import { type CommonFlags, numberFlag, present, print } from './command.ts';
@@ -117,7 +117,7 @@ export async function presentOrDryRun<Result extends object>(
   describe: (result: Result) => Document,
 ): Promise<void> {
   if ('shard' in result) {
-    const { describeShard } = await import('../report/store.ts');
+    const { describeShard } = await import('../features/store/words.ts');
     return present(command, result, (shard) => describeShard(shard, process.argv.slice(2)));
   }
   if (!('dryRun' in result)) return present(command, result, describe);

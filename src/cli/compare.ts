@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { InputError } from '../errors.ts';
-import type { CompareOptions } from '../jobs/compare/prepare.ts';
+import type { CompareOptions } from '../features/compare/prepare.ts';
 import { addScaleFlags, type CallFlags, presentOrDryRun, withCalls } from './call-flags.ts';
 import { type CommonFlags, defineCommand, numberFlag, present, repeatedFlag } from './command.ts';
 
@@ -65,8 +65,8 @@ export function addCompare(program: Command): void {
     );
     if (candidates[0] === undefined)
       throw new InputError(`"${baseline}" is no file of results. To compare variants, name two.`);
-    if (flags.report !== undefined) (await import('../report/write.ts')).endingOf(flags.report);
-    const { compare, compareMany } = await import('../jobs/compare/compare.ts');
+    if (flags.report !== undefined) (await import('../features/report/report.ts')).endingOf(flags.report);
+    const { compare, compareMany } = await import('../features/compare/compare.ts');
     const { describeComparison, describeComparisons } = await import('../report/verdict/document.ts');
     const { repeats, target: targets, cases, require, exchangeRate, waive, shard, dryRun } = flags;
     const result = await withCalls(command, async (options) => {
@@ -82,11 +82,11 @@ export function addCompare(program: Command): void {
         for: flags.for,
       };
       if (shard !== undefined) {
-        const { compareShard } = await import('../jobs/compare/estimate.ts');
+        const { compareShard } = await import('../features/compare/estimate.ts');
         return compareShard({ ...asked, candidates, shard, dryRun });
       }
       if (dryRun)
-        return (await import('../jobs/compare/estimate.ts')).estimateCompare({ ...asked, candidates });
+        return (await import('../features/compare/estimate.ts')).estimateCompare({ ...asked, candidates });
       return candidates.length > 1
         ? compareMany({ ...asked, candidates })
         : compare({ ...asked, candidate: candidates[0] });
@@ -99,7 +99,7 @@ export function addCompare(program: Command): void {
     const all =
       'dryRun' in result || 'shard' in result ? [] : 'comparisons' in result ? result.comparisons : [result];
     if (all.length > 0 && flags.report !== undefined)
-      await (await import('../report/write.ts')).report({ dir, file: flags.report });
+      await (await import('../features/report/report.ts')).report({ dir, file: flags.report });
     if (all.some(({ met }) => met === false)) process.exitCode = 1;
   });
 }
@@ -128,7 +128,7 @@ async function compareFiles(
     ['repeats', 'target', 'cases', 'exchangeRate', 'shard', 'dryRun', 'batch'],
     'is for variants that can be run, not for files of results',
   );
-  const { compareResults, describeResults } = await import('../report/results.ts');
+  const { compareResults, describeResults } = await import('../features/compare/results-report.ts');
   const result = await compareResults({ ...command.optsWithGlobals(), baseline, candidates });
   const next = {
     type: 'text',

@@ -25,8 +25,8 @@ export function addExplain(program: Command): void {
     .addOption(new Option('--general-rules', 'with the policies left out').conflicts('asShipped'));
 
   addCallFlags(command).action(async (variant: string, query: string | undefined, flags: Flags) => {
-    const { explain, estimateExplain } = await import('../jobs/diagnose/explain.ts');
-    const { describeExplanation } = await import('../report/diagnose/explain.ts');
+    const { explain, estimateExplain } = await import('../features/explain/explain.ts');
+    const { describeExplanation } = await import('../features/explain/words.ts');
     const { against, raw, repeats, all, dryRun } = flags;
     const measured = flags.asShipped ? 'as-shipped' : flags.generalRules ? 'general-rules' : undefined;
     const result = await withCalls(command, async (options) =>
@@ -45,8 +45,8 @@ export function addAudit(program: Command): void {
   ]).option('--all', 'list every finding, not only the first few');
 
   command.action(async ({ all }: { all?: boolean }) => {
-    const { audit } = await import('../jobs/diagnose/audit.ts');
-    const { describeAudit } = await import('../report/diagnose/audit.ts');
+    const { audit } = await import('../features/audit/audit.ts');
+    const { describeAudit } = await import('../features/audit/words.ts');
     const result = await audit({ dir: command.optsWithGlobals<CommonFlags>().dir });
     await present(command, result, () => describeAudit(result, all ? Infinity : undefined));
   });
@@ -61,8 +61,8 @@ export function addHistory(program: Command): void {
   );
 
   command.action(async (id: string | undefined) => {
-    const { history } = await import('../jobs/diagnose/history.ts');
-    const { describeHistory } = await import('../report/diagnose/history.ts');
+    const { history } = await import('../features/history/history.ts');
+    const { describeHistory } = await import('../features/history/words.ts');
     await present(
       command,
       await history({ dir: command.optsWithGlobals<CommonFlags>().dir, id }),
@@ -81,8 +81,8 @@ export function addAblate(program: Command): void {
 
   addCallFlags(command).action(
     async (variant: string, { repeats, dryRun }: CallFlags & { repeats?: number }) => {
-      const { ablate, estimateAblate } = await import('../jobs/diagnose/ablate.ts');
-      const { describeAblation, describeAblationPrice } = await import('../report/diagnose/ablate.ts');
+      const { ablate, estimateAblate } = await import('../features/ablate/ablate.ts');
+      const { describeAblation, describeAblationPrice } = await import('../features/ablate/words.ts');
       const result = await withCalls(command, async (options) =>
         (dryRun ? estimateAblate : ablate)({
           ...options,

@@ -9,7 +9,7 @@ import {
 } from './call-flags.ts';
 import { type CommonFlags, defineCommand, present } from './command.ts';
 
-const describers = () => import('../report/holdout.ts');
+const describers = () => import('../features/holdout/words.ts');
 
 export function addHoldout(program: Command): void {
   const holdout = program
@@ -28,7 +28,7 @@ function addConfirm(holdout: Command): void {
     'holdout confirm baseline lookalikes',
   ]);
   addCallFlags(command).action(async (baseline: string, candidate: string, { dryRun }: CallFlags) => {
-    const { confirmHoldout, estimateConfirm } = await import('../jobs/holdout/confirm.ts');
+    const { confirmHoldout, estimateConfirm } = await import('../features/holdout/confirm.ts');
     const answer = await withCalls(command, async (options) =>
       (dryRun ? estimateConfirm : confirmHoldout)({ ...options, baseline, candidate }),
     );
@@ -44,7 +44,7 @@ function addGap(holdout: Command): void {
     'allow totals for a second variant, which uses up the holdout',
   );
   addCallFlags(command).action(async (variant: string, flags: CallFlags & { spend?: boolean }) => {
-    const { holdoutGap, estimateGap } = await import('../jobs/holdout/gap.ts');
+    const { holdoutGap, estimateGap } = await import('../features/holdout/gap.ts');
     const ask = () =>
       askYesNo('Totals for a second variant are a comparison, and use up the holdout. Go ahead?');
     const spend = flags.spend ?? (isInteractive() && ask);
@@ -63,7 +63,7 @@ function addBurn(holdout: Command): void {
     ['holdout burn "maden suyu" --reason "shoppers complain about it"'],
   ).option('--reason <text>', 'why, for the ledger');
   command.action(async (query: string) => {
-    const { burnHoldout } = await import('../jobs/holdout/status.ts');
+    const { burnHoldout } = await import('../features/holdout/status.ts');
     const burned = await burnHoldout({ ...command.optsWithGlobals<CommonFlags>(), query });
     await present(command, burned, (await describers()).describeBurn);
   });
@@ -77,7 +77,7 @@ function addWaive(holdout: Command): void {
     ['holdout waive prompts/a.md:3 --reason "monitor is a verb here"'],
   ).requiredOption('--reason <text>', 'why, for the ledger');
   command.action(async (line: string) => {
-    const { waiveLine } = await import('../jobs/holdout/status.ts');
+    const { waiveLine } = await import('../features/holdout/status.ts');
     await present(
       command,
       waiveLine({ ...command.optsWithGlobals<CommonFlags & { reason: string }>(), line }),
@@ -89,7 +89,7 @@ function addWaive(holdout: Command): void {
 function addStatus(holdout: Command): void {
   const command = defineCommand(holdout, 'status', 'Show the looks taken and left', ['holdout status']);
   command.action(async () => {
-    const { holdoutStatus } = await import('../jobs/holdout/status.ts');
+    const { holdoutStatus } = await import('../features/holdout/status.ts');
     const status = holdoutStatus(command.optsWithGlobals<CommonFlags>());
     await present(command, status, (await describers()).describeHoldoutStatus);
   });

@@ -17,8 +17,8 @@ export function addImprove(program: Command): void {
       variant: string,
       { proposer, maxCalls, dryRun }: CallFlags & { proposer?: string; maxCalls?: number },
     ) => {
-      const { improve, estimateImprove } = await import('../jobs/improve/improve.ts');
-      const { describeImprovement } = await import('../report/improve.ts');
+      const { improve, estimateImprove } = await import('../features/improve/improve.ts');
+      const { describeImprovement } = await import('../features/improve/words.ts');
       const result = await withCalls(command, async (options, onStep) =>
         (dryRun ? estimateImprove : improve)({ ...options, variant, proposer, maxCalls, onStep }),
       );

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { InitOptions } from '../jobs/init.ts';
+import type { InitOptions } from '../features/init/init.ts';
 import { defineCommand, present } from './command.ts';
 
 export function addInit(program: Command): void {
@@ -11,8 +11,8 @@ export function addInit(program: Command): void {
     .option('--example <name>', 'tickets (classes), grocery (picking products) or support (short answers)')
     .action(async (folder: string | undefined, _, command: Command) => {
       const [{ init }, { describeInit }] = await Promise.all([
-        import('../jobs/init.ts'),
-        import('../report/init.ts'),
+        import('../features/init/init.ts'),
+        import('../features/init/words.ts'),
       ]);
       const { dir = '.', example } = command.optsWithGlobals<InitOptions>();
       await present(command, await init({ dir: resolve(dir, folder ?? '.'), example }), describeInit);

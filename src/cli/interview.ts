@@ -1,11 +1,11 @@
 import { InputError } from '../errors.ts';
-import type { LabelResult } from '../jobs/labelling/label.ts';
-import { type LabelSession, startLabelSession } from '../jobs/labelling/label-session.ts';
-import type { RoundOptions } from '../jobs/labelling/round.ts';
 import type { Document } from '../report/document.ts';
-import { describeMembers, describeQuestion, LABEL_HELP } from '../report/labelling/question.ts';
-import type { Question } from '../tasks/select/label/question.ts';
-import { parseTyped } from '../tasks/select/label/typed.ts';
+import type { Question } from '../search/label/question.ts';
+import { parseTyped } from '../search/label/typed.ts';
+import type { LabelResult } from '../search/labelling/label.ts';
+import { type LabelSession, startLabelSession } from '../search/labelling/label-session.ts';
+import { describeMembers, describeQuestion, LABEL_HELP } from '../search/labelling/question-words.ts';
+import type { RoundOptions } from '../search/labelling/round.ts';
 import { print } from './command.ts';
 import { openLines } from './lines.ts';
 

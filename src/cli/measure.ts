@@ -10,8 +10,8 @@ export function addCheck(program: Command): void {
     ['check'],
   );
   command.action(async () => {
-    const { check } = await import('../jobs/check.ts');
-    const { describeCheck } = await import('../report/check.ts');
+    const { check } = await import('../features/check/check.ts');
+    const { describeCheck } = await import('../features/check/words.ts');
     await present(command, await check(command.optsWithGlobals<CommonFlags>()), describeCheck);
   });
 }
@@ -24,8 +24,8 @@ export function addRun(program: Command): void {
 
   addScaleFlags(command).action(
     async (variant: string, { repeats, dryRun, shard }: CallFlags & { repeats?: number }) => {
-      const { run, runShard, estimateRun } = await import('../jobs/run.ts');
-      const { describeRun } = await import('../report/summary.ts');
+      const { run, runShard, estimateRun } = await import('../features/run/run.ts');
+      const { describeRun } = await import('../features/run/words.ts');
       const result = await withCalls(command, async (options) =>
         shard === undefined
           ? (dryRun ? estimateRun : run)({ ...options, variant, repeats })
@@ -67,8 +67,8 @@ export function addSweep(program: Command): void {
     .option('--repeats <n>', 'independent samples of each case (default: 3)', numberFlag);
 
   addScaleFlags(command).action(async (variant: string, flags: Flags) => {
-    const { sweep, sweepShard, estimateSweep } = await import('../jobs/sweep/sweep.ts');
-    const { describeSweep } = await import('../report/sweep.ts');
+    const { sweep, sweepShard, estimateSweep } = await import('../features/sweep/sweep.ts');
+    const { describeSweep } = await import('../features/sweep/words.ts');
     const { shard, dryRun, ...lists } = flags;
     const result = await withCalls(command, async (options) =>
       shard === undefined

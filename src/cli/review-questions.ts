@@ -1,13 +1,13 @@
 import { InputError } from '../errors.ts';
-import type { StampOptions } from '../jobs/labelling/stamp.ts';
-import { pastVerdict } from '../jobs/past-verdicts.ts';
-import { type ReviewAnswer, saveAnswers } from '../jobs/review/answers.ts';
-import type { ReviewQuestion } from '../jobs/review/questions.ts';
-import type { Reviewed } from '../jobs/review/review.ts';
-import { readAnswer } from '../jobs/review/sheet.ts';
+import { type ReviewAnswer, saveAnswers } from '../features/review/answers.ts';
+import type { ReviewQuestion } from '../features/review/questions.ts';
+import type { Reviewed } from '../features/review/review.ts';
+import { readAnswer } from '../features/review/sheet.ts';
+import { describeReviewQuestion, leftWords } from '../features/review/words.ts';
+import { pastVerdict } from '../project/past-verdicts.ts';
 import type { ProjectOptions } from '../project/project.ts';
 import { openProject } from '../project/project.ts';
-import { describeReviewQuestion, leftWords } from '../report/review.ts';
+import type { StampOptions } from '../project/stamp.ts';
 import { print } from './command.ts';
 import { openLines } from './lines.ts';
 

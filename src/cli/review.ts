@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Reviewed, ReviewOptions } from '../jobs/review/review.ts';
+import type { Reviewed, ReviewOptions } from '../features/review/review.ts';
 import { addSpendingFlags, withCalls } from './call-flags.ts';
 import { type CommonFlags, defineCommand, present } from './command.ts';
 
@@ -22,7 +22,7 @@ export function addReview(program: Command): void {
     .option('--by <name>', "who answers (default: git's user name)");
   addSpendingFlags(command).action(async (baseline: string | undefined, candidate: string | undefined) => {
     const { sheet, answers, encoding, by, json, dir } = command.optsWithGlobals<Flags>();
-    const { review } = await import('../jobs/review/review.ts');
+    const { review } = await import('../features/review/review.ts');
     const next = (more: ReviewOptions = {}) =>
       withCalls(command, (options) => review({ ...options, baseline, candidate, by, ...more }));
     let result: Reviewed = await next({ sheet, answers, encoding });
@@ -30,6 +30,6 @@ export function addReview(program: Command): void {
       const { askEach } = await import('./review-questions.ts');
       result = await askEach(result, next, { dir, by }, json ? process.stderr : process.stdout);
     }
-    await present(command, result, (await import('../report/review.ts')).describeReview);
+    await present(command, result, (await import('../features/review/words.ts')).describeReview);
   });
 }

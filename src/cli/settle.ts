@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { caseId, findCases } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
-import { audit, type Finding } from '../jobs/diagnose/audit.ts';
-import { type Settled, settleFinding, unsettleFinding } from '../jobs/diagnose/settle.ts';
-import type { StampOptions } from '../jobs/labelling/stamp.ts';
+import { audit, type Finding } from '../features/audit/audit.ts';
+import { type Settled, settleFinding, unsettleFinding } from '../features/audit/settle.ts';
+import { describeFinding, describeSettling, type Settling } from '../features/audit/settle-words.ts';
 import { openProject, type ProjectOptions, readSet } from '../project/project.ts';
-import { describeFinding, describeSettling, type Settling } from '../report/diagnose/settle.ts';
+import type { StampOptions } from '../project/stamp.ts';
 import { termKey } from '../text/term.ts';
 import { type CommonFlags, present, print } from './command.ts';
 import { openLines } from './lines.ts';

@@ -56,7 +56,7 @@ export function addReport(program: Command): void {
     'report comment.md',
   ]);
   command.option('--id <id>', 'an earlier verdict or sweep').action(async (file: string) => {
-    const { report } = await import('../report/write.ts');
+    const { report } = await import('../features/report/report.ts');
     const reported = await report({ ...command.optsWithGlobals<CommonFlags>(), file });
     await present(command, reported, ({ type, id, file: written }) => [
       { type: 'text', text: `Wrote the ${type} ${id} to ${written}.` },
@@ -71,7 +71,7 @@ export function addComment(program: Command): void {
     .requiredOption('--pull-request <number>', "the pull request's number", numberFlag)
     .option('--key <name>', 'tells apart several reports on one pull request');
   command.action(async (file: string, flags: { pullRequest: number; key?: string }) => {
-    const { comment } = await import('../jobs/comment.ts');
+    const { comment } = await import('../features/report/comment.ts');
     await present(command, await comment({ ...flags, file }), ({ action, url }) => [
       { type: 'text', text: `The comment was ${action}: ${url}` },
     ]);
@@ -84,8 +84,8 @@ export function addMerge(program: Command): void {
     new Option('--prefer <branch>', 'whose label to take where they disagree').choices(['ours', 'theirs']),
   );
   command.action(async () => {
-    const { merge } = await import('../jobs/merge.ts');
-    const { describeSetMerge } = await import('../report/tables.ts');
+    const { merge } = await import('../features/merge/merge.ts');
+    const { describeSetMerge } = await import('../features/merge/words.ts');
     await present(command, await merge(command.optsWithGlobals()), describeSetMerge);
   });
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type CommonFlags, defineCommand, present } from './command.ts';
 
-const describers = () => import('../report/store.ts');
+const describers = () => import('../features/store/words.ts');
 
 export function addStore(program: Command): void {
   const store = program
@@ -22,7 +22,7 @@ function addMerge(store: Command): void {
     ['store merge shards/*/replies.db'],
   );
   command.action(async (files: string[]) => {
-    const { mergeStores } = await import('../jobs/store/merge.ts');
+    const { mergeStores } = await import('../features/store/merge.ts');
     const merged = mergeStores({ ...command.optsWithGlobals<CommonFlags>(), files });
     await present(command, merged, (await describers()).describeMerge);
   });
@@ -32,7 +32,7 @@ function addExport(store: Command): void {
   const summary = "Write the replies behind the ledger's verdicts and sweeps, for a teammate";
   const command = defineCommand(store, 'export <file>', summary, ['store export replies.db']);
   command.action(async (file: string) => {
-    const { exportStore } = await import('../jobs/store/export.ts');
+    const { exportStore } = await import('../features/store/export.ts');
     const exported = exportStore({ ...command.optsWithGlobals<CommonFlags>(), file });
     await present(command, exported, (await describers()).describeStoreExport);
   });
@@ -44,7 +44,7 @@ function addPrune(store: Command): void {
     .option('--ledger-only', "also delete what today's variants and graders would still use")
     .option('--dry-run', 'count what would go, and delete nothing');
   command.action(async () => {
-    const { pruneStore } = await import('../jobs/store/prune.ts');
+    const { pruneStore } = await import('../features/store/prune.ts');
     const flags = command.optsWithGlobals<CommonFlags & { ledgerOnly?: boolean }>();
     await present(command, await pruneStore(flags), (await describers()).describePrune);
   });

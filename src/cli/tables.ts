@@ -30,8 +30,8 @@ export function addImport(program: Command): void {
     .option('--kind <kind>', 'select or answer, when the header could be either')
     .option('--overwrite', 'let the file replace labels that the set has')
     .action(async (file: string, _flags, command: Command) => {
-      const { importTable } = await import('../jobs/tables/import-table.ts');
-      const { describeImport } = await import('../report/tables.ts');
+      const { importTable } = await import('../features/import/import-table.ts');
+      const { describeImport } = await import('../features/import/words.ts');
       const { column: columns, ...flags } = command.optsWithGlobals();
       await present(command, await importTable({ ...flags, file, columns }), describeImport);
     });
@@ -42,8 +42,8 @@ export function addExport(program: Command): void {
     'export set.xlsx',
     'export labels.qrels',
   ]).action(async (file: string, _flags, command: Command) => {
-    const { exportTable } = await import('../jobs/tables/export-table.ts');
-    const { describeExport } = await import('../report/tables.ts');
+    const { exportTable } = await import('../features/export/export-table.ts');
+    const { describeExport } = await import('../features/export/words.ts');
     await present(command, await exportTable({ ...command.optsWithGlobals(), file }), describeExport);
   });
 }
@@ -78,8 +78,8 @@ export function addFreeze(program: Command): void {
     .option('--timeout <seconds>', 'for one page or call (default: 30)', numberFlag)
     .option('--retries <n>', 'further tries after a passing failure (default: 3)', numberFlag)
     .action(async (terms: string | undefined, _flags, command: Command) => {
-      const { freeze } = await import('../jobs/tables/freeze.ts');
-      const { describeFreeze } = await import('../report/freeze.ts');
+      const { freeze } = await import('../search/freeze/freeze.ts');
+      const { describeFreeze } = await import('../search/freeze/words.ts');
       const {
         dir,
         json: _json,

@@ -1,11 +1,10 @@
 import type { Fields, Message } from '../cases/case.ts';
-import { type Decision, isUnusable, type UnusableKind } from '../engine/score.ts';
 import { InputError } from '../errors.ts';
 import type { LanguageModel } from '../models/language-model.ts';
 import type { ProjectOptions } from '../project/project.ts';
+import type { Item, SelectCase, Selection } from '../search/case.ts';
 import type { Answer, AnswerCase } from '../tasks/answer/case.ts';
-import type { Item, SelectCase, Selection } from '../tasks/select/case.ts';
-import { policyFor } from '../tasks/select/policies.ts';
+import { type Decision, isUnusable, type UnusableKind } from '../tasks/common/scoring.ts';
 
 /** A search result. Any other JSON value on it is a column that the template can show. */
 export interface Product {
@@ -65,10 +64,10 @@ export async function createMatcher(options: MatcherOptions): Promise<Matcher> {
   ] = await Promise.all([
     import('../project/project.ts'),
     import('../project/variants.ts'),
-    import('../variants/live.ts'),
-    import('../engine/calls/scheduler.ts'),
+    import('../sources/variant/live.ts'),
+    import('../calls/scheduler.ts'),
     import('../models/model-ref.ts'),
-    import('../variants/read-reply.ts'),
+    import('../sources/variant/read-reply.ts'),
   ]);
   const project = openProject(options);
   const files = variantFiles(project, options.variant);
@@ -81,7 +80,7 @@ export async function createMatcher(options: MatcherOptions): Promise<Matcher> {
   const scheduler = createScheduler({ concurrency: options.concurrency ?? 256, retries, limits });
 
   const decide = async (testCase: SelectCase | AnswerCase): Promise<Decision> => {
-    const policy = variant.policies ? policyFor(variant.policies, testCase.query) : null;
+    const policy = variant.hints?.lineFor(testCase.query) ?? null;
     const parts = variant.render(testCase, policy, Math.floor(Math.random() * 2 ** 31));
     const replies = await Promise.all(parts.map(({ request }) => scheduler.send(variant.modelRef, request)));
     const decision = await readReplies(replies, parts, variant.parser);

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { readText, shownPath } from '../files/read-text.ts';
 import type { ProjectOptions } from '../project/project.ts';
-import { type Policies, parsePolicies, policyFor as policyIn } from '../tasks/select/policies.ts';
+import { type Policies, parsePolicies, policyFor as policyIn } from '../search/policies.ts';
 
 const loaded = new Map<string, Policies>();
 

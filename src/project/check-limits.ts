@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { limitNames } from '../engine/calls/rate-limit.ts';
+import { limitNames } from '../calls/rate-limit.ts';
 import { InputError } from '../errors.ts';
 import { shownPath } from '../files/read-text.ts';
 import { shownUrl } from '../models/secrets.ts';

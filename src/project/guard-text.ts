@@ -1,4 +1,4 @@
-import type { VariantFiles } from '../variants/files.ts';
+import type { VariantFiles } from '../sources/variant/files.ts';
 import { SETTINGS_FILE } from './project.ts';
 
 /** A file that a model may read: a prompt, a system template, a schema, examples or a `dependsOn` file. */

@@ -1,8 +1,7 @@
 import { type Case, type GoldenSet, holdoutCases, openCases } from '../cases/case.ts';
 import { describePlace, InputError, type Place } from '../errors.ts';
 import type { Subject } from '../tasks/common/assertions.ts';
-import { itemsOf } from '../tasks/index.ts';
-import { parsePolicies } from '../tasks/select/policies.ts';
+import { HINTS, itemsOf } from '../tasks/index.ts';
 import { clip, count, shellWord } from '../text/phrases.ts';
 import { termKey, wordsOf } from '../text/term.ts';
 import { type GuardedText, ownText } from './guard-text.ts';
@@ -90,7 +89,7 @@ function policyLeaks({ file, text }: Guarded['policies'][number], holdout: Case[
       if (!lines.has(key)) lines.set(key, index + 1);
     }
   }
-  return Object.keys(parsePolicies(text, file).policies).flatMap((term) => {
+  return HINTS.read({ text, file }).queries.flatMap((term) => {
     const query = held.get(termKey(term));
     if (query === undefined) return [];
     return {

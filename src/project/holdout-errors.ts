@@ -1,5 +1,5 @@
+import type { Call } from '../calls/call.ts';
 import { holdoutCases } from '../cases/case.ts';
-import type { Call } from '../engine/calls/call.ts';
 import { termKey } from '../text/term.ts';
 import { type Project, readSet } from './project.ts';
 

@@ -2,10 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import type { Code } from '../engine/store/temporary-series.ts';
+import type { Code } from '../calls/store/temporary-series.ts';
 import { LIMITS } from '../limits.ts';
 import { splitCommand } from '../models/own/split-command.ts';
-import type { VariantSettings } from '../variants/settings.ts';
+import type { VariantSettings } from '../sources/variant/settings.ts';
 import type { Project } from './project.ts';
 
 /** Changes with any commit, and with any edit to a tracked file but the set and the ledger. Constant outside git. */

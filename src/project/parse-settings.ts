@@ -1,7 +1,7 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import type * as z from 'zod';
 import { InputError, messageOf } from '../errors.ts';
-import { SOURCES, type VariantSettings } from '../variants/settings.ts';
+import { SOURCES, type VariantSettings } from '../sources/variant/settings.ts';
 import { type ProjectSettings, projectSettings } from './settings.ts';
 
 type Path = readonly PropertyKey[];

@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { messageOf } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { modelSettings } from '../models/settings.ts';
-import { sourceSettings } from '../tasks/select/freeze/settings.ts';
+import { sourceSettings } from '../search/freeze/settings.ts';
+import { variantSettings } from '../sources/variant/settings.ts';
 import { compilePattern } from '../text/pattern.ts';
-import { variantSettings } from '../variants/settings.ts';
 
 const pattern = z.string().superRefine((source, context) => {
   try {

@@ -1,4 +1,4 @@
-import type { DryRun, Spending } from '../jobs/session.ts';
+import type { DryRun, Spending } from '../project/session.ts';
 import { count, dollars, examples, grouped } from '../text/phrases.ts';
 import { type Block, type Document, sentences } from './document.ts';
 

@@ -1,4 +1,4 @@
-import type { Timing } from '../engine/calls/reply-facts.ts';
+import type { Timing } from '../calls/reply-facts.ts';
 import { dollars, grouped, percent } from '../text/phrases.ts';
 import type { Measure, Values } from '../verdict/measure.ts';
 import type { Sides } from '../verdict/pairs.ts';

@@ -1,12 +1,9 @@
-import { UNUSABLE_KINDS, type UnusableKind } from '../engine/score.ts';
-import type { RunResult } from '../jobs/run.ts';
-import { countUnusable, isMostlyUnusable, retryWarnings, type Summary } from '../score/summary.ts';
+import { countUnusable, isMostlyUnusable, retryWarnings, type Summary } from '../core/summary.ts';
+import { UNUSABLE_KINDS, type UnusableKind } from '../tasks/common/scoring.ts';
 import { allTasks } from '../tasks/index.ts';
-import { count, examples, grouped, percent, shellWord } from '../text/phrases.ts';
+import { examples, grouped, percent } from '../text/phrases.ts';
 import type { Measure } from '../verdict/measure.ts';
-import { describeCalls, describeFootnotes } from './calls.ts';
-import { describeClasses } from './classes.ts';
-import { type Block, type Document, sentences } from './document.ts';
+import type { Block } from './document.ts';
 import { amount, price, shareRange, timing } from './numbers.ts';
 
 type Cell = (summary: Summary) => string | false | null | undefined;
@@ -97,37 +94,5 @@ export function describeUnusable(summary: Summary, measures: Measure[]): Block[]
   return [
     { type: 'text', tone: 'warning', text },
     { type: 'list', items },
-  ];
-}
-
-export function describeRun(result: RunResult): Document {
-  const { variant, cases, repeats, measures, most, unlabelled } = result;
-  const errors = measures.flatMap(({ name, label }) => {
-    const [total = 0, top = 0] = [result[name], most[name]];
-    return top > 0 ? [[label, `${amount(total)} of ${grouped(top)} (${percent(total / top, 1)})`]] : [];
-  });
-  const unscored = unlabelled > 0 ? ` ${count(unlabelled, 'unlabelled candidate')} went unscored.` : '';
-  return [
-    {
-      type: 'heading',
-      text: `${variant} on ${result.source} · ${count(cases, 'case')} × ${count(repeats, 'repeat')}`,
-    },
-    ...sentences(warningsAbout(result), 'warning'),
-    { type: 'table', align: 'll', rows: [...errors, ...summaryRows([result])] },
-    ...describeClasses(result),
-    ...describeUnusable(result, measures),
-    {
-      type: 'text',
-      tone: 'quiet',
-      text: `Counts are means per repeat.${unscored} ${describeCalls(result)}.`,
-    },
-    ...describeFootnotes([result], result.skipped),
-    result.casesPassed < cases
-      ? { type: 'next', command: `mihenk explain ${shellWord(variant)}`, why: 'see what goes wrong' }
-      : {
-          type: 'next',
-          command: `mihenk sweep ${shellWord(variant)} --temperature 0,0.5,1`,
-          why: 'test its settings',
-        },
   ];
 }

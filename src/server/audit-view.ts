@@ -1,11 +1,11 @@
 import { caseId, type Label } from '../cases/case.ts';
-import { type Audit, audit, type Finding } from '../jobs/diagnose/audit.ts';
-import { findSelectCase, type Saved, saveEdit } from '../jobs/labelling/questions.ts';
-import { relabelling } from '../tasks/select/audit/contradicted.ts';
-import { selectCases } from '../tasks/select/case.ts';
-import { findFacet, matchFacets } from '../tasks/select/facets.ts';
-import { caseDigest } from '../tasks/select/label/question.ts';
-import { setApart } from '../tasks/select/label/set-apart.ts';
+import { type Audit, audit, type Finding } from '../features/audit/audit.ts';
+import { relabelling } from '../search/audit/contradicted.ts';
+import { selectCases } from '../search/case.ts';
+import { findFacet, matchFacets } from '../search/facets.ts';
+import { caseDigest } from '../search/label/question.ts';
+import { setApart } from '../search/label/set-apart.ts';
+import { findSelectCase, type Saved, saveEdit } from '../search/labelling/questions.ts';
 import type { Reader } from './reader.ts';
 
 /** A buried facet is asked this many cases at a time. */

@@ -1,7 +1,7 @@
 import type { GoldenSet } from '../cases/case.ts';
 import { fileState } from '../files/read-text.ts';
-import type { StoredVerdict } from '../jobs/past-verdicts.ts';
-import { pastVerdict, pastVerdicts } from '../jobs/past-verdicts.ts';
+import type { StoredVerdict } from '../project/past-verdicts.ts';
+import { pastVerdict, pastVerdicts } from '../project/past-verdicts.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../project/project.ts';
 import { type OpenedVerdict, openVerdict } from '../report/verdict/cases.ts';
 import { rereadGolden } from '../set/file.ts';

@@ -1,8 +1,8 @@
-import type { Progress } from '../engine/calls/progress.ts';
+import type { Progress } from '../calls/progress.ts';
 import { InputError, messageOf } from '../errors.ts';
-import { compare } from '../jobs/compare/compare.ts';
-import type { CompareOptions } from '../jobs/compare/prepare.ts';
-import type { Spending } from '../jobs/session.ts';
+import { compare } from '../features/compare/compare.ts';
+import type { CompareOptions } from '../features/compare/prepare.ts';
+import type { Spending } from '../project/session.ts';
 import { type VerdictView, verdictView } from '../report/verdict/view.ts';
 
 type Asked = Pick<CompareOptions, 'baseline' | 'candidate' | 'repeats' | 'maxCost' | 'for'> & {

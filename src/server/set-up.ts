@@ -3,14 +3,14 @@ import { tmpdir } from 'node:os';
 import { basename, extname, join } from 'node:path';
 import type { Case } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
+import { type ImportOptions, importTable } from '../features/import/import-table.ts';
+import { describeImport } from '../features/import/words.ts';
 import { shownPath } from '../files/read-text.ts';
-import { type ImportOptions, importTable } from '../jobs/tables/import-table.ts';
 import type { Project } from '../project/project.ts';
 import type { Document } from '../report/document.ts';
-import { describeImport } from '../report/tables.ts';
+import { isSelect } from '../search/case.ts';
 import { isAnswer } from '../tasks/answer/case.ts';
 import { comparable, hasAssertions, hasContent } from '../tasks/index.ts';
-import { isSelect } from '../tasks/select/case.ts';
 
 /** What a project needs before it can give a verdict, in order. */
 export type SetUpStep = 'import' | 'group' | 'label' | 'init';

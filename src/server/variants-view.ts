@@ -7,10 +7,10 @@ import { createRedactor, shownUrl, withoutCredentials } from '../models/secrets.
 import { type Project, SETTINGS_FILE } from '../project/project.ts';
 import { variantFilesAt } from '../project/revision.ts';
 import { variantFiles } from '../project/variants.ts';
+import type { VariantFiles } from '../sources/variant/files.ts';
+import { changesUnseen, listOf, recordingsOf } from '../sources/variant/settings.ts';
 import { digest } from '../text/digest.ts';
 import type { TextFile } from '../text/liquid.ts';
-import type { VariantFiles } from '../variants/files.ts';
-import { changesUnseen, listOf, recordingsOf } from '../variants/settings.ts';
 import type { Sides } from '../verdict/pairs.ts';
 
 const TEXTS = ['system', 'prompt', 'schema', 'parser', 'module', 'policies', 'examples'] as const;

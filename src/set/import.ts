@@ -9,12 +9,12 @@ import {
 } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import { IMPORTED } from '../search/groups.ts';
+import { mergeSelect, newSelectCase } from '../search/import/merge.ts';
+import type { SelectRows } from '../search/import/rows.ts';
 import { identifyAnswers, mergeAnswer, newAnswerCase } from '../tasks/answer/import-merge.ts';
 import type { AnswerRows } from '../tasks/answer/import-rows.ts';
 import type { Tally } from '../tasks/common/import.ts';
-import { IMPORTED } from '../tasks/select/groups.ts';
-import { mergeSelect, newSelectCase } from '../tasks/select/import/merge.ts';
-import type { SelectRows } from '../tasks/select/import/rows.ts';
 import { count, examples, grouped } from '../text/phrases.ts';
 import { termKey } from '../text/term.ts';
 

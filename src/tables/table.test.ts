@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { makeProject } from '../../test/project.ts';
-import { readJudgments } from '../tasks/select/judgments.ts';
+import { readJudgments } from '../search/judgments.ts';
 import { ID, QUERY } from './columns.ts';
 import { readTable } from './read-table.ts';
 import { writeTable } from './write-table.ts';

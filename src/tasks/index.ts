@@ -1,18 +1,23 @@
 import type { Case } from '../cases/case.ts';
-import { type Decision, isFlawless, type Score, scoreDecision } from '../engine/score.ts';
 import type { Model } from '../models/model.ts';
 import type { Surroundings } from '../models/settings.ts';
+import type { SelectTotals } from '../search/basket.ts';
+import { policyHints } from '../search/policies.ts';
+import { selectTask } from '../search/task.ts';
 import type { Measure } from '../verdict/measure.ts';
 import type { ClassTotals } from './answer/class-totals.ts';
 import { answerTask } from './answer/task.ts';
 import type { ErrorName, Subject } from './common/assertions.ts';
+import type { Hinting } from './common/hints.ts';
+import { type Decision, isFlawless, type Score, scoreDecision } from './common/scoring.ts';
 import type { Task } from './common/task.ts';
 import { type ScoredTotals, scoredTasks } from './scored/task.ts';
-import type { SelectTotals } from './select/basket.ts';
-import { selectTask } from './select/task.ts';
 
 /** Every kind of task. A new one is a folder beside these, and an entry here. */
 export const TASKS: Task[] = [selectTask, answerTask];
+
+/** What a variant's `policies` file holds. */
+export const HINTS: Hinting = policyHints;
 
 /** Those, and the tasks of results from files. */
 export function allTasks(): Task[] {

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { pastSweeps } from '../../src/jobs/sweep/past-sweeps.ts';
+import { report as writeReport } from '../../src/features/report/report.ts';
+import { pastSweeps } from '../../src/features/sweep/past-sweeps.ts';
 import { openProject } from '../../src/project/project.ts';
-import { report as writeReport } from '../../src/report/write.ts';
 import { labelledProject } from '../labelled-project.ts';
 import { makeSet } from '../project.ts';
 import { accessibilityProblems, HOSTILE, press, soon, useBrowser } from './page.ts';

@@ -1,5 +1,5 @@
 import { type MouseEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
-import { auditNotes, describeFacets, verdictDependence } from '../../src/report/diagnose/audit.ts';
+import { auditNotes, describeFacets, verdictDependence } from '../../src/features/audit/words.ts';
 import type { AuditView as Audit } from '../../src/server/audit-view.ts';
 import { count } from '../../src/text/phrases.ts';
 import { PoliciesNotice } from '../label/policies-notice.tsx';

@@ -1,5 +1,5 @@
 import { dot, gridY, link, type PlotOptions, ruleY } from '@observablehq/plot';
-import type { PastVerdict } from '../../src/jobs/diagnose/history.ts';
+import type { PastVerdict } from '../../src/features/history/history.ts';
 import { amount } from '../../src/report/numbers.ts';
 import { clip } from '../../src/text/phrases.ts';
 import type { Measure } from '../../src/verdict/measure.ts';

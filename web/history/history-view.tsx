@@ -1,5 +1,5 @@
-import type { PastVerdict } from '../../src/jobs/diagnose/history.ts';
-import { historyHeadline, historyNotes } from '../../src/report/diagnose/history-notes.ts';
+import type { PastVerdict } from '../../src/features/history/history.ts';
+import { historyHeadline, historyNotes } from '../../src/features/history/notes.ts';
 import { amount } from '../../src/report/numbers.ts';
 import { badgeOf } from '../../src/report/verdict/badge.ts';
 import { count } from '../../src/text/phrases.ts';

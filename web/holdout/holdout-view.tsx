@@ -1,5 +1,5 @@
-import type { HoldoutStatus } from '../../src/jobs/holdout/status.ts';
-import { describeHoldoutStatus, holdoutState } from '../../src/report/holdout.ts';
+import type { HoldoutStatus } from '../../src/features/holdout/status.ts';
+import { describeHoldoutStatus, holdoutState } from '../../src/features/holdout/words.ts';
 import { grouped } from '../../src/text/phrases.ts';
 import { AfterSetUp } from '../set-up/after-set-up.tsx';
 import { Action } from '../shell/action.tsx';

@@ -1,6 +1,6 @@
 import type { Label } from '../../src/cases/case.ts';
-import { IMPORTED } from '../../src/tasks/select/groups.ts';
-import type { GroupView, Member, Question } from '../../src/tasks/select/label/question.ts';
+import { IMPORTED } from '../../src/search/groups.ts';
+import type { GroupView, Member, Question } from '../../src/search/label/question.ts';
 import { isAccepted, type PageEdit } from './preview-edit.ts';
 
 /** What has been chosen but not saved: each toggled group, over an "all" or "none". */

@@ -1,5 +1,5 @@
 import type { Label } from '../../src/cases/case.ts';
-import type { GroupView, Question } from '../../src/tasks/select/label/question.ts';
+import type { GroupView, Question } from '../../src/search/label/question.ts';
 import { count, grouped } from '../../src/text/phrases.ts';
 import { Icon } from '../ui/icon.tsx';
 import { LabelMark } from '../ui/label-mark.tsx';

@@ -1,6 +1,6 @@
 import type { KeyboardEvent } from 'react';
 import type { Label } from '../../src/cases/case.ts';
-import type { GroupView, Member, Question } from '../../src/tasks/select/label/question.ts';
+import type { GroupView, Member, Question } from '../../src/search/label/question.ts';
 import { grouped } from '../../src/text/phrases.ts';
 import { LabelMark } from '../ui/label-mark.tsx';
 import { keepsLabel } from './draft.ts';

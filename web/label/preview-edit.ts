@@ -1,7 +1,7 @@
 import type { Label } from '../../src/cases/case.ts';
-import { IMPORTED } from '../../src/tasks/select/groups.ts';
-import type { Edit } from '../../src/tasks/select/label/edit.ts';
-import type { GroupView, Member, Question } from '../../src/tasks/select/label/question.ts';
+import { IMPORTED } from '../../src/search/groups.ts';
+import type { Edit } from '../../src/search/label/edit.ts';
+import type { GroupView, Member, Question } from '../../src/search/label/question.ts';
 
 /** The edits that the page makes. */
 export type PageEdit = Edit & ({ type: 'skip' | 'move' | 'overrule' } | { type: 'answer'; among: string[] });

@@ -1,4 +1,4 @@
-import type { Question } from '../../src/tasks/select/label/question.ts';
+import type { Question } from '../../src/search/label/question.ts';
 import { count, examples } from '../../src/text/phrases.ts';
 import { Notice, Prose } from '../ui/notice.tsx';
 import { link } from '../ui/route.ts';

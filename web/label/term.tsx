@@ -1,5 +1,5 @@
 import { type MouseEvent, useEffect, useRef, useState } from 'react';
-import type { GroupView, Question } from '../../src/tasks/select/label/question.ts';
+import type { GroupView, Question } from '../../src/search/label/question.ts';
 import { count } from '../../src/text/phrases.ts';
 import { Icon } from '../ui/icon.tsx';
 import { isChord, isUndoKey, useKeys } from '../ui/keys.ts';

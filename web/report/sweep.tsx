@@ -1,4 +1,4 @@
-import type { SweepView } from '../../src/jobs/sweep/past-sweeps.ts';
+import type { SweepView } from '../../src/features/sweep/past-sweeps.ts';
 import { Sweep } from '../sweeps/sweep.tsx';
 import { mount } from '../ui/mount.tsx';
 import { Frame, reportData } from './frame.tsx';

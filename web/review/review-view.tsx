@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { messageOf } from '../../src/errors.ts';
-import type { ReviewQuestion } from '../../src/jobs/review/questions.ts';
-import { askingWords, doneWords, leftWords } from '../../src/report/review.ts';
+import type { ReviewQuestion } from '../../src/features/review/questions.ts';
+import { askingWords, doneWords, leftWords } from '../../src/features/review/words.ts';
 import { compareCommand } from '../../src/report/verdict/phrases.ts';
 import { count } from '../../src/text/phrases.ts';
 import { AfterSetUp } from '../set-up/after-set-up.tsx';

@@ -1,8 +1,8 @@
 import { dot, gridY, line, type PlotOptions, ruleY } from '@observablehq/plot';
-import { SETTING_NAMES } from '../../src/report/sweep.ts';
+import type { Swept } from '../../src/features/sweep/record.ts';
+import type { SweepRow } from '../../src/features/sweep/rows.ts';
+import { SETTING_NAMES } from '../../src/features/sweep/words.ts';
 import { mean } from '../../src/stats/descriptive.ts';
-import type { Swept } from '../../src/sweep/record.ts';
-import type { SweepRow } from '../../src/sweep/rows.ts';
 import { percent } from '../../src/text/phrases.ts';
 import type { Measure } from '../../src/verdict/measure.ts';
 import { Chart } from '../ui/chart.tsx';

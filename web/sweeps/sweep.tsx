@@ -1,6 +1,6 @@
-import type { SweepView } from '../../src/jobs/sweep/past-sweeps.ts';
-import { describeSweepTable, SETTING_NAMES } from '../../src/report/sweep.ts';
-import { SWEPT } from '../../src/sweep/record.ts';
+import type { SweepView } from '../../src/features/sweep/past-sweeps.ts';
+import { SWEPT } from '../../src/features/sweep/record.ts';
+import { describeSweepTable, SETTING_NAMES } from '../../src/features/sweep/words.ts';
 import { count } from '../../src/text/phrases.ts';
 import { Blocks } from '../ui/blocks.tsx';
 import { Prose } from '../ui/notice.tsx';

@@ -1,5 +1,5 @@
-import { SETTING_NAMES } from '../../src/report/sweep.ts';
-import type { Swept } from '../../src/sweep/record.ts';
+import type { Swept } from '../../src/features/sweep/record.ts';
+import { SETTING_NAMES } from '../../src/features/sweep/words.ts';
 import { AfterSetUp } from '../set-up/after-set-up.tsx';
 import { Loaded, useCall } from '../shell/use-call.tsx';
 import { Command, Empty } from '../ui/notice.tsx';

@@ -1,5 +1,5 @@
-import type { Outcome } from '../../diagnose/stakes.ts';
-import type { Comparison } from '../../score/comparison.ts';
+import type { Comparison } from '../../core/comparison.ts';
+import type { Outcome } from '../../features/audit/stakes.ts';
 import type { Plan } from '../../verdict/plan.ts';
 import { lacksEvidence } from '../../verdict/verdict.ts';
 import type { Tone } from '../document.ts';

@@ -1,20 +1,20 @@
+import type { SentRequest } from '../../calls/call.ts';
+import type { Store } from '../../calls/store/store.ts';
 import type { Case, Label } from '../../cases/case.ts';
-import { votesOf } from '../../diagnose/votes.ts';
-import type { SentRequest } from '../../engine/calls/call.ts';
+import { votesOf } from '../../core/votes.ts';
+import { InputError } from '../../errors.ts';
+import { type Reply, replyText } from '../../models/model.ts';
+import { type Basket, fillBasket } from '../../search/basket.ts';
+import { isSelect, type SelectCase, type Selection } from '../../search/case.ts';
+import { isAnswer } from '../../tasks/answer/case.ts';
 import {
   type Decision,
   isUnusable,
   type Repeat,
   type Unusable,
   type UnusableKind,
-} from '../../engine/score.ts';
-import type { Store } from '../../engine/store/store.ts';
-import { InputError } from '../../errors.ts';
-import { type Reply, replyText } from '../../models/model.ts';
-import { isAnswer } from '../../tasks/answer/case.ts';
+} from '../../tasks/common/scoring.ts';
 import { scoreCase, subjectsOf, taskOf, timesWrong } from '../../tasks/index.ts';
-import { type Basket, fillBasket } from '../../tasks/select/basket.ts';
-import { isSelect, type SelectCase, type Selection } from '../../tasks/select/case.ts';
 import type { Sides } from '../../verdict/pairs.ts';
 import type { OpenedVerdict } from './cases.ts';
 

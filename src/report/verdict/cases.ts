@@ -1,8 +1,11 @@
 import type { Case, GoldenSet } from '../../cases/case.ts';
-import { type Decision, errorsIn, type RepeatPair, type Score } from '../../engine/score.ts';
+import type { Comparison } from '../../core/comparison.ts';
+import { type Evidence, labelsDigest } from '../../core/evidence.ts';
+import { rank } from '../../core/ranking.ts';
 import { InputError } from '../../errors.ts';
-import { editedSince } from '../../jobs/load-variant.ts';
-import type { StoredVerdict } from '../../jobs/past-verdicts.ts';
+import { openIn } from '../../features/review/questions.ts';
+import { editedSince } from '../../project/load-variant.ts';
+import type { StoredVerdict } from '../../project/past-verdicts.ts';
 import {
   casesToday,
   doubtOf,
@@ -10,13 +13,10 @@ import {
   judgeAgain,
   pastVerdicts,
   type VerdictEntry,
-} from '../../jobs/past-verdicts.ts';
-import { openIn } from '../../jobs/review/questions.ts';
+} from '../../project/past-verdicts.ts';
 import type { Project } from '../../project/project.ts';
-import type { Comparison } from '../../score/comparison.ts';
-import { type Evidence, labelsDigest } from '../../score/evidence.ts';
-import { rank } from '../../score/ranking.ts';
 import { mean, sum, tally } from '../../stats/descriptive.ts';
+import { type Decision, errorsIn, type RepeatPair, type Score } from '../../tasks/common/scoring.ts';
 import { hasAssertions, scoreCase, subjectsOf, taskOf, timesWrong } from '../../tasks/index.ts';
 import { clip } from '../../text/phrases.ts';
 import { byMeasure, harmOf, type Values } from '../../verdict/measure.ts';

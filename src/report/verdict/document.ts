@@ -1,6 +1,6 @@
-import type { CompareManyResult, CompareResult, CompareSpending } from '../../jobs/compare/compare.ts';
-import type { Comparison } from '../../score/comparison.ts';
-import { leadOf, type Ranking } from '../../score/ranking.ts';
+import type { Comparison } from '../../core/comparison.ts';
+import { leadOf, type Ranking } from '../../core/ranking.ts';
+import type { CompareManyResult, CompareResult, CompareSpending } from '../../features/compare/compare.ts';
 import { clip, count, dollars, grouped } from '../../text/phrases.ts';
 import { harmOf } from '../../verdict/measure.ts';
 import { SIDES } from '../../verdict/pairs.ts';

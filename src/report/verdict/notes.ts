@@ -1,4 +1,4 @@
-import type { Comparison } from '../../score/comparison.ts';
+import type { Comparison } from '../../core/comparison.ts';
 import { sum } from '../../stats/descriptive.ts';
 import { count, examples, grouped, percent, shellWord } from '../../text/phrases.ts';
 import { isYes } from '../../verdict/answer.ts';

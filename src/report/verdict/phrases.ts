@@ -1,4 +1,4 @@
-import type { Comparison } from '../../score/comparison.ts';
+import type { Comparison } from '../../core/comparison.ts';
 import { count, examples, grouped, shellWord } from '../../text/phrases.ts';
 import { type Change, type Changes, deciding, isOneWay } from '../../verdict/change.ts';
 import type { RateRange } from '../../verdict/exchange-rates.ts';

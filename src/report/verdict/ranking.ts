@@ -1,5 +1,5 @@
-import type { Comparison } from '../../score/comparison.ts';
-import type { Ranking } from '../../score/ranking.ts';
+import type { Comparison } from '../../core/comparison.ts';
+import type { Ranking } from '../../core/ranking.ts';
 import { dollars, percent } from '../../text/phrases.ts';
 import type { Measure } from '../../verdict/measure.ts';
 import { type Block, sentences } from '../document.ts';

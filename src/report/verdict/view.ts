@@ -1,6 +1,6 @@
-import type { VerdictEntry } from '../../jobs/past-verdicts.ts';
-import type { Comparison } from '../../score/comparison.ts';
-import { countUnusable, type Summary } from '../../score/summary.ts';
+import type { Comparison } from '../../core/comparison.ts';
+import { countUnusable, type Summary } from '../../core/summary.ts';
+import type { VerdictEntry } from '../../project/past-verdicts.ts';
 import type { ClassTotals } from '../../tasks/answer/class-totals.ts';
 import type { Figure } from '../../tasks/common/task.ts';
 import { allTasks } from '../../tasks/index.ts';

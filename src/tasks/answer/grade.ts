@@ -1,12 +1,5 @@
 import { resolve } from 'node:path';
 import type { Fields, Message } from '../../cases/case.ts';
-import {
-  type Decision,
-  type Grade,
-  type GraderSettings,
-  invalid,
-  type Unusable,
-} from '../../engine/score.ts';
 import { InputError, messageOf } from '../../errors.ts';
 import { readText } from '../../files/read-text.ts';
 import { importFunction } from '../../files/user-module.ts';
@@ -15,6 +8,7 @@ import { isObject } from '../../text/dotted-path.ts';
 import { parseJson } from '../../text/parse-json.ts';
 import { clip } from '../../text/phrases.ts';
 import { jsonIn } from '../../text/reply-text.ts';
+import { type Decision, type Grade, type GraderSettings, invalid, type Unusable } from '../common/scoring.ts';
 import { type Answer, type AnswerCase, type Check, checksCalls, gradeKey } from './case.ts';
 import { assertionsIn } from './checks.ts';
 import { isRecord } from './json-values.ts';

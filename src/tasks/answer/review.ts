@@ -1,8 +1,8 @@
 import type { Label, Stamp } from '../../cases/case.ts';
-import type { Differences, Scorer } from '../../engine/score.ts';
 import { tally } from '../../stats/descriptive.ts';
 import { sameText } from '../../text/fold.ts';
 import { bySide, type Sides } from '../../verdict/pairs.ts';
+import type { Differences, Scorer } from '../common/scoring.ts';
 import type { Reviewing } from '../common/task.ts';
 import { type Answer, type AnswerCase, outputOf } from './case.ts';
 

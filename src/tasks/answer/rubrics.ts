@@ -1,10 +1,10 @@
-import type { Ask } from '../../engine/score.ts';
 import { IncompleteError, InputError } from '../../errors.ts';
 import { type Reply, turnText } from '../../models/model.ts';
 import type { ModelSettings } from '../../models/settings.ts';
 import { compileLiquid } from '../../text/liquid.ts';
 import { count, examples } from '../../text/phrases.ts';
 import { jsonIn, withoutThinking } from '../../text/reply-text.ts';
+import type { Ask } from '../common/scoring.ts';
 import type { AnswerCase, Check } from './case.ts';
 import type { Answered, Graded } from './grade.ts';
 

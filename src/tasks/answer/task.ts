@@ -1,4 +1,3 @@
-import { type Decision, invalid, isUnusable, type Score, type Unusable } from '../../engine/score.ts';
 import { InputError } from '../../errors.ts';
 import type { CaseInput } from '../../models/model.ts';
 import { tally } from '../../stats/descriptive.ts';
@@ -8,6 +7,7 @@ import type { Measure } from '../../verdict/measure.ts';
 import { remembered } from '../../verdict/remembered.ts';
 import { ERROR_MEASURES, errorFor, type Subject } from '../common/assertions.ts';
 import { contradicted, inCase } from '../common/finding.ts';
+import { type Decision, invalid, isUnusable, type Score, type Unusable } from '../common/scoring.ts';
 import type { AddTrait, Part, PartContext, Task } from '../common/task.ts';
 import {
   type Answer,

@@ -1,6 +1,6 @@
 import type { Case, Label } from '../../cases/case.ts';
-import type { Decision, Scorer } from '../../engine/score.ts';
 import type { Measure } from '../../verdict/measure.ts';
+import type { Decision, Scorer } from './scoring.ts';
 
 /** A false accept is visible and costs trust. A miss is silent and costs money. */
 export const ERROR_MEASURES: Measure[] = [

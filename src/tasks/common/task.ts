@@ -1,10 +1,10 @@
 import type { z } from 'zod';
 import type { Case, Fields } from '../../cases/case.ts';
-import type { Decision, Scorer, Unusable } from '../../engine/score.ts';
 import type { CaseInput, JsonObject, Model, ToolCall } from '../../models/model.ts';
 import type { Measure } from '../../verdict/measure.ts';
 import type { Subject } from './assertions.ts';
 import type { Contradiction } from './finding.ts';
+import type { Decision, Scorer, Unusable } from './scoring.ts';
 
 /**
  * A kind of task. It needs the five members here and the three of `Scorer`, which give it verdicts and reports.

@@ -1,0 +1,85 @@
+import { ordersFor, plannedOrders } from '../../core/loop.ts';
+import type { VariantComparison } from '../../core/plan.ts';
+import { callsOf } from '../../core/repeats.ts';
+import { type DryRun, estimateOrders } from '../../project/session.ts';
+import { fetchShard, type ShardOptions, type ShardResult } from '../../project/shard.ts';
+import { plannedNeeds, secondGate } from '../../verdict/judge.ts';
+import type { Need } from '../../verdict/pairs.ts';
+import { checkpoints, type Plan, secondStage } from '../../verdict/plan.ts';
+import { type CompareManyOptions, type CompareOptions, withCompareJob } from './prepare.ts';
+
+/**
+ * The calls, tokens and price of a comparison that runs to its planned repeats.
+ *
+ * @example
+ * const { calls, most } = await estimateCompare({ baseline: 'baseline', candidate: 'lookalikes' });
+ */
+export function estimateCompare(options: CompareOptions | CompareManyOptions): Promise<DryRun> {
+  const candidates = 'candidates' in options ? options.candidates : [options.candidate];
+  return withCompareJob({ ...options, candidates }, async ({ session, planned }) => {
+    const notes = NOTES.flatMap(([note, applies]) => (planned.some(applies) ? note : []));
+    const estimate = await estimateOrders(session, plannedOrders(session, planned), notes);
+    const most = planned.flatMap((each) => mostNeeds(each).flatMap((need) => ordersFor(session, each, need)));
+    return {
+      ...estimate,
+      repeats: Math.max(...planned.map(({ plan }) => plan.repeats)),
+      most: await session.estimate(callsOf(session, most)),
+    };
+  });
+}
+
+const NOTES: [note: string, applies: (planned: VariantComparison) => boolean][] = [
+  [
+    'It stops early once a gain is clear, or clearly absent.',
+    ({ plan }) => !plan.fixed && plan.question === 'gain',
+  ],
+  [
+    'While it is undecided it runs on, to 4 times these repeats or 8 repeats, whichever is more.',
+    ({ plan }) => !plan.fixed,
+  ],
+  [
+    'Before it adopts, both variants also run with their policies in.',
+    ({ plan }) => secondStage(plan) === 'shipped',
+  ],
+  [
+    'Before it passes, both variants also run without their policies.',
+    ({ plan }) => secondStage(plan) === 'general',
+  ],
+  [
+    'Before it gives credit or blame, replies that other commands stored are asked again.',
+    ({ main }) => !(main.baseline.pinned && main.candidate.pinned),
+  ],
+];
+
+/** The planned stages, and the second one, which only a yes leads to. */
+function needsToAdopt(plan: Plan): Need[] {
+  const stage = secondStage(plan);
+  return [...plannedNeeds(plan), ...(stage ? [{ stage, repeats: secondGate(plan).repeats }] : [])];
+}
+
+/** Every stage at its last checkpoint, with all old replies of a model that can drift asked again. */
+function mostNeeds({ plan }: VariantComparison): Need[] {
+  const last = (some: Plan) => checkpoints(some).at(-1)?.repeats ?? 0;
+  const needs = [
+    ...plannedNeeds({ ...plan, repeats: last(plan) }),
+    { stage: 'recheck' as const, repeats: last(plan) },
+  ];
+  const stage = secondStage(plan);
+  return stage ? [...needs, { stage, repeats: last(secondGate(plan)) }] : needs;
+}
+
+/**
+ * Fetches one shard of a comparison's replies. After `mergeStores`, `compare` with the same repeats judges them.
+ *
+ * @example
+ * await compareShard({ baseline: 'baseline', candidates: ['lookalikes'], shard: '1/4' });
+ */
+export function compareShard(options: CompareManyOptions & ShardOptions): Promise<ShardResult | DryRun> {
+  return withCompareJob(options, ({ session, cases, planned }) => {
+    // No shard can know whether a gain will show, and one machine would otherwise fetch all of the last check.
+    const orders = planned.flatMap((each) =>
+      needsToAdopt(each.plan).flatMap((need) => ordersFor(session, each, need)),
+    );
+    return fetchShard(session, options, cases, orders);
+  });
+}

@@ -1,0 +1,177 @@
+import { type Case, caseId, fieldText, type GoldenSet } from '../../cases/case.ts';
+import { type Evidence, scoreStages } from '../../core/evidence.ts';
+import { turnText } from '../../models/model.ts';
+import { casesToday, type StoredVerdict } from '../../project/past-verdicts.ts';
+import type { Project } from '../../project/project.ts';
+import { isSelect } from '../../search/case.ts';
+import { sum } from '../../stats/descriptive.ts';
+import { inDrawnOrder } from '../../stats/random.ts';
+import { type Answer, type AnswerCase, outputOf } from '../../tasks/answer/case.ts';
+import { areClasses } from '../../tasks/answer/review.ts';
+import { type RepeatPair, usable } from '../../tasks/common/scoring.ts';
+import { pickedLabels, taskOf } from '../../tasks/index.ts';
+import { digest } from '../../text/digest.ts';
+import { checkScorer, isCheckable, type Review } from '../../verdict/grades.ts';
+import { judge, nextNeed, scorersAnswer } from '../../verdict/judge.ts';
+import { bySide, currentPairs, SIDES } from '../../verdict/pairs.ts';
+import { remembered } from '../../verdict/remembered.ts';
+import { lotsOf } from '../../verdict/unlabelled.ts';
+
+/** One thing to say yes or no to. Nothing in it tells which variant gave it, or what the scorer thought. */
+export interface ReviewQuestion {
+  case: string;
+  query: string;
+  /** The case's fields and earlier turns. */
+  context?: string;
+  reference?: string;
+  /** The item's own, or one made from the reply. */
+  id: string;
+  /** For an item: does it belong? */
+  name?: string;
+  details?: string;
+  /** For a reply: is it good? */
+  output?: string;
+  /** The reply is a class, so a yes answers the case's other questions too. */
+  isClass?: true;
+}
+
+export interface ReviewState extends Pick<Review, 'answered' | 'outcome'> {
+  /** The id of the verdict that is reviewed. */
+  verdict: string;
+  baseline: string;
+  candidate: string;
+  /** Whether the answers decide the comparison, or check its scorer. */
+  purpose: 'differences' | 'scorer';
+  /** What is needed next. Empty when nothing is. */
+  questions: ReviewQuestion[];
+  /** The most that may still be asked, with those. The verdict is often settled long before. */
+  most: number;
+  /** The comparison needs more replies before anyone is asked more. */
+  needsCalls: boolean;
+}
+
+/**
+ * What a stored comparison needs from people next: one lot of a scorer's replies, or lots of differences until there are `atLeast` questions.
+ * It calls no model.
+ */
+export function reviewState(
+  project: Project,
+  set: GoldenSet,
+  { entry, evidence }: StoredVerdict,
+  atLeast = 1,
+): ReviewState {
+  const { plan, stages } = evidence;
+  const cases = casesToday(project, set, evidence);
+  const scored = scoreStages(stages, cases);
+  const pairs = currentPairs(scored);
+  const { needsLabels, review } = judge(plan, scored);
+  const purpose = isCheckable(pairs) ? 'scorer' : 'differences';
+  const needsCalls = pairs.length > 0 && nextNeed(plan, scored) !== undefined;
+
+  // Each lot is a list of cases' ids with the things to ask of them.
+  let lots: [id: string, things: string[]][][] = [];
+  if (purpose === 'scorer') {
+    lots = checkScorer(plan, pairs, scorersAnswer(plan, scored)).lots.map((lot) =>
+      lot.map((pair) => [
+        pair.id,
+        SIDES.flatMap((side) => (pair[side].good === undefined ? pair[side].text : [])),
+      ]),
+    );
+  } else if (needsLabels) {
+    const decided =
+      needsLabels === 'main'
+        ? [...currentPairs(stages), ...(stages.target ?? [])]
+        : (stages[needsLabels] ?? []);
+    const open = new Map<string, string[]>();
+    for (const pair of decided)
+      open.set(pair.id, [...(open.get(pair.id) ?? []), ...openIn(cases.get(pair.id), pair)]);
+    lots = lotsOf(plan, needsLabels === 'main' ? pairs : (scored[needsLabels] ?? [])).map((lot) =>
+      lot.map(({ id }) => [id, open.get(id) ?? []]),
+    );
+  }
+
+  const asked = new Map<string, Set<string>>();
+  const size = () => sum([...asked.values()].map((things) => things.size));
+  let due: [string, string[]][] | undefined;
+  for (const lot of lots) {
+    for (const [id, things] of lot) asked.set(id, new Set([...(asked.get(id) ?? []), ...things]));
+    if (!due && size() >= (purpose === 'scorer' ? 1 : atLeast))
+      due = [...asked].map(([id, things]) => [id, [...things]]);
+  }
+  due ??= [...asked].map(([id, things]) => [id, [...things]]);
+  const isClass = purpose === 'differences' && hasClassReplies(evidence);
+  // The lots' own order would give the scorer's opinion away.
+  const questions = inDrawnOrder(due, ([id]) => `shown ${id}`).flatMap(([id, things]) =>
+    questionsOn(cases.get(id) as Case, things, isClass),
+  );
+  return {
+    verdict: entry.id,
+    baseline: entry.baseline.name,
+    candidate: entry.candidate.name,
+    purpose,
+    needsCalls,
+    questions: needsCalls ? [] : questions,
+    most: size(),
+    answered: purpose === 'scorer' ? (review?.answered ?? 0) : sum([...cases.values()].map(pickedLabels)),
+    outcome: review?.outcome ?? (questions.length > 0 || needsCalls ? 'open' : 'confirmed'),
+  };
+}
+
+/** The unlabelled items or replies on which a pair's sides differ. */
+export function openIn(testCase: Case | undefined, pair: RepeatPair): string[] {
+  const decisions = usable(bySide((side) => pair[side].map(({ decision }) => decision)));
+  return (testCase && taskOf(testCase).differences?.(testCase, decisions)?.open) ?? [];
+}
+
+function questionsOn(testCase: Case, things: string[], isClass: boolean): ReviewQuestion[] {
+  const { query, fields, messages = [] } = testCase;
+  const lines = (values: object = {}) =>
+    Object.entries(values).flatMap(([name, value]) =>
+      value === undefined ? [] : `${name}: ${fieldText(value)}`,
+    );
+  const turns = messages.length > 1 ? messages.map((turn) => `${turn.role}: ${turnText(turn)}`) : [];
+  const shared = {
+    case: caseId(testCase),
+    query,
+    context: [...lines(fields), ...turns].join('\n') || undefined,
+  };
+  if (isSelect(testCase)) {
+    const wanted = new Set(things);
+    return testCase.candidates.flatMap(({ id, name = id, price, fields: own }) =>
+      wanted.has(id)
+        ? { ...shared, id, name, details: lines({ price, ...own }).join(' · ') || undefined }
+        : [],
+    );
+  }
+  const { reference } = testCase as AnswerCase;
+  return things
+    .map((output) => ({
+      ...shared,
+      reference,
+      id: replyId(shared.case, output),
+      output,
+      ...(isClass && { isClass }),
+    }))
+    .sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/** It starts with a letter and has one letter case, so that a spreadsheet leaves it be. */
+export function replyId(id: string, output: string): string {
+  return `r${digest([id, output]).replace(/[-_]/g, '').slice(0, 12).toLowerCase()}`;
+}
+
+/** Each case's distinct replies in any stage. */
+export const outputsIn = remembered(({ stages }: Evidence): { case: string; output: string }[] => {
+  const byCase = new Map<string, Set<string>>();
+  for (const pair of Object.values(stages).flat()) {
+    const outputs = SIDES.flatMap((side) => pair[side]).flatMap(({ decision }) =>
+      decision.kind === 'answer' ? outputOf(decision as Answer) : [],
+    );
+    byCase.set(pair.id, new Set([...(byCase.get(pair.id) ?? []), ...outputs]));
+  }
+  return [...byCase].flatMap(([id, outputs]) => [...outputs].map((output) => ({ case: id, output })));
+});
+
+export const hasClassReplies = remembered((evidence: Evidence): boolean =>
+  areClasses(outputsIn(evidence).map(({ output }) => output)),
+);
