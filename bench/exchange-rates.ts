@@ -3,13 +3,12 @@
 // FOLDER holds labels.qrels and runs/*.txt, in which a grade of 2 or more is an accept.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { type Repeat, scorePairs } from '../src/core/pairs.ts';
 import type { SelectCase } from '../src/search/case.ts';
 import { readJudgments } from '../src/search/judgments.ts';
 import { readRecordings } from '../src/search/recorded.ts';
 import { sum } from '../src/stats/descriptive.ts';
 import { shuffled } from '../src/stats/random.ts';
-import { type Repeat, scorePairs } from '../src/tasks/common/scoring.ts';
-import { taskOf } from '../src/tasks/index.ts';
 import { percent } from '../src/text/phrases.ts';
 import { exchangeRates } from '../src/verdict/exchange-rates.ts';
 import { judge } from '../src/verdict/judge.ts';
@@ -48,7 +47,7 @@ function pairsOf(a: Repeat[][], b: Repeat[][]): Pair[] {
     baseline: a[at] ?? [],
     candidate: b[at] ?? [],
   }));
-  return scorePairs(taskOf, pairs, cases);
+  return scorePairs(pairs, cases);
 }
 const comparisons = repeats.flatMap((a, index) => repeats.slice(index + 1).map((b) => pairsOf(a, b)));
 

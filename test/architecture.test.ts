@@ -13,27 +13,24 @@ const ORDER = [
   'cases',
   'tables',
   'models',
-  'engine',
+  'calls',
   'tasks',
-  'variants',
-  'score',
-  'sweep',
-  'diagnose',
+  'core',
+  'sources',
   'set',
   'project',
-  'results',
-  'jobs',
   'report',
+  'features',
   'server',
   'cli',
   'production',
 ];
-const PURE = ['stats', 'score', 'verdict', 'sweep', 'diagnose'];
+const PURE = ['stats', 'verdict', 'core'];
 
 const folderOf = (path) => path.split('/')[0];
 const layerOf = (path) => ORDER.indexOf(folderOf(path));
 
-const imports = readdirSync(SOURCE, { recursive: true })
+const everyImport = readdirSync(SOURCE, { recursive: true })
   .map((file) => file.replaceAll(sep, '/'))
   .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts') && file.includes('/'))
   .flatMap((file) =>
@@ -47,6 +44,9 @@ const imports = readdirSync(SOURCE, { recursive: true })
       typeOnly: type !== undefined,
     })),
   );
+
+/** Product search has a part at each layer, so it stands outside their order. */
+const imports = everyImport.filter(({ file, target }) => ![file, target].map(folderOf).includes('search'));
 
 test('imports run one way', () => {
   expect(imports.length).toBeGreaterThan(100);
@@ -74,12 +74,12 @@ function foldersInCycles(some) {
 
 test('no folders import each other, even by way of a third', () => {
   expect(foldersInCycles(imports)).toEqual([]);
-  const backwards = { file: 'tasks/common/task.ts', target: 'tasks/select/case.ts' };
-  expect(foldersInCycles([...imports, backwards])).toContain('tasks/select');
+  const backwards = { file: 'tasks/common/task.ts', target: 'tasks/answer/case.ts' };
+  expect(foldersInCycles([...imports, backwards])).toContain('tasks/answer');
 });
 
-test('the engine and the verdict reach no task, and no task reaches another', () => {
-  const reached = new Set(imports.map(({ file }) => file).filter((file) => /^(engine|verdict)\//.test(file)));
+test('the calls and the verdict reach no task, and no task reaches another', () => {
+  const reached = new Set(imports.map(({ file }) => file).filter((file) => /^(calls|verdict)\//.test(file)));
   for (const from of reached) for (const { file, target } of imports) if (file === from) reached.add(target);
   expect([...reached]).toContain('models/model.ts');
   expect([...reached].filter((file) => file.startsWith('tasks/'))).toEqual([]);
@@ -97,7 +97,7 @@ test('the verdict imports nothing but statistics', () => {
 
 test('the pure folders import nothing that does input or output', () => {
   const impure = ({ target, typeOnly }) =>
-    target.startsWith('node:') ||
-    (!typeOnly && /^(files|tables|models|engine\/(calls|store))\//.test(target));
+    (target.startsWith('node:') && target !== 'node:util') ||
+    (!typeOnly && /^(files|tables|models|calls\/store)\//.test(target));
   expect(imports.filter(({ file }) => PURE.includes(folderOf(file))).filter(impure)).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { everyCase } from '../src/cases/case.ts';
-import { invalid } from '../src/tasks/common/scoring.ts';
+import { invalid } from '../src/tasks/common/decision.ts';
 import type { Task } from '../src/tasks/common/task.ts';
 
 const schema = z.strictObject({ kind: z.literal('guess'), ...everyCase, truth: z.number() });

@@ -6,7 +6,7 @@ import type { Session } from '../../src/calls/session.ts';
 import { type Case, casesById, everyCase } from '../../src/cases/case.ts';
 import { scoreStages } from '../../src/core/evidence.ts';
 import { runComparisons } from '../../src/core/loop.ts';
-import { planComparisons } from '../../src/core/plan.ts';
+import { planComparisons } from '../../src/project/plan.ts';
 import { openProject } from '../../src/project/project.ts';
 import { withSession } from '../../src/project/session.ts';
 import type { Variant } from '../../src/sources/variant/variant.ts';

@@ -3,7 +3,7 @@ import { type ModelRequest, sentText, type Usage } from '../models/model.ts';
 import { createModelRef, type ModelRef } from '../models/model-ref.ts';
 import type { ModelSettings, Surroundings } from '../models/settings.ts';
 import { digest } from '../text/digest.ts';
-import type { Slot } from './store/store.ts';
+import type { Slot } from './stored-reply.ts';
 
 /** One reply that is wanted, and how to get it. Its slot's `request` is the digest of `body`. */
 export interface Call extends Slot {

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { Call } from './call.ts';
 import { ifWritable } from './store/database.ts';
-import { type Store, slotKey } from './store/store.ts';
+import type { Store } from './store/store.ts';
+import { slotKey } from './stored-reply.ts';
 
 const HEARTBEAT_MS = 3000;
 /** A command that is silent for this long is suspended, or has died where its process cannot be seen. */

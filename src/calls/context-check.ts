@@ -1,7 +1,7 @@
 import type { Reply } from '../models/model.ts';
 import { type Call, sent } from './call.ts';
 import type { FetchContext } from './fetch-calls.ts';
-import type { StoredReply } from './store/store.ts';
+import type { StoredReply } from './stored-reply.ts';
 
 /** On these servers the context's size is set when they start, so it is in no reply's key. */
 const SELF_HOSTED = /^(compatible|ollama):/;

@@ -1,7 +1,8 @@
 import { IncompleteError } from '../errors.ts';
 import { examples } from '../text/phrases.ts';
 import type { Call } from './call.ts';
-import { type ReplyKey, type Store, type StoredReply, slotKey } from './store/store.ts';
+import type { Store } from './store/store.ts';
+import { type ReplyKey, type StoredReply, slotKey } from './stored-reply.ts';
 
 /** How often one command follows a model to a new version before it gives up. */
 const MOST_PASSES = 3;

@@ -1,8 +1,8 @@
 import { CallError } from '../models/model.ts';
-import { THROTTLED } from '../tasks/common/scoring.ts';
 import { clip } from '../text/phrases.ts';
 import { ifWritable } from './store/database.ts';
-import { type Slot, type Store, type StoredReply, slotKey } from './store/store.ts';
+import type { Store } from './store/store.ts';
+import { type Slot, type StoredReply, slotKey } from './stored-reply.ts';
 
 const PREFIX = 'failed:';
 
@@ -41,3 +41,6 @@ export function createRetryLog({ unfinished }: Store, errorText: (error: Error) 
 function reasonIn(message: string): string {
   return clip(message.replace(/\s+/g, ' ').replace(/\b(?=\w*\d)\w{12,}|\b[\da-f-]{36}\b/gi, '…'), 160);
 }
+
+/** The one reason to try again that cannot be the model's doing. */
+export const THROTTLED = 'a rate limit';

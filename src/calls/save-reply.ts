@@ -15,7 +15,8 @@ import type { ModelRequest } from '../models/model.ts';
 import { digest } from '../text/digest.ts';
 import { parseJson } from '../text/parse-json.ts';
 import { type SentRequest, sentRequest } from './call.ts';
-import type { Store, StoredReply } from './store/store.ts';
+import type { Store } from './store/store.ts';
+import type { StoredReply } from './stored-reply.ts';
 
 export interface ReplySaver {
   /** Stores a paid reply with its request. If the store cannot take it, it is set aside and this fails. */

@@ -2,8 +2,8 @@ import { IncompleteError, InputError, messageOf } from '../errors.ts';
 import type { Reply } from '../models/model.ts';
 import type { ModelRef } from '../models/model-ref.ts';
 import type { Price } from '../models/price.ts';
-import type { Ask, GraderSettings, ScorerOf } from '../tasks/common/scoring.ts';
 import { count } from '../text/phrases.ts';
+import type { Ask, GraderSettings } from './ask.ts';
 import { type ConfirmCost, createBudget } from './budget.ts';
 import { type Call, promptCalls } from './call.ts';
 import { createCosts } from './costs.ts';
@@ -60,7 +60,6 @@ export interface SessionProject extends GraderSettings, SchedulerOptions {
 
 interface SessionBase {
   project: SessionProject;
-  scorerOf: ScorerOf;
   /** Names the run or comparison. Each reply that is fetched is marked with it. */
   origin: string;
 }

@@ -67,7 +67,7 @@ export function addCompare(program: Command): void {
       throw new InputError(`"${baseline}" is no file of results. To compare variants, name two.`);
     if (flags.report !== undefined) (await import('../features/report/report.ts')).endingOf(flags.report);
     const { compare, compareMany } = await import('../features/compare/compare.ts');
-    const { describeComparison, describeComparisons } = await import('../report/verdict/document.ts');
+    const { describeComparison, describeComparisons } = await import('../features/compare/words.ts');
     const { repeats, target: targets, cases, require, exchangeRate, waive, shard, dryRun } = flags;
     const result = await withCalls(command, async (options) => {
       const asked = {

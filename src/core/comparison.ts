@@ -1,6 +1,6 @@
 import type { Case } from '../cases/case.ts';
 import { sum } from '../stats/descriptive.ts';
-import { isUnusable, type RepeatPair, UNUSABLE_KINDS, type UnusableKind } from '../tasks/common/scoring.ts';
+import { isUnusable, UNUSABLE_KINDS, type UnusableKind } from '../tasks/common/decision.ts';
 import { hasAssertions, itemsOf, lacksLabels, measuresOf, pickedLabels, taskOf } from '../tasks/index.ts';
 import { exchangeRates, type RateRange } from '../verdict/exchange-rates.ts';
 import { isCheckable } from '../verdict/grades.ts';
@@ -12,6 +12,7 @@ import type { Reach } from '../verdict/reach.ts';
 import { forSample, labelledSample } from '../verdict/unlabelled.ts';
 import type { Verdict } from '../verdict/verdict.ts';
 import { type Evidence, type PolicyMode, scoreStages } from './evidence.ts';
+import type { RepeatPair } from './pairs.ts';
 import { decidedOf, type Summary, summarise, withoutRates } from './summary.ts';
 
 /** A verdict with both variants' summaries. */

@@ -1,11 +1,11 @@
 import type { ReplyFacts } from '../calls/reply-facts.ts';
 import { type Case, caseId, casesById, type GoldenSet, openCases } from '../cases/case.ts';
-import { type Repeat, type RepeatPair, scorePairs } from '../tasks/common/scoring.ts';
 import { comparable, hasAssertions, itemsOf, taskOf, withFairLabels } from '../tasks/index.ts';
 import { digest } from '../text/digest.ts';
 import { currentPairs, SIDES, type Sides, type Stages } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
 import { joinClusters } from './clusters.ts';
+import { type Repeat, type RepeatPair, scorePairs } from './pairs.ts';
 
 /**
  * - `general-rules`: the policies that both variants share were left out.
@@ -73,7 +73,7 @@ export function relabelled({ cases, stages, samePrompts }: Evidence, set: Golden
 
 export function scoreStages(stages: Stages<RepeatPair>, cases: Map<string, Case>): Stages {
   return Object.fromEntries(
-    Object.entries(stages).map(([stage, pairs]) => [stage, scorePairs(taskOf, pairs, cases)]),
+    Object.entries(stages).map(([stage, pairs]) => [stage, scorePairs(pairs, cases)]),
   );
 }
 

@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { spentOn } from '../calls/reply-facts.ts';
 import type { Session } from '../calls/session.ts';
 import { type Case, caseId, casesById } from '../cases/case.ts';
-import { type Repeat, type RepeatPair, scorePairs } from '../tasks/common/scoring.ts';
 import { nextNeed, plannedNeeds } from '../verdict/judge.ts';
 import { bySide, type Need, type Sides, type Stages, swapped } from '../verdict/pairs.ts';
 import { type Plan, secondStage } from '../verdict/plan.ts';
+import { type Repeat, type RepeatPair, scorePairs } from './pairs.ts';
 import { canAge, getRepeats, type Order, type Source } from './repeats.ts';
 
 /** Fresh pairs on a target start here, so that a seeded variant does not repeat the replies that prompted the fix. */
@@ -63,7 +63,7 @@ export async function runComparisons(
     for (const [index, { state, stage, orders }] of round.entries()) {
       const [baseline = [], candidate = []] = measured.slice(2 * index);
       state.decided[stage] = await pairUp(session, state.planned, orders, { baseline, candidate });
-      state.scored[stage] = scorePairs(session.scorerOf, state.decided[stage], state.cases);
+      state.scored[stage] = scorePairs(state.decided[stage], state.cases);
     }
   }
 }

@@ -1,13 +1,12 @@
 import type { Case } from '../cases/case.ts';
 import { differenceOf } from '../stats/descriptive.ts';
-import { scorePairs } from '../tasks/common/scoring.ts';
-import { taskOf } from '../tasks/index.ts';
 import { isYes } from '../verdict/answer.ts';
 import { harmChance } from '../verdict/gain.ts';
 import { byMeasure, harmOf, type Measure, type Values, valuesOf, weigh } from '../verdict/measure.ts';
 import { clustersOn, currentPairs, type Sides } from '../verdict/pairs.ts';
 import type { Comparison } from './comparison.ts';
 import type { Evidence } from './evidence.ts';
+import { scorePairs } from './pairs.ts';
 import type { Summary } from './summary.ts';
 
 /** One variant's place among several. */
@@ -90,7 +89,7 @@ export function rank(evidence: Evidence[], judged: Judged[], cases: Map<string, 
     });
     // The best was picked from all of them, so the bar allows for every pair that could have been tested.
     const allowed = 0.05 / (entries.length * (entries.length - 1));
-    return harmChance(clustersOn(scorePairs(taskOf, pairs, cases), weights)) > allowed;
+    return harmChance(clustersOn(scorePairs(pairs, cases), weights)) > allowed;
   };
 
   const [x, y] = measures.map(({ name }) => name);

@@ -1,12 +1,16 @@
+import type { GraderSettings } from '../calls/ask.ts';
 import type { Call } from '../calls/call.ts';
 import { type ReplyFacts, replyFacts } from '../calls/reply-facts.ts';
 import type { Session } from '../calls/session.ts';
-import { replyKey, type StoredReply } from '../calls/store/store.ts';
+import { replyKey, type StoredReply } from '../calls/stored-reply.ts';
 import type { Case } from '../cases/case.ts';
 import type { Reply } from '../models/model.ts';
 import type { ModelRef } from '../models/model-ref.ts';
+import type { Decision } from '../tasks/common/decision.ts';
 import type { Hints } from '../tasks/common/hints.ts';
-import type { Decision, Grade, GraderSettings, Repeat, Scorer, ScorerOf } from '../tasks/common/scoring.ts';
+import type { Grader, Scoring } from '../tasks/common/scoring.ts';
+import { taskOf } from '../tasks/index.ts';
+import type { Repeat } from './pairs.ts';
 
 /** Where decisions come from: a live variant, or a recording. */
 export interface Source {
@@ -58,9 +62,8 @@ export async function getRepeats<const Orders extends readonly Order[]>(
   session: Session,
   orders: Orders,
 ): Promise<{ [Index in keyof Orders]: Repeat[][] }> {
-  const { scorerOf, project } = session;
+  const { project } = session;
   const graders = await loadGraders(
-    scorerOf,
     orders.flatMap(({ cases }) => cases),
     project,
   );
@@ -72,8 +75,8 @@ export async function getRepeats<const Orders extends readonly Order[]>(
   const ungraded: Ungraded[] = [];
   const measured: Repeat[][][] = [];
   for (const order of orders) measured.push(await readRepeats(session, order, ungraded));
-  for (const [scorer, grade] of graders) {
-    const own = ungraded.filter(({ testCase }) => scorerOf(testCase) === scorer);
+  for (const [scoring, grade] of graders) {
+    const own = ungraded.filter(({ testCase }) => taskOf(testCase) === scoring);
     const decided = own.map(({ testCase, repeat }) => ({ case: testCase, decision: repeat.decision }));
     const graded = await grade(decided, session.ask);
     for (const [index, { repeat }] of own.entries()) repeat.decision = graded[index] as Decision;
@@ -81,18 +84,14 @@ export async function getRepeats<const Orders extends readonly Order[]>(
   return measured as { [Index in keyof Orders]: Repeat[][] };
 }
 
-export async function loadGraders(
-  scorerOf: ScorerOf,
-  cases: Case[],
-  project: GraderSettings,
-): Promise<Map<Scorer, Grade>> {
-  const graders = new Map<Scorer, Grade>();
-  for (const scorer of new Set(cases.map(scorerOf))) {
-    const grade = await scorer.grader?.(
-      cases.filter((testCase) => scorerOf(testCase) === scorer),
+export async function loadGraders(cases: Case[], project: GraderSettings): Promise<Map<Scoring, Grader>> {
+  const graders = new Map<Scoring, Grader>();
+  for (const scoring of new Set(cases.map(taskOf))) {
+    const grade = await scoring.grader?.(
+      cases.filter((testCase) => taskOf(testCase) === scoring),
       project,
     );
-    if (grade) graders.set(scorer, grade);
+    if (grade) graders.set(scoring, grade);
   }
   return graders;
 }

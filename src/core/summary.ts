@@ -1,29 +1,26 @@
 import type { ReplyFacts } from '../calls/reply-facts.ts';
+import { THROTTLED } from '../calls/retry-log.ts';
 import type { Case } from '../cases/case.ts';
 import { sum } from '../stats/descriptive.ts';
 import { cohenKappa } from '../stats/kappa.ts';
 import { wilson } from '../stats/wilson.ts';
 import { errorFor } from '../tasks/common/assertions.ts';
-import {
-  isFlawless,
-  isUnusable,
-  type Repeat,
-  scoreDecision,
-  THROTTLED,
-  type UnusableKind,
-} from '../tasks/common/scoring.ts';
+import { isUnusable, type UnusableKind } from '../tasks/common/decision.ts';
+import { isFlawless, scoreDecision } from '../tasks/common/scoring.ts';
 import type { DecidedCase } from '../tasks/common/task.ts';
 import {
-  allTasks,
   countLabels,
   type LabelCounts,
   measuresOf,
+  TASKS,
   type TaskTotals,
   taskOf,
+  tasksOf,
   timesWrong,
 } from '../tasks/index.ts';
 import { count, grouped } from '../text/phrases.ts';
 import { byMeasure, type Values } from '../verdict/measure.ts';
+import type { Repeat } from './pairs.ts';
 
 /** The numbers that follow from decisions and labels. Counts are means per repeat, except `unusable`. */
 interface SharedTotals extends LabelCounts {
@@ -121,7 +118,7 @@ export function scoreAll(decided: DecidedCase[]): Totals {
     unusableErrors: byMeasure(measures, (name) => perRepeat(unusableErrors[name])),
     unusableExamples,
   };
-  const own = allTasks().map((task) =>
+  const own = tasksOf(cases).map((task) =>
     task.totals?.(
       decided.filter((each) => taskOf(each.case) === task),
       shared,
@@ -171,7 +168,9 @@ export function withoutRates(summary: Summary, errors: Values): Summary {
     'casesPassedInterval',
     'kappa',
     'flipRate',
-    ...allTasks().flatMap((task) => Object.keys(task.totals?.([], { repeats: 1, kappa: null }) ?? {})),
+    ...TASKS.flatMap((task) => Object.keys(task.totals?.([], { repeats: 1, kappa: null }) ?? {})).filter(
+      (key) => key in summary,
+    ),
   ];
   const { classes: _, confusion: __, macroF1: ___, ...rest } = summary;
   return Object.assign(rest as Summary, Object.fromEntries(rates.map((key) => [key, null])), errors);

@@ -1,5 +1,5 @@
 import type { Case } from '../cases/case.ts';
-import { type Decision, isUnusable } from '../tasks/common/scoring.ts';
+import { type Decision, isUnusable } from '../tasks/common/decision.ts';
 import { subjectsOf, taskOf } from '../tasks/index.ts';
 
 /** How one variant decided one case. */

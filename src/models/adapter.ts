@@ -18,7 +18,7 @@ export type Post = (
   url: string,
   request: { headers: Record<string, string>; body: string; signal?: AbortSignal },
 ) => Promise<Response>;
-export type Ask = (request: ModelRequest, options: Partial<CallOptions>) => Promise<RawReply>;
+export type AskProvider = (request: ModelRequest, options: Partial<CallOptions>) => Promise<RawReply>;
 
 export interface SignIn {
   /** What to check when access is refused. */
@@ -30,7 +30,7 @@ export interface SignIn {
 /** One provider's wire format. */
 export interface Adapter {
   /** `post` is the network, or a function that only notes the request or returns a known reply. */
-  connect(post: Post): Ask;
+  connect(post: Post): AskProvider;
   /** The smallest valid reply, with which a request can be built without sending it. */
   emptyReply: string;
   /** What the provider is known to reject or ignore, beyond what building the request shows. */

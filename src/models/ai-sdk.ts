@@ -11,7 +11,7 @@ import type { Message } from '../cases/case.ts';
 import { valueAt } from '../text/dotted-path.ts';
 import { parseKeepingDigits } from '../text/exact-json.ts';
 import { parseJson } from '../text/parse-json.ts';
-import type { Ask, Post, RawReply } from './adapter.ts';
+import type { AskProvider, Post, RawReply } from './adapter.ts';
 import { type JsonObject, type ModelRequest, type ToolCall, turnsOf } from './model.ts';
 import { errorInBody, rejectionInBody } from './rejection.ts';
 
@@ -36,7 +36,7 @@ export function providerFetch(post: Post, url?: string): typeof fetch {
 }
 
 /** Asks an AI SDK language model, below the SDK's own retries. `options` go under `optionsKey`. */
-export function askLanguageModel(model: LanguageModelV3, optionsKey: string): Ask {
+export function askLanguageModel(model: LanguageModelV3, optionsKey: string): AskProvider {
   return async (request, { signal, stream }) => {
     const options = callOptions(request, optionsKey, signal);
     if (stream) return readStream((await model.doStream({ ...options, includeRawChunks: true })).stream);

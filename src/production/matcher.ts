@@ -4,7 +4,7 @@ import type { LanguageModel } from '../models/language-model.ts';
 import type { ProjectOptions } from '../project/project.ts';
 import type { Item, SelectCase, Selection } from '../search/case.ts';
 import type { Answer, AnswerCase } from '../tasks/answer/case.ts';
-import { type Decision, isUnusable, type UnusableKind } from '../tasks/common/scoring.ts';
+import { type Decision, isUnusable, type UnusableKind } from '../tasks/common/decision.ts';
 
 /** A search result. Any other JSON value on it is a column that the template can show. */
 export interface Product {

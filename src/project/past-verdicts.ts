@@ -4,8 +4,7 @@ import { type Case, casesById, type GoldenSet, holdoutCases, openCases } from '.
 import { type Comparison, type ComparisonContext, judgeEvidence } from '../core/comparison.ts';
 import { basisOf, type Evidence, labelsDigest, relabelled } from '../core/evidence.ts';
 import { InputError } from '../errors.ts';
-import { doubtAbout } from '../search/audit/facet-findings.ts';
-import { comparable } from '../tasks/index.ts';
+import { comparable, TASKS } from '../tasks/index.ts';
 import { digest } from '../text/digest.ts';
 import type { HoldoutAnswer } from '../verdict/judge.ts';
 import { valuesOf } from '../verdict/measure.ts';
@@ -15,6 +14,7 @@ import { appendLedger, readLedger } from './ledger.ts';
 import type { EntryOf } from './ledger-entries.ts';
 import { skippedCases } from './load-variant.ts';
 import { type Project, setForVerdict } from './project.ts';
+import { readEvidence } from './stored-evidence.ts';
 
 export type VerdictEntry = EntryOf<'verdict'>;
 
@@ -54,7 +54,7 @@ export function pastVerdict(project: Project, id?: string): StoredVerdict {
         : `No verdict has the id "${id}". \`mihenk history\` lists them.`,
     );
   }
-  const evidence = fromStore(project, (store) => store.records.get<Evidence>(entry.replies));
+  const evidence = fromStore(project, (store) => readEvidence(store, entry.replies));
   if (evidence) return { entry, evidence };
   throw new InputError(
     `The replies behind ${entry.candidate.name} against ${entry.baseline.name} are not in this store. ` +
@@ -194,5 +194,5 @@ export function doubtOf(
 ): string | undefined {
   if (cause) return undefined;
   const worse = Object.values(changes).flatMap((change) => (change.worse ? change.worseCases : []));
-  return doubtAbout(set, settings.facets, worse);
+  return TASKS.flatMap((task) => task.doubtAbout?.(set, settings.facets, worse) ?? [])[0];
 }

@@ -7,7 +7,6 @@ import { LIMITS } from '../limits.ts';
 import type { LanguageModel } from '../models/language-model.ts';
 import { languageModelRef } from '../models/model-ref.ts';
 import { changesUnseen } from '../sources/variant/settings.ts';
-import { taskOf } from '../tasks/index.ts';
 import { checkLimits } from './check-limits.ts';
 import { wholeNumber } from './check-options.ts';
 import { createErrorFilter } from './holdout-errors.ts';
@@ -44,7 +43,7 @@ export async function withSession<Result>(
     Object.values(settings.variants).filter((variant) => changesUnseen(variant)),
   );
   const forEngine = { ...project, ...settings, ...createErrorFilter(project), concurrency, code };
-  return runSession({ project: forEngine, scorerOf: taskOf, origin }, options, work);
+  return runSession({ project: forEngine, origin }, options, work);
 }
 
 /** What a job has bought. */

@@ -1,5 +1,5 @@
 import type { Replies } from '../calls/replies.ts';
-import type { StoredReply } from '../calls/store/store.ts';
+import type { StoredReply } from '../calls/stored-reply.ts';
 import type { Case } from '../cases/case.ts';
 import type { Variant } from '../sources/variant/variant.ts';
 

@@ -1,6 +1,6 @@
 import { countUnusable, isMostlyUnusable, retryWarnings, type Summary } from '../core/summary.ts';
-import { UNUSABLE_KINDS, type UnusableKind } from '../tasks/common/scoring.ts';
-import { allTasks } from '../tasks/index.ts';
+import { UNUSABLE_KINDS, type UnusableKind } from '../tasks/common/decision.ts';
+import { allFigures, TASKS } from '../tasks/index.ts';
 import { examples, grouped, percent } from '../text/phrases.ts';
 import type { Measure } from '../verdict/measure.ts';
 import type { Block } from './document.ts';
@@ -46,14 +46,12 @@ const REPLY_ROWS: Row[] = [
 
 /** The rows under the measures. A row shows when any summary has something for it. */
 export function summaryRows(summaries: Summary[]): string[][] {
-  const taskRows = allTasks()
-    .flatMap(({ figures = [] }) => figures)
-    .map(
-      ({ label, value, decimals }): Row => [
-        label,
-        (s) => when(value(s), (total) => (decimals ? grouped(total, decimals) : amount(total))),
-      ],
-    );
+  const taskRows = allFigures().map(
+    ({ label, value, decimals }): Row => [
+      label,
+      (s) => when(value(s), (total) => (decimals ? grouped(total, decimals) : amount(total))),
+    ],
+  );
   return [PASSED, ...taskRows, ...REPLY_ROWS].flatMap(([label, cell]) => {
     const cells = summaries.map(cell);
     return cells.some(Boolean) ? [[label, ...cells.map((text) => text || '–')]] : [];
@@ -72,7 +70,7 @@ export function warningsAbout(summary: Summary): string[] {
   const broken = `${grouped(countUnusable(summary))} of the ${grouped(cases * repeats)} replies of ${variant} are unusable, so its numbers mostly measure that.`;
   return [
     ...(isMostlyUnusable(summary) ? [broken] : []),
-    ...allTasks().flatMap((task) => task.warning?.(summary) ?? []),
+    ...TASKS.flatMap((task) => task.warning?.(summary) ?? []),
     ...retryWarnings(variant, summary),
   ];
 }

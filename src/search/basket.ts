@@ -1,5 +1,5 @@
 import { sum } from '../stats/descriptive.ts';
-import type { Unusable } from '../tasks/common/scoring.ts';
+import type { Unusable } from '../tasks/common/decision.ts';
 import type { DecidedCase, Figure } from '../tasks/common/task.ts';
 import { clip, count, grouped } from '../text/phrases.ts';
 import type { Item, SelectCase, Selection } from './case.ts';

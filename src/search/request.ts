@@ -1,7 +1,7 @@
 import type { Fields } from '../cases/case.ts';
 import type { CaseInput, JsonObject } from '../models/model.ts';
 import { seededRandom, shuffled } from '../stats/random.ts';
-import { invalid, type Unusable } from '../tasks/common/scoring.ts';
+import { invalid, type Unusable } from '../tasks/common/decision.ts';
 import type { Part, PartContext } from '../tasks/common/task.ts';
 import { parseJson } from '../text/parse-json.ts';
 import { clip } from '../text/phrases.ts';

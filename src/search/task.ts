@@ -1,7 +1,8 @@
 import { caseId } from '../cases/case.ts';
-import { assertionScorer, type Subject } from '../tasks/common/assertions.ts';
+import { assertionScoring, type Subject } from '../tasks/common/assertions.ts';
 import type { AddTrait, Task } from '../tasks/common/task.ts';
 import { selectSuspicions } from './audit/contradicted.ts';
+import { doubtAbout } from './audit/facet-findings.ts';
 import { BASKET_FIGURES, type SelectTotals, selectTotals, stockAnswerWarning } from './basket.ts';
 import { type SelectCase, type Selection, selectSchema } from './case.ts';
 import { type Facets, matchFacets } from './facets.ts';
@@ -13,7 +14,7 @@ import { differences, selectReview } from './review.ts';
 export const selectTask: Task<SelectCase, Selection, SelectPart, SelectTotals> = {
   kind: 'select',
   schema: selectSchema,
-  ...assertionScorer(({ candidates }: SelectCase) => candidates, accepts),
+  ...assertionScoring(({ candidates }: SelectCase) => candidates, accepts),
   parts: selectParts,
   read: readNumbers,
   readIds,
@@ -33,6 +34,8 @@ export const selectTask: Task<SelectCase, Selection, SelectPart, SelectTotals> =
   warning: stockAnswerWarning,
   traits,
   suspicions: selectSuspicions,
+  doubtAbout,
+  readRecordings: async (path, options) => (await import('./recorded.ts')).readRecordings(path, options),
   builtins: { keywords: async () => (await import('./keywords.ts')).createKeywordModel() },
 };
 

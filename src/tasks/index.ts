@@ -8,10 +8,11 @@ import type { Measure } from '../verdict/measure.ts';
 import type { ClassTotals } from './answer/class-totals.ts';
 import { answerTask } from './answer/task.ts';
 import type { ErrorName, Subject } from './common/assertions.ts';
+import type { Decision } from './common/decision.ts';
 import type { Hinting } from './common/hints.ts';
-import { type Decision, isFlawless, type Score, scoreDecision } from './common/scoring.ts';
-import type { Task } from './common/task.ts';
-import { type ScoredTotals, scoredTasks } from './scored/task.ts';
+import { isFlawless, type Score, scoreDecision } from './common/scoring.ts';
+import type { Figure, Task } from './common/task.ts';
+import { MEAN_FIGURE, type ScoredTotals } from './scored/task.ts';
 
 /** Every kind of task. A new one is a folder beside these, and an entry here. */
 export const TASKS: Task[] = [selectTask, answerTask];
@@ -19,16 +20,30 @@ export const TASKS: Task[] = [selectTask, answerTask];
 /** What a variant's `policies` file holds. */
 export const HINTS: Hinting = policyHints;
 
-/** Those, and the tasks of results from files. */
-export function allTasks(): Task[] {
-  return [...TASKS, ...(scoredTasks as Task[])];
-}
-
 /** What the tasks add to a variant's summary. */
 export type TaskTotals = SelectTotals & ClassTotals & ScoredTotals & Record<ErrorName, number>;
 
-export function taskOf({ kind }: { kind: string }): Task {
-  return (TASKS.find((task) => task.kind === kind) ?? scoredTasks.find((task) => task.kind === kind)) as Task;
+/** The rows that tasks add to a summary. */
+export function allFigures(): Figure<TaskTotals>[] {
+  return [...TASKS.flatMap(({ figures = [] }) => figures), MEAN_FIGURE];
+}
+
+/** A case is of its kind's task, unless it brings its own, as one that has named scores does. */
+export function taskOf({ kind, task }: { kind: string; task?: Task }): Task {
+  return task ?? (TASKS.find((each) => each.kind === kind) as Task);
+}
+
+/** The tasks of these cases, each once, and the registered ones in their order. */
+export function tasksOf(cases: Case[]): Task[] {
+  return [...new Set(cases.map(taskOf))].sort((a, b) => TASKS.indexOf(a) - TASKS.indexOf(b));
+}
+
+/** The measures that these cases are scored on. */
+export function measuresOf(cases: Iterable<Case>): Measure[] {
+  const listed = [...cases];
+  const used = tasksOf(listed);
+  const all = (used.length === 1 && used[0]?.worded?.(listed)) || used.flatMap(({ measures }) => measures);
+  return [...new Map(all.map((measure) => [measure.name, measure])).values()];
 }
 
 export function builtinModels(): Surroundings['builtins'] {
@@ -53,14 +68,6 @@ export function inSet(cases: Case[]): Case[] {
     TASKS.map((task) => [task, task.inSet?.(cases.filter(({ kind }) => kind === task.kind)).values()]),
   );
   return cases.map((testCase) => known.get(taskOf(testCase))?.next().value ?? testCase);
-}
-
-/** The measures that these cases are scored on. */
-export function measuresOf(cases: Iterable<Case>): Measure[] {
-  const listed = [...cases];
-  const used = allTasks().filter((task) => listed.some(({ kind }) => kind === task.kind));
-  const all = (used.length === 1 && used[0]?.worded?.(listed)) || used.flatMap(({ measures }) => measures);
-  return [...new Map(all.map((measure) => [measure.name, measure])).values()];
 }
 
 export function subjectsOf(testCase: Case): readonly Subject[] {

@@ -10,6 +10,10 @@ export interface Measure {
   better: 'lower' | 'higher';
   /** It is a level, such as a grade, and no count of things. */
   isLevel?: boolean;
+  /** Where its scale starts on one case. Default 0. */
+  low?: number;
+  /** The share of its scale that nearly all of the baseline's scores keep to. One wild score must not widen a margin. */
+  usualShare?: number;
 }
 
 /** A number for each measure, by its name. */

@@ -1,7 +1,8 @@
 import type { BatchTicket } from '../../models/batch/batches.ts';
 import type { ModelRequest } from '../../models/model.ts';
 import type { Call } from '../call.ts';
-import { type Slot, type Store, slotKey } from '../store/store.ts';
+import type { Store } from '../store/store.ts';
+import { type Slot, slotKey } from '../stored-reply.ts';
 
 /** Providers delete a batch's results after about this long. */
 const KEPT_MS = 30 * 86_400_000;

@@ -1,5 +1,5 @@
+import type { ReplyKey } from '../stored-reply.ts';
 import { atomically, type Connection, selectOne } from './database.ts';
-import type { ReplyKey } from './store.ts';
 
 const KEY = 'request, series, repeat, version';
 

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { fileState } from '../../files/read-text.ts';
 import type { Reply } from '../../models/model.ts';
+import type { StoredReply } from '../stored-reply.ts';
+import { replyKey } from '../stored-reply.ts';
 import {
   atomically,
   type Connection,
@@ -15,30 +17,6 @@ import {
   selectOne,
   unwritable,
 } from './database.ts';
-
-/** Where a reply belongs. */
-export interface Slot {
-  /** The digest of the case and its full request. */
-  request: string;
-  /** Empty for the ordinary series. */
-  series: string;
-  repeat: number;
-}
-
-export interface StoredReply extends Slot {
-  /** When it arrived, in milliseconds since 1970. */
-  at: number;
-  /** The identity of the run or comparison that fetched it. */
-  origin: string;
-  reply: Reply;
-}
-
-/** A reply's key in the store. */
-export type ReplyKey = [request: string, series: string, repeat: number, version: string];
-
-export function replyKey({ request, series, repeat, reply }: StoredReply): ReplyKey {
-  return [request, series, repeat, reply.version ?? ''];
-}
 
 /** JSON values by id. */
 export interface JsonTable {
@@ -71,10 +49,6 @@ export interface Store {
   /** For work on the store as a whole. */
   database: Connection;
   close(): void;
-}
-
-export function slotKey({ request, series, repeat }: Slot): string {
-  return `${request} ${series} ${repeat}`;
 }
 
 const ONE_REPLY = 'request = ? AND series = ? AND repeat = ? AND version = ?';

@@ -2,8 +2,8 @@ import { guessUsage } from '../../calls/call.ts';
 import { casesById } from '../../cases/case.ts';
 import { type Comparison, judgeEvidence } from '../../core/comparison.ts';
 import { plannedOrders } from '../../core/loop.ts';
-import type { VariantComparison } from '../../core/plan.ts';
 import { callsOf } from '../../core/repeats.ts';
+import type { VariantComparison } from '../../project/plan.ts';
 import {
   type DryRun,
   estimateOrders,

@@ -1,9 +1,9 @@
 import type { Session } from '../../calls/session.ts';
 import type { Case } from '../../cases/case.ts';
-import { originOf, planComparisons, type VariantComparison } from '../../core/plan.ts';
 import { InputError } from '../../errors.ts';
 import { languageModelRef } from '../../models/model-ref.ts';
 import { loadVariant, measurableCases, variantFrom } from '../../project/load-variant.ts';
+import { originOf, planComparisons, type VariantComparison } from '../../project/plan.ts';
 import { openProject, type Project, readSet, setForVerdict } from '../../project/project.ts';
 import { type CallOptions, type DryRun, withSession } from '../../project/session.ts';
 import type { VariantFiles } from '../../sources/variant/files.ts';

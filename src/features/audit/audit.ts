@@ -2,6 +2,7 @@ import { caseId, type GoldenSet, openCases } from '../../cases/case.ts';
 import type { Evidence } from '../../core/evidence.ts';
 import { casesToday, fromStore, holdoutAnswer, pastVerdicts } from '../../project/past-verdicts.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
+import { readEvidence } from '../../project/stored-evidence.ts';
 import { dissenters, type FacetTally } from '../../search/audit/facet-tally.ts';
 import { labelFindings } from '../../search/audit/label-findings.ts';
 import { sum } from '../../stats/descriptive.ts';
@@ -9,9 +10,10 @@ import { type AnswerCase, isAnswer } from '../../tasks/answer/case.ts';
 import { expectedClass } from '../../tasks/answer/classes.ts';
 import type { Choice, Suspicion } from '../../tasks/common/finding.ts';
 import { countLabels, hasAssertions, subjectsOf } from '../../tasks/index.ts';
+import type { Outcome } from '../../verdict/outcome.ts';
 import { contradictedFindings } from './contradicted.ts';
 import { misclassedFindings } from './misclassed.ts';
-import { type Dependence, type Outcome, type Stakes, weighFindings } from './stakes.ts';
+import { type Dependence, type Stakes, weighFindings } from './stakes.ts';
 import { gatherVoters } from './voters.ts';
 
 /** How the cases have treated one facet. The lists hold queries. */
@@ -79,8 +81,7 @@ export async function audit(options: ProjectOptions = {}): Promise<Audit> {
   const open = openCases(set).filter(hasAssertions);
   const verdicts = pastVerdicts(project).map((entry) => {
     let read: Evidence | undefined;
-    const evidence = () =>
-      (read ??= fromStore(project, (store) => store.records.get<Evidence>(entry.replies)));
+    const evidence = () => (read ??= fromStore(project, (store) => readEvidence(store, entry.replies)));
     return { entry, evidence };
   });
   const { voters, unread } = await gatherVoters(project, set, open, verdicts);

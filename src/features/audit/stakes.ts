@@ -9,24 +9,11 @@ import { opposite } from '../../tasks/common/assertions.ts';
 import type { CaseSubject, Suspicion } from '../../tasks/common/finding.ts';
 import { subjectsOf } from '../../tasks/index.ts';
 import { judge } from '../../verdict/judge.ts';
+import { type Outcome, outcomeOf, sameOutcome } from '../../verdict/outcome.ts';
 import { currentPairs, type Stage, type Stages } from '../../verdict/pairs.ts';
-import type { Verdict } from '../../verdict/verdict.ts';
 
 /** Each costs one judging of the whole comparison. In a large one a single finding weighs little, so fewer are tried. */
 const mostRescored = (cases: number) => Math.max(2, Math.min(12, Math.floor(12_000 / cases)));
-
-/** A verdict's answer without its figures. */
-export type Outcome = Pick<Verdict, 'verdict' | 'reason' | 'noHarm' | 'gate' | 'unchecked'>;
-
-export function outcomeOf({ verdict, reason, noHarm, gate, unchecked }: Outcome): Outcome {
-  return { verdict, reason, noHarm, gate, unchecked };
-}
-
-/** Under the no-harm gate, the gate's answer is the one that was asked for. */
-export function sameOutcome(a: Outcome, b: Outcome): boolean {
-  if (a.gate && a.gate !== b.gate) return false;
-  return a.noHarm === undefined ? a.verdict === b.verdict : a.noHarm === b.noHarm;
-}
 
 /** What the verdict would be if the labels that these findings doubt were turned over. */
 export interface Dependence extends Outcome {

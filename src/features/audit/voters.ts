@@ -2,6 +2,7 @@ import { createReplies } from '../../calls/replies.ts';
 import { type Case, caseId, casesById, type GoldenSet } from '../../cases/case.ts';
 import type { Evidence } from '../../core/evidence.ts';
 import { isSameRequest } from '../../core/loop.ts';
+import type { Repeat } from '../../core/pairs.ts';
 import { type Voter, type Votes, votesOf } from '../../core/votes.ts';
 import { InputError } from '../../errors.ts';
 import { variantFrom } from '../../project/load-variant.ts';
@@ -10,7 +11,6 @@ import type { Project } from '../../project/project.ts';
 import { storedReplies, storedShare } from '../../project/stored-replies.ts';
 import { variantFiles } from '../../project/variants.ts';
 import type { Variant } from '../../sources/variant/variant.ts';
-import type { Repeat } from '../../tasks/common/scoring.ts';
 import { currentPairs } from '../../verdict/pairs.ts';
 
 /** Older verdicts add little once this many have been read. */

@@ -7,7 +7,7 @@ import { openProject, type ProjectOptions, readSet } from '../../project/project
 import { guardProject, shippedPolicies, variantFiles } from '../../project/variants.ts';
 import { omissions } from '../../sources/variant/live.ts';
 import type { Variant } from '../../sources/variant/variant.ts';
-import { comparable, countLabels, HINTS, type LabelCounts, taskOf } from '../../tasks/index.ts';
+import { comparable, countLabels, HINTS, type LabelCounts } from '../../tasks/index.ts';
 import { examples, shellWord } from '../../text/phrases.ts';
 import { exposedCases } from '../holdout/looks.ts';
 
@@ -42,7 +42,7 @@ export async function check(options: ProjectOptions = {}): Promise<Checked> {
         `Give it up: mihenk holdout burn ${shellWord(exposed[0] ?? '')}`,
     );
   }
-  await loadGraders(taskOf, labelled, { ...project, grader: project.settings.grader });
+  await loadGraders(labelled, { ...project, grader: project.settings.grader });
 
   const variants: Checked['variants'] = [];
   const warnings: string[] = [];

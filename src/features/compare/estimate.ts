@@ -1,6 +1,6 @@
 import { ordersFor, plannedOrders } from '../../core/loop.ts';
-import type { VariantComparison } from '../../core/plan.ts';
 import { callsOf } from '../../core/repeats.ts';
+import type { VariantComparison } from '../../project/plan.ts';
 import { type DryRun, estimateOrders } from '../../project/session.ts';
 import { fetchShard, type ShardOptions, type ShardResult } from '../../project/shard.ts';
 import { plannedNeeds, secondGate } from '../../verdict/judge.ts';

@@ -2,14 +2,15 @@ import { type ReplyFacts, timingOf } from '../../calls/reply-facts.ts';
 import { type Case, casesById } from '../../cases/case.ts';
 import { type Comparison, judgeEvidence, type Paired } from '../../core/comparison.ts';
 import { type Evidence, scoreStages } from '../../core/evidence.ts';
+import type { RepeatPair } from '../../core/pairs.ts';
 import { InputError } from '../../errors.ts';
+import { chooseScore } from '../../sources/results/chosen-score.ts';
 import type { Tries } from '../../sources/results/pairing.ts';
 import { pairCases, type Side, withLackingRepeats } from '../../sources/results/pairing.ts';
 import type { Result } from '../../sources/results/result.ts';
-import { scaleOf } from '../../sources/results/scale.ts';
 import { mean, sum, tally } from '../../stats/descriptive.ts';
-import type { RepeatPair } from '../../tasks/common/scoring.ts';
-import type { Scored, ScoredCase, ScoreScale } from '../../tasks/scored/task.ts';
+import type { ScoreScale } from '../../tasks/scored/scale.ts';
+import { outputTask, withScores } from '../../tasks/scored/task.ts';
 import { digest } from '../../text/digest.ts';
 import { clip, count, grouped } from '../../text/phrases.ts';
 import { isYes } from '../../verdict/answer.ts';
@@ -37,22 +38,20 @@ export function judgeResults(
   sides: Side[],
   terms: Terms,
 ): { judged: JudgedResults[]; cases: Map<string, Case> } {
-  const scale = scaleOf(sides, terms);
+  const { scale, others } = chooseScore(sides, terms);
   const paired = pairCases(sides);
-  const kind = scale.isLoss ? 'lower-score' : 'higher-score';
+  const task = withScores(outputTask, [scale]);
   const cases = casesById(
-    paired.map(
-      ({ id, input: query, slices, cluster }, serial): ScoredCase => ({
-        kind,
-        serial,
-        id,
-        query,
-        standing: 'train',
-        slices,
-        cluster,
-        scale,
-      }),
-    ),
+    paired.map(({ id, input: query, slices, cluster }, serial) => ({
+      kind: 'output',
+      serial,
+      id,
+      query,
+      standing: 'train' as const,
+      slices,
+      cluster,
+      task,
+    })),
   );
   const waived = sliceNames([...cases.values()], terms.waived);
   const judged = sides.slice(1).map((candidate, index) => {
@@ -61,11 +60,12 @@ export function judgeResults(
       .map(({ id, tries }) => ({ id, baseline: tries[0] ?? [], candidate: tries[index + 1] ?? [] }))
       // A named score may be given to some cases only.
       .filter((pair) =>
-        SIDES.some((side) => pair[side].some(({ scores, failed }) => failed || scale.name in scores)),
+        SIDES.some((side) => pair[side].some(({ scores, failed }) => failed || scale.label in scores)),
       );
     return judgePair(both, withLackingRepeats(both, own), cases, scale, {
       ...terms,
       waived,
+      others,
       candidates: sides.length - 1,
     });
   });
@@ -77,9 +77,9 @@ function judgePair(
   all: Tries[],
   cases: Map<string, Case>,
   scale: ScoreScale,
-  terms: Terms & Pick<Plan, 'candidates'>,
+  terms: Terms & Pick<Plan, 'candidates'> & { others: string[] },
 ): JudgedResults {
-  const scoreOf = ({ scores, failed }: Result) => (failed ? undefined : scores[scale.name]);
+  const scoreOf = ({ scores, failed }: Result) => (failed ? undefined : scores[scale.label]);
   const scored = (tries: Result[]) => tries.filter((result) => scoreOf(result) !== undefined);
   const complete = all
     .map(({ id, ...tries }) => ({ id, ...bySide((side) => scored(tries[side])) }))
@@ -95,7 +95,7 @@ function judgePair(
     recorded,
     repeats: Math.min(recorded.baseline, recorded.candidate),
     fixed: true,
-    margin: margin ?? DEFAULT_MARGIN * scale.used,
+    margin: margin ?? DEFAULT_MARGIN * scale.usualShare,
     mayWiden: margin === undefined,
     deterministic: false,
     policiesLeftOut: false,
@@ -113,9 +113,9 @@ function judgePair(
             ? tries[side]
             : tries[side === 'baseline' ? 'candidate' : 'baseline'].map(() => undefined)
           ).map((result) => {
-            const decision: Scored = {
-              kind: 'scored',
-              value: (result && scoreOf(result)) ?? holes?.[side] ?? 0,
+            const decision = {
+              kind: 'output',
+              scores: { score: (result && scoreOf(result)) ?? holes?.[side] ?? 0 },
               text: result?.output,
             };
             return { decision, replies: [] };
@@ -148,7 +148,7 @@ function judgePair(
         sides[side],
         all.map((pair) => pair[side]),
         scoreOf,
-        scale.name,
+        scale.label,
       ),
     ),
   };
@@ -158,7 +158,7 @@ function judgePair(
     of: all.length,
     failed: bySide((side) => sum(all.map((pair) => pair[side].length - scored(pair[side]).length))),
     absent: bySide((side) => all.filter((pair) => pair[side].length === 0).length),
-    otherScores: scale.others,
+    otherScores: terms.others,
     scale: [scale.low, scale.high],
   };
 

@@ -2,10 +2,15 @@ import type { Session } from '../../calls/session.ts';
 import { type Case, caseId, findOpenCases, type GoldenSet } from '../../cases/case.ts';
 import { joinClusters } from '../../core/clusters.ts';
 import { isSameRequest } from '../../core/loop.ts';
-import { casesWithSamePrompts, originOf, planComparisons, type VariantComparison } from '../../core/plan.ts';
 import { InputError } from '../../errors.ts';
 import { checkOptions } from '../../project/check-options.ts';
 import { comparableCases, loadVariant, suggestSplit } from '../../project/load-variant.ts';
+import {
+  casesWithSamePrompts,
+  originOf,
+  planComparisons,
+  type VariantComparison,
+} from '../../project/plan.ts';
 import { openProject, type Project, readSet, setForVerdict } from '../../project/project.ts';
 import { type CallOptions, withSession } from '../../project/session.ts';
 import { casesNamedByChange } from '../../project/variants.ts';

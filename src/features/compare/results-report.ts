@@ -3,11 +3,12 @@ import type { Ranking } from '../../core/ranking.ts';
 import { writeWhole } from '../../files/write.ts';
 import type { Document } from '../../report/document.ts';
 import { caseRows, type OpenedVerdict } from '../../report/verdict/cases.ts';
-import { describeComparisons, describeVerdict } from '../../report/verdict/document.ts';
+import { describeVerdict } from '../../report/verdict/document.ts';
 import { describeRanking } from '../../report/verdict/ranking.ts';
 import { verdictView } from '../../report/verdict/view.ts';
 import { endingOf, verdictReport } from '../report/report.ts';
 import { type CompareResultsOptions, judgeSources, type ResultsVerdict } from './results.ts';
+import { describeComparisons } from './words.ts';
 
 export interface ResultsReportOptions {
   /** A file to write the verdict to: `.html`, `.md` or JUnit `.xml`. */

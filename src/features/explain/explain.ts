@@ -1,5 +1,6 @@
 import type { Session } from '../../calls/session.ts';
 import { type Case, caseId, type Message } from '../../cases/case.ts';
+import type { Repeat } from '../../core/pairs.ts';
 import { getRepeats, type Order, repliesOf } from '../../core/repeats.ts';
 import { decidedOf, type Summary } from '../../core/summary.ts';
 import { InputError } from '../../errors.ts';
@@ -13,7 +14,6 @@ import {
 } from '../../project/session.ts';
 import { tally } from '../../stats/descriptive.ts';
 import { type Answer, isAnswer } from '../../tasks/answer/case.ts';
-import type { Repeat } from '../../tasks/common/scoring.ts';
 import { measuresOf } from '../../tasks/index.ts';
 import type { Measure } from '../../verdict/measure.ts';
 import { summariseOrder } from '../run/run.ts';

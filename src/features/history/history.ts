@@ -12,8 +12,8 @@ import { openProject, type ProjectOptions, readSet } from '../../project/project
 import { measuresOf } from '../../tasks/index.ts';
 import type { HoldoutAnswer } from '../../verdict/judge.ts';
 import type { Measure } from '../../verdict/measure.ts';
+import { type Outcome, sameOutcome } from '../../verdict/outcome.ts';
 import { RULE } from '../../verdict/plan.ts';
-import { type Outcome, sameOutcome } from '../audit/stakes.ts';
 import { type Rescored, rescoreAll } from './rescore.ts';
 
 export interface HistoryOptions extends ProjectOptions {

@@ -4,13 +4,14 @@ import { type GoldenSet, openCases } from '../../cases/case.ts';
 import { basisOf, type Evidence, labelsDigest, scoreStages } from '../../core/evidence.ts';
 import { casesToday, type VerdictEntry } from '../../project/past-verdicts.ts';
 import { type Project, setForVerdict } from '../../project/project.ts';
+import { readEvidence } from '../../project/stored-evidence.ts';
 import { sum } from '../../stats/descriptive.ts';
 import { hasAssertions, measuresOf } from '../../tasks/index.ts';
 import { judge, nextNeed } from '../../verdict/judge.ts';
 import { type Measure, type Values, valuesOf } from '../../verdict/measure.ts';
+import { type Outcome, outcomeOf } from '../../verdict/outcome.ts';
 import { bySide, currentPairs, type Need, type Pair, type Sides, totalErrors } from '../../verdict/pairs.ts';
 import { RULE } from '../../verdict/plan.ts';
-import { type Outcome, outcomeOf } from '../audit/stakes.ts';
 import { createFreshCosts, type FreshCost } from './fresh-cost.ts';
 
 /** A past verdict under today's labels. */
@@ -37,7 +38,7 @@ export async function rescoreAll(
   store: Store | undefined,
   entries: VerdictEntry[],
 ): Promise<Rescored[]> {
-  const evidenceOf = ({ replies }: VerdictEntry) => store?.records.get<Evidence>(replies) as Evidence;
+  const evidenceOf = ({ replies }: VerdictEntry) => readEvidence(store as Store, replies) as Evidence;
   const freshCosts = createFreshCosts(project, set, store);
   const stored = new Set(store?.records.ids());
   const open = openCases(set).filter(hasAssertions);

@@ -2,17 +2,16 @@ import type { Session } from '../../calls/session.ts';
 import { caseId, casesById, type GoldenSet } from '../../cases/case.ts';
 import { joinClusters } from '../../core/clusters.ts';
 import { isSameRequest, plannedOrders, runComparisons } from '../../core/loop.ts';
-import { casesWithSamePrompts, planComparisons, type VariantComparison } from '../../core/plan.ts';
+import { scorePairs } from '../../core/pairs.ts';
 import { callsOf } from '../../core/repeats.ts';
 import { InputError } from '../../errors.ts';
 import { readLedger } from '../../project/ledger.ts';
 import { loadVariant } from '../../project/load-variant.ts';
 import type { VerdictEntry } from '../../project/past-verdicts.ts';
+import { casesWithSamePrompts, planComparisons, type VariantComparison } from '../../project/plan.ts';
 import { openProject, type Project, readSet, setForVerdict } from '../../project/project.ts';
 import { type CallOptions, type DryRun, estimateOrders, withSession } from '../../project/session.ts';
 import type { Variant } from '../../sources/variant/variant.ts';
-import { scorePairs } from '../../tasks/common/scoring.ts';
-import { taskOf } from '../../tasks/index.ts';
 import { shellWord } from '../../text/phrases.ts';
 import { type HoldoutAnswer, judgeHoldout } from '../../verdict/judge.ts';
 import type { Plan } from '../../verdict/plan.ts';
@@ -50,7 +49,7 @@ export function confirmHoldout(options: ConfirmOptions): Promise<Confirmation> {
     if (!look) {
       await session.prepare(callsOf(session, plannedOrders(session, [planned])));
       const [stages] = await runComparisons(session, [planned]);
-      const pairs = scorePairs(taskOf, stages?.main ?? [], casesById(planned.cases));
+      const pairs = scorePairs(stages?.main ?? [], casesById(planned.cases));
       look = { cases: planned.cases.map(caseId), result: judgeHoldout(pairs, planned.plan) };
       const { result } = look;
       await spendLook(project, set, planned.cases, () => ({

@@ -1,5 +1,6 @@
 import type { Session } from '../../calls/session.ts';
 import { type Case, caseId, type GoldenSet } from '../../cases/case.ts';
+import type { Repeat } from '../../core/pairs.ts';
 import { getRepeats, type Order } from '../../core/repeats.ts';
 import { decidedOf, scoreAll } from '../../core/summary.ts';
 import { InputError } from '../../errors.ts';
@@ -15,7 +16,6 @@ import {
 import type { Variant } from '../../sources/variant/variant.ts';
 import { fisherExact } from '../../stats/fisher.ts';
 import { wilson } from '../../stats/wilson.ts';
-import type { Repeat } from '../../tasks/common/scoring.ts';
 import { passes } from '../../tasks/index.ts';
 import { DEFAULT_REPEATS } from '../run/run.ts';
 import { type Holdout, type Look, lookId, readHoldout, replayable, requireLook, spendLook } from './looks.ts';

@@ -1,12 +1,12 @@
 import type { Session } from '../../calls/session.ts';
 import type { Case, GoldenSet } from '../../cases/case.ts';
-import { planComparisons } from '../../core/plan.ts';
 import type { Order } from '../../core/repeats.ts';
 import { getRepeats, repliesOf } from '../../core/repeats.ts';
 import { decidedOf } from '../../core/summary.ts';
 import { InputError } from '../../errors.ts';
 import { casesNamed, guardHoldout } from '../../project/guard.ts';
 import { readLedger } from '../../project/ledger.ts';
+import { planComparisons } from '../../project/plan.ts';
 import type { Project } from '../../project/project.ts';
 import { prepareOpenRun } from '../../project/session.ts';
 import { readExamples } from '../../sources/variant/examples.ts';

@@ -3,7 +3,6 @@ import type { Case, GoldenSet } from '../../cases/case.ts';
 import { shuffledClusters } from '../../core/clusters.ts';
 import type { Comparison } from '../../core/comparison.ts';
 import { plannedOrders } from '../../core/loop.ts';
-import { planComparisons } from '../../core/plan.ts';
 import { InputError } from '../../errors.ts';
 import { wholeNumber } from '../../project/check-options.ts';
 import {
@@ -14,6 +13,7 @@ import {
   variantFrom,
 } from '../../project/load-variant.ts';
 import { pastVerdicts } from '../../project/past-verdicts.ts';
+import { planComparisons } from '../../project/plan.ts';
 import type { Project } from '../../project/project.ts';
 import { openProject, readSet, setForVerdict } from '../../project/project.ts';
 import type { CallOptions, DryRun, Spending } from '../../project/session.ts';

@@ -8,7 +8,7 @@ import { variantSettings } from '../../sources/variant/settings.ts';
 import type { Variant } from '../../sources/variant/variant.ts';
 import { makeVariant } from '../../sources/variant/variant.ts';
 import type { AnswerCase } from '../../tasks/answer/case.ts';
-import { isUnusable } from '../../tasks/common/scoring.ts';
+import { isUnusable } from '../../tasks/common/decision.ts';
 import type { DecidedCase } from '../../tasks/common/task.ts';
 import { valueAt } from '../../text/dotted-path.ts';
 import { clip } from '../../text/phrases.ts';

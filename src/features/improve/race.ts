@@ -1,10 +1,10 @@
 import type { Case } from '../../cases/case.ts';
 import { caseId, casesById } from '../../cases/case.ts';
+import type { Repeat } from '../../core/pairs.ts';
+import { scorePairs } from '../../core/pairs.ts';
 import type { Variant } from '../../sources/variant/variant.ts';
 import { sum } from '../../stats/descriptive.ts';
-import type { Repeat } from '../../tasks/common/scoring.ts';
-import { scorePairs } from '../../tasks/common/scoring.ts';
-import { passes, taskOf } from '../../tasks/index.ts';
+import { passes } from '../../tasks/index.ts';
 import { deciding, measureChanges } from '../../verdict/change.ts';
 import type { Plan } from '../../verdict/plan.ts';
 
@@ -82,7 +82,7 @@ function heatOf(plan: Plan, cases: Case[], known: Map<Case, Repeat[]>, rows: Rep
     baseline: known.get(testCase) ?? [],
     candidate: rows[at] ?? [],
   }));
-  const changes = deciding(measureChanges(plan, scorePairs(taskOf, pairs, casesById(cases))));
+  const changes = deciding(measureChanges(plan, scorePairs(pairs, casesById(cases))));
   const gain = -sum(changes.map(({ difference }) => difference));
   // One repeat is noisy, so it takes twice the margin to drop out.
   const harms = changes.some(({ difference, margin }) => difference > 2 * margin + 1);

@@ -1,5 +1,6 @@
 import { type Case, caseId, fieldText, type GoldenSet } from '../../cases/case.ts';
 import { type Evidence, scoreStages } from '../../core/evidence.ts';
+import { openIn } from '../../core/pairs.ts';
 import { turnText } from '../../models/model.ts';
 import { casesToday, type StoredVerdict } from '../../project/past-verdicts.ts';
 import type { Project } from '../../project/project.ts';
@@ -8,12 +9,11 @@ import { sum } from '../../stats/descriptive.ts';
 import { inDrawnOrder } from '../../stats/random.ts';
 import { type Answer, type AnswerCase, outputOf } from '../../tasks/answer/case.ts';
 import { areClasses } from '../../tasks/answer/review.ts';
-import { type RepeatPair, usable } from '../../tasks/common/scoring.ts';
-import { pickedLabels, taskOf } from '../../tasks/index.ts';
+import { pickedLabels } from '../../tasks/index.ts';
 import { digest } from '../../text/digest.ts';
 import { checkScorer, isCheckable, type Review } from '../../verdict/grades.ts';
 import { judge, nextNeed, scorersAnswer } from '../../verdict/judge.ts';
-import { bySide, currentPairs, SIDES } from '../../verdict/pairs.ts';
+import { currentPairs, SIDES } from '../../verdict/pairs.ts';
 import { remembered } from '../../verdict/remembered.ts';
 import { lotsOf } from '../../verdict/unlabelled.ts';
 
@@ -115,12 +115,6 @@ export function reviewState(
     answered: purpose === 'scorer' ? (review?.answered ?? 0) : sum([...cases.values()].map(pickedLabels)),
     outcome: review?.outcome ?? (questions.length > 0 || needsCalls ? 'open' : 'confirmed'),
   };
-}
-
-/** The unlabelled items or replies on which a pair's sides differ. */
-export function openIn(testCase: Case | undefined, pair: RepeatPair): string[] {
-  const decisions = usable(bySide((side) => pair[side].map(({ decision }) => decision)));
-  return (testCase && taskOf(testCase).differences?.(testCase, decisions)?.open) ?? [];
 }
 
 function questionsOn(testCase: Case, things: string[], isClass: boolean): ReviewQuestion[] {

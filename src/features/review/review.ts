@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import type { Evidence } from '../../core/evidence.ts';
 import { InputError } from '../../errors.ts';
 import { comparableCases, editedSince } from '../../project/load-variant.ts';
 import type { VerdictEntry } from '../../project/past-verdicts.ts';
@@ -8,6 +7,7 @@ import type { Project } from '../../project/project.ts';
 import { openProject, readSet } from '../../project/project.ts';
 import type { CallOptions } from '../../project/session.ts';
 import type { StampOptions } from '../../project/stamp.ts';
+import { readEvidence } from '../../project/stored-evidence.ts';
 import { isSelect } from '../../search/case.ts';
 import type { Sides } from '../../verdict/pairs.ts';
 import { bySide } from '../../verdict/pairs.ts';
@@ -57,7 +57,7 @@ export async function review(options: ReviewOptions = {}): Promise<Reviewed> {
   const entries = () => verdictsOn(project, baseline, candidate);
   const stored = (some: VerdictEntry[]) =>
     fromStore(project, (store) =>
-      [...new Set(some.map(({ replies }) => replies))].flatMap((id) => store.records.get<Evidence>(id) ?? []),
+      [...new Set(some.map(({ replies }) => replies))].flatMap((id) => readEvidence(store, id) ?? []),
     ) ?? [];
   const asking = () => stored([...entries(), ...verdictsOn(project, candidate, baseline)]);
 

@@ -1,4 +1,5 @@
 import type { Session } from '../../calls/session.ts';
+import type { Repeat } from '../../core/pairs.ts';
 import { factsOf, getRepeats, type Order } from '../../core/repeats.ts';
 import { decidedOf, type Summary, summarise } from '../../core/summary.ts';
 import { chosenRepeats, loadVariant, measurableCases, suggestSplit } from '../../project/load-variant.ts';
@@ -15,7 +16,6 @@ import {
 import { fetchShard, type ShardOptions, type ShardResult } from '../../project/shard.ts';
 import type { Variant } from '../../sources/variant/variant.ts';
 import { sum } from '../../stats/descriptive.ts';
-import type { Repeat } from '../../tasks/common/scoring.ts';
 import { measuresOf, taskOf } from '../../tasks/index.ts';
 import { digest } from '../../text/digest.ts';
 import { byMeasure, type Measure, type Values } from '../../verdict/measure.ts';

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { type Contents, contentsOf, takeReplies, withOther } from '../../calls/store/bulk.ts';
-import { type ReplyKey, type Store, withStore } from '../../calls/store/store.ts';
+import { type Store, withStore } from '../../calls/store/store.ts';
+import type { ReplyKey } from '../../calls/stored-reply.ts';
 import { caseId, holdoutCases } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';

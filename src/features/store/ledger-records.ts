@@ -1,4 +1,4 @@
-import type { ReplyKey } from '../../calls/store/store.ts';
+import type { ReplyKey } from '../../calls/stored-reply.ts';
 import type { Evidence } from '../../core/evidence.ts';
 import { readLedger } from '../../project/ledger.ts';
 import type { Project } from '../../project/project.ts';

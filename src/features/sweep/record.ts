@@ -1,6 +1,6 @@
 import type { ReplyFacts } from '../../calls/reply-facts.ts';
 import type { AskedCase } from '../../core/evidence.ts';
-import type { Repeat } from '../../tasks/common/scoring.ts';
+import type { Repeat } from '../../core/pairs.ts';
 
 export const SWEPT = ['temperature', 'maxTokens', 'chunkSize'] as const;
 

@@ -2,6 +2,7 @@ import type { Session } from '../../calls/session.ts';
 import { type Case, casesById } from '../../cases/case.ts';
 import { askedCase } from '../../core/evidence.ts';
 import { plannedOrders, runComparisons } from '../../core/loop.ts';
+import type { Repeat } from '../../core/pairs.ts';
 import { factsOf, repliesOf } from '../../core/repeats.ts';
 import { replyText, type Usage } from '../../models/model.ts';
 import { appendLedger, readLedger } from '../../project/ledger.ts';
@@ -15,7 +16,6 @@ import {
 import { fetchShard, type ShardOptions, type ShardResult } from '../../project/shard.ts';
 import type { Variant } from '../../sources/variant/variant.ts';
 import { mean, sum } from '../../stats/descriptive.ts';
-import type { Repeat } from '../../tasks/common/scoring.ts';
 import { digest } from '../../text/digest.ts';
 import { type SweepOptions, withSweep } from './plan.ts';
 import { SWEPT, type SweepRecord, type SweepSettings } from './record.ts';

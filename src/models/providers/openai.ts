@@ -1,5 +1,5 @@
 import { createOpenAI } from '@ai-sdk/openai';
-import type { Adapter, Ask } from '../adapter.ts';
+import type { Adapter, AskProvider } from '../adapter.ts';
 import { askLanguageModel, EMPTY_COMPLETION, NO_KEY, providerFetch } from '../ai-sdk.ts';
 import { openaiBatches } from '../batch/openai.ts';
 import { type Endpoint, urlUnder } from '../endpoint.ts';
@@ -37,7 +37,7 @@ export function openaiAdapter(
   return {
     emptyReply: EMPTY_COMPLETION,
     connect(post) {
-      const ask = (api: keyof typeof urls, request: ModelRequest, options: Parameters<Ask>[1]) => {
+      const ask = (api: keyof typeof urls, request: ModelRequest, options: Parameters<AskProvider>[1]) => {
         const provider = createOpenAI({ apiKey: NO_KEY, fetch: providerFetch(post, urls[api]) });
         const own = {
           ...(api === 'chat' ? defaults : { store: false }),

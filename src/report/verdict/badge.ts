@@ -1,5 +1,5 @@
 import type { Comparison } from '../../core/comparison.ts';
-import type { Outcome } from '../../features/audit/stakes.ts';
+import type { Outcome } from '../../verdict/outcome.ts';
 import type { Plan } from '../../verdict/plan.ts';
 import { lacksEvidence } from '../../verdict/verdict.ts';
 import type { Tone } from '../document.ts';

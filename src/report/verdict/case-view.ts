@@ -1,19 +1,14 @@
 import type { SentRequest } from '../../calls/call.ts';
 import type { Store } from '../../calls/store/store.ts';
 import type { Case, Label } from '../../cases/case.ts';
+import type { Repeat } from '../../core/pairs.ts';
 import { votesOf } from '../../core/votes.ts';
 import { InputError } from '../../errors.ts';
 import { type Reply, replyText } from '../../models/model.ts';
 import { type Basket, fillBasket } from '../../search/basket.ts';
 import { isSelect, type SelectCase, type Selection } from '../../search/case.ts';
 import { isAnswer } from '../../tasks/answer/case.ts';
-import {
-  type Decision,
-  isUnusable,
-  type Repeat,
-  type Unusable,
-  type UnusableKind,
-} from '../../tasks/common/scoring.ts';
+import { type Decision, isUnusable, type Unusable, type UnusableKind } from '../../tasks/common/decision.ts';
 import { scoreCase, subjectsOf, taskOf, timesWrong } from '../../tasks/index.ts';
 import type { Sides } from '../../verdict/pairs.ts';
 import type { OpenedVerdict } from './cases.ts';

@@ -1,9 +1,10 @@
 import type { Case, GoldenSet } from '../../cases/case.ts';
 import type { Comparison } from '../../core/comparison.ts';
-import { type Evidence, labelsDigest } from '../../core/evidence.ts';
+import { labelsDigest } from '../../core/evidence.ts';
+import type { RepeatPair } from '../../core/pairs.ts';
+import { openIn } from '../../core/pairs.ts';
 import { rank } from '../../core/ranking.ts';
 import { InputError } from '../../errors.ts';
-import { openIn } from '../../features/review/questions.ts';
 import { editedSince } from '../../project/load-variant.ts';
 import type { StoredVerdict } from '../../project/past-verdicts.ts';
 import {
@@ -15,8 +16,10 @@ import {
   type VerdictEntry,
 } from '../../project/past-verdicts.ts';
 import type { Project } from '../../project/project.ts';
+import { readEvidence } from '../../project/stored-evidence.ts';
 import { mean, sum, tally } from '../../stats/descriptive.ts';
-import { type Decision, errorsIn, type RepeatPair, type Score } from '../../tasks/common/scoring.ts';
+import type { Decision } from '../../tasks/common/decision.ts';
+import { errorsIn, type Score } from '../../tasks/common/scoring.ts';
 import { hasAssertions, scoreCase, subjectsOf, taskOf, timesWrong } from '../../tasks/index.ts';
 import { clip } from '../../text/phrases.ts';
 import { byMeasure, harmOf, type Values } from '../../verdict/measure.ts';
@@ -208,7 +211,7 @@ function classWords({
 function rankingOf(project: Project, set: GoldenSet, { among = [] }: VerdictEntry): Block[] {
   const entries = pastVerdicts(project).filter(({ id }) => among.includes(id));
   const stored = entries.flatMap((entry) => {
-    const evidence = fromStore(project, (store) => store.records.get<Evidence>(entry.replies));
+    const evidence = fromStore(project, (store) => readEvidence(store, entry.replies));
     const cases = evidence && casesToday(project, set, evidence);
     return evidence && cases?.size
       ? { evidence, cases, judged: judgeAgain(project, set, { entry, evidence }, cases) }

@@ -3,7 +3,7 @@ import { countUnusable, type Summary } from '../../core/summary.ts';
 import type { VerdictEntry } from '../../project/past-verdicts.ts';
 import type { ClassTotals } from '../../tasks/answer/class-totals.ts';
 import type { Figure } from '../../tasks/common/task.ts';
-import { allTasks } from '../../tasks/index.ts';
+import { allFigures } from '../../tasks/index.ts';
 import { clip, grouped, percent, shellWord } from '../../text/phrases.ts';
 import type { Change } from '../../verdict/change.ts';
 import type { RateRange } from '../../verdict/exchange-rates.ts';
@@ -126,9 +126,7 @@ function rescored(result: Comparison, recorded: Recorded): string | undefined {
 /** A figure bears on a decision if the sides differ in it, and it is about results or what the user wants to save. */
 function bearsOn({ plan, paired }: Comparison, [label = '', before, after]: string[]): boolean {
   if (paired && /^(mean|cases passed)$/.test(label)) return label === 'mean';
-  const own = allTasks()
-    .flatMap(({ figures = [] }) => figures)
-    .find((figure) => figure.headline && figure.label === label);
+  const own = allFigures().find((figure) => figure.headline && figure.label === label);
   const wanted =
     own !== undefined ||
     /^(cases passed|unusable|price)/.test(label) ||
@@ -223,13 +221,11 @@ function changeRows(result: Comparison, measures: Measure[]): ChangeRow[] {
 function headlines({ baseline, candidate, paired }: Comparison): VerdictView['headlines'] {
   const figures: (Figure<Summary> & { of?: string })[] = [
     { label: 'cases passed', value: (summary) => summary.casesPassed, of: grouped(baseline.cases) },
-    ...allTasks()
-      .flatMap(({ figures = [] }) => figures)
-      .filter(({ headline }) => headline),
+    ...allFigures().filter(({ headline }) => headline),
     { label: 'unusable replies', value: countUnusable },
   ];
   return figures.slice(paired ? 1 : 0).flatMap(({ label, value, of, decimals }) => {
-    const [from, to] = [value(baseline), value(candidate)];
+    const [from, to] = [value(baseline) ?? null, value(candidate) ?? null];
     return from === null || to === null || (!of && from + to === 0)
       ? []
       : {

@@ -7,7 +7,7 @@ import {
   isUnusable,
   type Unusable,
   type UnusableKind,
-} from '../../tasks/common/scoring.ts';
+} from '../../tasks/common/decision.ts';
 import type { Part } from '../../tasks/common/task.ts';
 import { taskOf } from '../../tasks/index.ts';
 import { clip } from '../../text/phrases.ts';

@@ -67,7 +67,10 @@ export interface Answer {
   said?: string;
   /** Absent where it is not known that these are all. */
   calls?: ToolCall[];
-  /** The results of the checks that need code or a model, and the reasons given, by `gradeKey`. */
+  /**
+   * The outcomes of the checks that need code or a model, and the reasons given, by `checkKey`. They are
+   * not people's grades, but stored verdicts and sweeps have them under this key.
+   */
   grades?: Record<string, boolean | number>;
   reasons?: Record<string, string>;
 }
@@ -84,12 +87,12 @@ export function outputOf({ text, said, calls }: Answer): string {
     .trim();
 }
 
-export function isGraded({ type }: Check): boolean {
+export function needsGrader({ type }: Check): boolean {
   return type === 'function' || type === 'rubric' || type === 'schema';
 }
 
-/** A grade that was given beside another reference is another grade. */
-export function gradeKey({ type, value }: Check, reference: string | undefined): string {
+/** A check that ran beside another reference is another check. */
+export function checkKey({ type, value }: Check, reference: string | undefined): string {
   return `${type}:${value}${reference === undefined ? '' : `\n${digest(reference)}`}`;
 }
 

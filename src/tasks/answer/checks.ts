@@ -8,7 +8,7 @@ import { matchEach } from '../../text/pattern.ts';
 import { clip, examples } from '../../text/phrases.ts';
 import { jsonIn } from '../../text/reply-text.ts';
 import { opposite, type Subject } from '../common/assertions.ts';
-import { type Answer, type AnswerCase, type Check, gradeKey, outputOf } from './case.ts';
+import { type Answer, type AnswerCase, type Check, checkKey, outputOf } from './case.ts';
 import { isNothing, isRecord, leavesOf, sameJson, structureIn, valueUnder } from './json-values.ts';
 import { callAssertions } from './tool-calls.ts';
 
@@ -104,7 +104,7 @@ function assertionsOfCheck(check: Check, reference: string | undefined): Asserti
     case 'tool-calls':
       return callAssertions(check);
     default: {
-      const key = gradeKey(check, reference);
+      const key = checkKey(check, reference);
       return one(({ grades }) => grades?.[key], { remark: ({ reasons }) => reasons?.[key] });
     }
   }

@@ -1,7 +1,7 @@
 import { mean, sum } from '../../stats/descriptive.ts';
 import { cohenKappa } from '../../stats/kappa.ts';
 import { examples, percent } from '../../text/phrases.ts';
-import type { Unusable } from '../common/scoring.ts';
+import type { Unusable } from '../common/decision.ts';
 import type { DecidedCase } from '../common/task.ts';
 import type { Answer, AnswerCase } from './case.ts';
 import { expectedClass } from './classes.ts';

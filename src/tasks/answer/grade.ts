@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { GraderSettings } from '../../calls/ask.ts';
 import type { Fields, Message } from '../../cases/case.ts';
 import { InputError, messageOf } from '../../errors.ts';
 import { readText } from '../../files/read-text.ts';
@@ -8,8 +9,9 @@ import { isObject } from '../../text/dotted-path.ts';
 import { parseJson } from '../../text/parse-json.ts';
 import { clip } from '../../text/phrases.ts';
 import { jsonIn } from '../../text/reply-text.ts';
-import { type Decision, type Grade, type GraderSettings, invalid, type Unusable } from '../common/scoring.ts';
-import { type Answer, type AnswerCase, type Check, checksCalls, gradeKey } from './case.ts';
+import { type Decision, invalid, type Unusable } from '../common/decision.ts';
+import type { Grader } from '../common/scoring.ts';
+import { type Answer, type AnswerCase, type Check, checkKey, checksCalls } from './case.ts';
 import { assertionsIn } from './checks.ts';
 import { isRecord } from './json-values.ts';
 
@@ -27,16 +29,16 @@ export type CheckFunction = (
 type CheckResult =
   boolean | number | { score: boolean | number; reason?: string } | { pass: boolean; reason?: string };
 
-export interface Graded {
+export interface CheckOutcome {
   score: boolean | number;
   reason?: string;
 }
 
-type Grader = (testCase: AnswerCase, answer: Answer) => Graded | Promise<Graded>;
+type RunCheck = (testCase: AnswerCase, answer: Answer) => CheckOutcome | Promise<CheckOutcome>;
 
 /** Decides the checks that need the user's code or a model, so that scoring stays pure. It fails before any call if it could not. */
-export async function loadGrader(cases: AnswerCase[], project: GraderSettings): Promise<Grade> {
-  const graders = new Map<string, Grader>();
+export async function loadGrader(cases: AnswerCase[], project: GraderSettings): Promise<Grader> {
+  const graders = new Map<string, RunCheck>();
   for (const { type, value } of cases.flatMap(({ checks }) => checks)) {
     if (graders.has(type + value)) continue;
     if (type === 'function') graders.set(type + value, await functionGrader(value, project.dir));
@@ -79,13 +81,13 @@ function checkable(testCase: AnswerCase, answer: Answer): Answer | Unusable {
   return checksCalls(testCase) ? { calls: [], ...answer } : answer;
 }
 
-function record({ testCase, check, answer }: Answered, { score, reason }: Graded): void {
-  const key = gradeKey(check, testCase.reference);
+function record({ testCase, check, answer }: Answered, { score, reason }: CheckOutcome): void {
+  const key = checkKey(check, testCase.reference);
   answer.grades = { ...answer.grades, [key]: score };
   if (reason) answer.reasons = { ...answer.reasons, [key]: clip(reason, 400) };
 }
 
-async function functionGrader(file: string, dir: string): Promise<Grader> {
+async function functionGrader(file: string, dir: string): Promise<RunCheck> {
   const [path = file, name] = file.split('#');
   const check = await importFunction<CheckFunction>(resolve(dir, path), name);
   const contract = 'It must return true or false, a score from 0 to 1, or { score, reason }.';
@@ -116,7 +118,7 @@ async function functionGrader(file: string, dir: string): Promise<Grader> {
 }
 
 /** `value` is a JSON Schema, or the path of one. */
-async function schemaGrader(value: string, dir: string): Promise<Grader> {
+async function schemaGrader(value: string, dir: string): Promise<RunCheck> {
   const { Validator } = await import('@cfworker/json-schema');
   const isInline = value.trimStart().startsWith('{');
   const place = { file: isInline ? `the schema ${clip(value, 60)}` : value };

@@ -2,7 +2,7 @@ import type { Label, Stamp } from '../../cases/case.ts';
 import { tally } from '../../stats/descriptive.ts';
 import { sameText } from '../../text/fold.ts';
 import { bySide, type Sides } from '../../verdict/pairs.ts';
-import type { Differences, Scorer } from '../common/scoring.ts';
+import type { Differences, Scoring } from '../common/scoring.ts';
 import type { Reviewing } from '../common/task.ts';
 import { type Answer, type AnswerCase, outputOf } from './case.ts';
 
@@ -51,7 +51,7 @@ export function differences(
   };
 }
 
-export const grades: Scorer<AnswerCase, Answer>['grades'] = (testCase) => {
+export const peoplesGrades: Scoring<AnswerCase, Answer>['peoplesGrades'] = (testCase) => {
   if (!hasOwnChecks(testCase)) return undefined;
   return {
     any: testCase.grades !== undefined,

@@ -1,12 +1,12 @@
+import type { Ask } from '../../calls/ask.ts';
 import { IncompleteError, InputError } from '../../errors.ts';
 import { type Reply, turnText } from '../../models/model.ts';
 import type { ModelSettings } from '../../models/settings.ts';
 import { compileLiquid } from '../../text/liquid.ts';
 import { count, examples } from '../../text/phrases.ts';
 import { jsonIn, withoutThinking } from '../../text/reply-text.ts';
-import type { Ask } from '../common/scoring.ts';
 import type { AnswerCase, Check } from './case.ts';
-import type { Answered, Graded } from './grade.ts';
+import type { Answered, CheckOutcome } from './grade.ts';
 
 const SYSTEM =
   'You grade one answer against one rubric. The user message is JSON with "rubric", "input" and "answer". ' +
@@ -25,7 +25,7 @@ const SCHEMA = {
 export function loadRubrics(
   cases: AnswerCase[],
   grader: ModelSettings | undefined,
-): (answered: Answered[], ask: Ask) => Promise<Graded[]> {
+): (answered: Answered[], ask: Ask) => Promise<CheckOutcome[]> {
   const rubricOf = createRubricFiller(cases);
   for (const testCase of cases) {
     for (const check of testCase.checks.filter(({ type }) => type === 'rubric')) {
@@ -54,7 +54,7 @@ export function loadRubrics(
     const replies = await ask(grader, prompts, (reply) => gradeIn(reply) !== undefined);
     const grades = replies.map(gradeIn);
     const first = grades.indexOf(undefined);
-    if (first < 0) return grades as Graded[];
+    if (first < 0) return grades as CheckOutcome[];
     const { status, text } = replies[first] as Reply;
     const sample =
       answered[first]?.testCase.standing === 'holdout'
@@ -88,7 +88,7 @@ function createRubricFiller(cases: AnswerCase[]): (testCase: AnswerCase, check: 
 }
 
 /** The last grade in a reply, whatever stands around it. */
-function gradeIn({ status, text }: Reply): Graded | undefined {
+function gradeIn({ status, text }: Reply): CheckOutcome | undefined {
   if (status !== 'complete') return undefined;
   const { meets, reason } = Object(jsonIn(withoutThinking(text)));
   const score =

@@ -6,23 +6,24 @@ import { jsonIn } from '../../text/reply-text.ts';
 import type { Measure } from '../../verdict/measure.ts';
 import { remembered } from '../../verdict/remembered.ts';
 import { ERROR_MEASURES, errorFor, type Subject } from '../common/assertions.ts';
+import { type Decision, invalid, isUnusable, type Unusable } from '../common/decision.ts';
 import { contradicted, inCase } from '../common/finding.ts';
-import { type Decision, invalid, isUnusable, type Score, type Unusable } from '../common/scoring.ts';
+import type { Score } from '../common/scoring.ts';
 import type { AddTrait, Part, PartContext, Task } from '../common/task.ts';
 import {
   type Answer,
   type AnswerCase,
   answerSchema,
   type Check,
+  checkKey,
   checksCalls,
-  gradeKey,
-  isGraded,
+  needsGrader,
   outputOf,
 } from './case.ts';
 import { type Assertion, assertionsIn, readingOf } from './checks.ts';
 import { type ClassTotals, classTotals, classWarning, givenClass } from './class-totals.ts';
 import { classesFrom, classesOf, classSchema, expectedClass, expectedText } from './classes.ts';
-import { answerReview, differences, grades, gradesIn } from './review.ts';
+import { answerReview, differences, gradesIn, peoplesGrades } from './review.ts';
 
 interface AnswerPart extends Part {
   input: CaseInput & { candidates: []; policy: string | null };
@@ -40,6 +41,7 @@ export const answerTask: Task<AnswerCase, Answer, AnswerPart, ClassTotals> = {
   accepts: (testCase, answer) =>
     results(testCase, answer).map((held) => (held === undefined ? held : Number(held) >= 0.5)),
   grader: async (cases, project) => (await import('./grade.ts')).loadGrader(cases, project),
+  graderCalls: ({ checks }) => checks.filter(({ type }) => type === 'rubric').length,
   parts,
   read,
   labels: ({ checks, reference, grades: given }) =>
@@ -49,7 +51,7 @@ export const answerTask: Task<AnswerCase, Answer, AnswerPart, ClassTotals> = {
         ? checks
         : [checks, reference],
   differences,
-  grades,
+  peoplesGrades,
   review: answerReview,
   subjects: assertionsIn,
   remarks: (testCase, answer) => assertionsIn(testCase).map(({ remark }) => remark?.(readingOf(answer))),
@@ -167,7 +169,7 @@ function read(
 /** A check added since may need a grade that was never given, and so says nothing about those replies. */
 function asAsked(testCase: AnswerCase, _: string[], decisions: () => Decision[]): AnswerCase {
   const isGradedByPeople = testCase.checks.length === 0 && testCase.grades !== undefined;
-  if (!isGradedByPeople && !testCase.checks.some(isGraded) && !checksCalls(testCase)) return testCase;
+  if (!isGradedByPeople && !testCase.checks.some(needsGrader) && !checksCalls(testCase)) return testCase;
   const answers = decisions().filter((decision) => !isUnusable(decision)) as Answer[];
   if (isGradedByPeople) {
     const good = gradesIn(testCase);
@@ -175,7 +177,9 @@ function asAsked(testCase: AnswerCase, _: string[], decisions: () => Decision[])
   }
   const canTell = (check: Check) =>
     answers.every(({ grades = {}, calls }) =>
-      check.type === 'tool-calls' ? calls : !isGraded(check) || gradeKey(check, testCase.reference) in grades,
+      check.type === 'tool-calls'
+        ? calls
+        : !needsGrader(check) || checkKey(check, testCase.reference) in grades,
     );
   return { ...testCase, checks: testCase.checks.filter(canTell) };
 }

@@ -1,6 +1,7 @@
 import type { Case, Label } from '../../cases/case.ts';
 import type { Measure } from '../../verdict/measure.ts';
-import type { Decision, Scorer } from './scoring.ts';
+import type { Decision } from './decision.ts';
+import type { Scoring } from './scoring.ts';
 
 /** A false accept is visible and costs trust. A miss is silent and costs money. */
 export const ERROR_MEASURES: Measure[] = [
@@ -34,10 +35,10 @@ export function opposite(label: Label): Label {
 }
 
 /** The scorer of a task whose cases list what must be accepted and what must not. */
-export function assertionScorer<C extends Case, D extends Decision>(
+export function assertionScoring<C extends Case, D extends Decision>(
   labelled: (testCase: C) => readonly { label?: Label }[],
   accepts: (testCase: C, decision: D) => (boolean | undefined)[],
-): Scorer<C, D> & { accepts: typeof accepts } {
+): Scoring<C, D> & { accepts: typeof accepts } {
   return {
     measures: ERROR_MEASURES,
     accepts,

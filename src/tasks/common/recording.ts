@@ -1,5 +1,5 @@
 import type { Case } from '../../cases/case.ts';
-import type { Decision } from './scoring.ts';
+import type { Decision } from './decision.ts';
 
 /** What a variant once decided: one repeat. */
 export interface Recording {

@@ -1,13 +1,15 @@
 import type { z } from 'zod';
-import type { Case, Fields } from '../../cases/case.ts';
+import type { Case, Fields, GoldenSet } from '../../cases/case.ts';
 import type { CaseInput, JsonObject, Model, ToolCall } from '../../models/model.ts';
 import type { Measure } from '../../verdict/measure.ts';
 import type { Subject } from './assertions.ts';
+import type { Decision, Unusable } from './decision.ts';
 import type { Contradiction } from './finding.ts';
-import type { Decision, Scorer, Unusable } from './scoring.ts';
+import type { Recording, RecordingOptions } from './recording.ts';
+import type { Scoring } from './scoring.ts';
 
 /**
- * A kind of task. It needs the five members here and the three of `Scorer`, which give it verdicts and reports.
+ * A kind of task. It needs the five members here and the three of `Scoring`, which give it verdicts and reports.
  * `C` is its case, `D` its decision, `P` one call's part of a case, and `Totals` its own figures.
  */
 export interface Task<
@@ -15,7 +17,7 @@ export interface Task<
   D extends Decision = Decision,
   P extends Part = Part,
   Totals = object,
-> extends Scorer<C, D>,
+> extends Scoring<C, D>,
     Items<C, D, P>,
     OwnFigures<C, D, Totals>,
     Diagnosis<C, D> {
@@ -40,13 +42,13 @@ export interface Task<
   worded?(cases: C[]): Measure[];
   /** The `builtin:` models that it brings, by name. */
   builtins?: Record<string, () => Promise<Model>>;
+  /** Reads a file of its decisions, where those are not simply outputs that `read` can take. */
+  readRecordings?(path: string, options: RecordingOptions): Promise<Recording[]>;
+  /** Reads an output that was recorded as text, where `read` would not do. */
+  readRecorded?(testCase: C, text: string): D | Unusable;
+  /** A sentence on one of these cases, by id, whose labels go against the rest of the set. */
+  doubtAbout?(set: GoldenSet, facets: Record<string, string>, ids: string[]): string | undefined;
 }
-
-/** A task whose cases come with their scores, and so are in no set and never asked. */
-export type Scoring<C extends Case, D extends Decision, Totals> = Omit<
-  Task<C, D, Part, Totals>,
-  'schema' | 'parts' | 'read'
->;
 
 /** What a task adds if a case offers items to pick from, takes several calls, or can change under its replies. */
 interface Items<C extends Case, D extends Decision, P extends Part> {
@@ -62,7 +64,7 @@ interface Items<C extends Case, D extends Decision, P extends Part> {
 
 /** What a task adds to have figures beside its measures. */
 interface OwnFigures<C extends Case, D extends Decision, Totals> {
-  /** Totals of its own for a variant's summary. It is called even when none of the cases is of its kind. */
+  /** Totals of its own for a variant's summary. */
   totals?(decided: DecidedCase<C, D | Unusable>[], shared: { repeats: number; kappa: number | null }): Totals;
   /** Those totals as rows of a table. */
   figures?: Figure<Totals>[];
@@ -133,8 +135,8 @@ export interface DecidedCase<C extends Case = Case, D extends Decision = Decisio
 
 export interface Figure<Totals> {
   label: string;
-  /** Null leaves the row out. */
-  value(totals: Totals): number | null;
+  /** Null leaves the row out, as does a summary of other tasks' cases, which lacks these totals. */
+  value(totals: Totals): number | null | undefined;
   /** Default: as few as a mean per repeat needs. */
   decimals?: number;
   /** The page shows it at the top. */

@@ -1,60 +1,94 @@
-import type { Case } from '../../cases/case.ts';
+import * as z from 'zod';
+import { type Case, everyCase } from '../../cases/case.ts';
 import { mean } from '../../stats/descriptive.ts';
-import type { Measure } from '../../verdict/measure.ts';
-import type { Scoring } from '../common/task.ts';
+import { byMeasure, type Measure, type Values } from '../../verdict/measure.ts';
+import { type Decision, isUnusable } from '../common/decision.ts';
+import { scoreDecision } from '../common/scoring.ts';
+import type { Figure, Task } from '../common/task.ts';
+import type { ScoreScale } from './scale.ts';
 
-/** The scale of a score that another tool gave. */
-export interface ScoreScale {
-  name: string;
-  low: number;
-  high: number;
-  /** The share of it that nearly all of the baseline's scores keep to. One wild score must not widen a margin. */
-  used: number;
-  isLoss: boolean;
-  /** The scores that could have been chosen in its place. */
-  others: string[];
-}
-
-/** A case from a file of results. It is in no set, and is never asked. */
-export interface ScoredCase extends Case {
-  kind: 'higher-score' | 'lower-score';
-  scale: ScoreScale;
-}
-
-export interface Scored {
-  kind: 'scored';
-  value: number;
-  /** The output, where the file has it. */
-  text?: string;
+/** A decision with the scores that scorers, or another tool, gave it. */
+export interface Scored extends Decision {
+  /** By name. */
+  scores: Values;
 }
 
 export interface ScoredTotals {
-  /** For results from files: on their own scale, with every case weighed alike. */
+  /** Where a comparison has one named score and no checks: on its own scale, with every case weighed alike. */
   mean?: number;
 }
 
-function scoredTask(better: Measure['better']): Scoring<ScoredCase, Scored, ScoredTotals> {
-  const measure: Measure = { name: 'score', label: 'score', better };
-  return {
-    kind: `${better}-score`,
-    measures: [measure],
-    worded: ([first]) => [{ ...measure, label: first?.scale.name ?? 'score', isLevel: true }],
-    maxima: ({ scale }) => ({ score: scale.high - scale.low }),
-    score: (_, { value }) => ({ values: { score: value } }),
-    labels: () => null,
-    totals: (decided) =>
-      decided.length > 0
-        ? {
-            mean: mean(decided.map(({ decisions }) => mean(decisions.map((each) => (each as Scored).value)))),
-          }
-        : {},
-    // One row serves both tasks.
-    figures:
-      better === 'higher'
-        ? [{ label: 'mean', value: (totals) => totals.mean ?? null, decimals: 3, headline: true }]
-        : [],
-    shown: ({ value, text }) => ({ text, note: `Scored ${Number(value.toPrecision(4))}` }),
-  };
+export const MEAN_FIGURE: Figure<ScoredTotals> = {
+  label: 'mean',
+  value: (totals) => totals.mean,
+  decimals: 3,
+  headline: true,
+};
+
+export interface Output extends Decision {
+  kind: 'output';
+  /** Absent where a file of results does not have it. */
+  text?: string;
 }
 
-export const scoredTasks = [scoredTask('higher'), scoredTask('lower')];
+/** A task with no checks of its own, so that named scores are all that its outputs are judged by. */
+export const outputTask: Task<Case, Output> = {
+  kind: 'output',
+  schema: z.strictObject({ kind: z.literal('output'), ...everyCase }),
+  measures: [],
+  maxima: () => ({}),
+  score: () => ({ values: {} }),
+  labels: () => null,
+  parts: ({ query, fields, messages }) => [{ input: { query, fields, messages } }],
+  read: (text) => ({ kind: 'output', text }),
+  shown: ({ text }) => ({ text }),
+};
+
+/** The task with one more measure for each scale, whose values are the `scores` of its decisions. */
+export function withScores(base: Task, scales: ScoreScale[]): Task {
+  const measures = scales.map(measureOf);
+  const lengths = Object.fromEntries(scales.map(({ name, low, high }) => [name, high - low]));
+  const scoresOf = (decision: Decision) => (decision as Scored).scores;
+  const isOnlyMeasure = base.measures.length + measures.length === 1;
+
+  const task: Task = {
+    ...base,
+    measures: [...base.measures, ...measures],
+    worded: (cases) => [...(base.worded?.(cases) ?? base.measures), ...measures],
+    maxima: (testCase) => ({ ...base.maxima(testCase), ...lengths }),
+    score(testCase, decision) {
+      const checked = base.score(testCase, decision);
+      const named = byMeasure(measures, (name) => scoresOf(decision)[name] as number);
+      return { ...checked, values: { ...checked.values, ...named } };
+    },
+    totals(decided, shared) {
+      if (!isOnlyMeasure) return base.totals?.(decided, shared) ?? {};
+      const valueIn = (testCase: Case, decision: Decision) =>
+        Object.values(scoreDecision(task, testCase, decision).values)[0] as number;
+      const means = decided.map((each) => mean(each.decisions.map((one) => valueIn(each.case, one))));
+      return { mean: mean(means) };
+    },
+    shown(decision) {
+      const text = isUnusable(decision) ? undefined : base.shown?.(decision).text;
+      const scores = scales.map(({ name, label }) => {
+        const value = Number(scoresOf(decision)[name]?.toPrecision(4));
+        return isOnlyMeasure ? value : `${value} on ${label}`;
+      });
+      return { text, note: `Scored ${scores.join(', ')}` };
+    },
+    // The scores judge every reply, so nothing waits for a person.
+    differences: undefined,
+    review: undefined,
+    peoplesGrades: undefined,
+  };
+  return task;
+}
+
+function measureOf({ name, label, low, usualShare, isLoss }: ScoreScale): Measure {
+  return { name, label, better: isLoss ? 'lower' : 'higher', isLevel: true, low, usualShare };
+}
+
+/** The cases, as cases of this task. */
+export function casesOf(task: Task, cases: Case[]): Case[] {
+  return cases.map((testCase) => ({ ...testCase, task }));
+}

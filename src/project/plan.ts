@@ -1,16 +1,16 @@
 import { type Case, caseId } from '../cases/case.ts';
 import { linked } from '../cases/near-duplicates.ts';
-import { chosenRepeats } from '../project/load-variant.ts';
-import type { Project } from '../project/project.ts';
+import { shuffledClusters } from '../core/clusters.ts';
+import type { PolicyMode } from '../core/evidence.ts';
+import { isSameRequest, type PlannedComparison } from '../core/loop.ts';
 import type { Variant } from '../sources/variant/variant.ts';
 import { isAnswer } from '../tasks/answer/case.ts';
 import { hasAssertions, lacksLabels, measuresOf, pickedLabels } from '../tasks/index.ts';
 import { digest } from '../text/digest.ts';
 import type { Sides } from '../verdict/pairs.ts';
 import { DEFAULT_MARGIN, isGate, type Plan, plannedRepeats, sampleSizes } from '../verdict/plan.ts';
-import { shuffledClusters } from './clusters.ts';
-import type { PolicyMode } from './evidence.ts';
-import { isSameRequest, type PlannedComparison } from './loop.ts';
+import { chosenRepeats } from './load-variant.ts';
+import type { Project } from './project.ts';
 
 const PROBE_REPEATS = 5;
 

@@ -1,16 +1,22 @@
 import { InputError } from '../../errors.ts';
 import { headerKey } from '../../tables/columns.ts';
-import type { ScoreScale } from '../../tasks/scored/task.ts';
+import type { ScoreScale } from '../../tasks/scored/scale.ts';
+import { scaleOf } from '../../tasks/scored/scale.ts';
 import { clip, examples } from '../../text/phrases.ts';
 import type { Side } from './pairing.ts';
 
-const USUAL_TOPS = [1, 5, 10, 100];
+export interface ChosenScore {
+  /** Its `label` is its name in the files. */
+  scale: ScoreScale;
+  /** The scores that could have been chosen in its place. */
+  others: string[];
+}
 
 /** The chosen score, or else the first that every side has. */
-export function scaleOf(
+export function chooseScore(
   sides: Side[],
   { score: chosen, lowerIsBetter }: { score?: string; lowerIsBetter?: boolean },
-): ScoreScale {
+): ChosenScore {
   const namesOf = ({ results }: Side) => [
     ...new Set(results.flatMap(({ scores, failed }) => (failed ? [] : Object.keys(scores)))),
   ];
@@ -31,21 +37,10 @@ export function scaleOf(
       `${chosen === undefined ? 'The files share no score' : `There is no score "${chosen}" in every file`}: ${lists.join(', and ')}.`,
     );
   }
-  const values = sides.map(({ results }) =>
-    Float64Array.from(results.flatMap(({ scores }) => scores[name] ?? [])).sort(),
-  );
-  const ends = (some: Float64Array[], trim: number) => {
-    const at = (share: number) => some.map((own) => own[Math.floor(share * (own.length - 1))] ?? 0);
-    const top = Math.max(...at(1 - trim));
-    return [Math.min(0, ...at(trim)), USUAL_TOPS.find((usual) => usual >= top) ?? top] as const;
-  };
-  const [[low, high], [least, most]] = [ends(values, 0), ends(values.slice(0, 1), 0.05)];
+  const isLoss = lowerIsBetter ?? sides.some(({ losses }) => losses?.includes(name.replace(/,.*/, '')));
+  const scores = sides.map(({ results }) => results.flatMap((result) => result.scores[name] ?? []));
   return {
-    name,
-    low,
-    high,
-    used: (most - least) / (high - low),
-    isLoss: lowerIsBetter ?? sides.some(({ losses }) => losses?.includes(name.replace(/,.*/, ''))),
+    scale: scaleOf({ name: 'score', label: name, isLoss }, scores),
     others: chosen === undefined ? shared.slice(1) : [],
   };
 }
