@@ -1,10 +1,10 @@
 import type { Label } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { type Columns, ID, LABEL, QUERY } from '../tables/columns.ts';
-import { withItemId } from '../tables/item-id.ts';
 import { cellOf, readTable } from '../tables/read-table.ts';
 import { firstSpellings } from '../tables/spellings.ts';
 import { type AcceptOptions, clash, idOf, labelReader, requiredCell } from '../tables/values.ts';
+import { withItemId } from './table/item-id.ts';
 
 export interface Judgment {
   query: string;

@@ -25,6 +25,7 @@ export const selectTask: Task<SelectCase, Selection, SelectPart, SelectTotals> =
   asAsked,
   differences,
   review: selectReview,
+  table: async () => (await import('./table/layout.ts')).candidateLayout,
   slices(cases, facets) {
     const facetsOf = matchFacets(facets, cases);
     return { of: ({ candidates }) => candidates.flatMap(facetsOf) };

@@ -9,19 +9,14 @@ import {
 } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { IMPORTED } from '../search/groups.ts';
-import { mergeSelect, newSelectCase } from '../search/import/merge.ts';
-import type { SelectRows } from '../search/import/rows.ts';
-import { identifyAnswers, mergeAnswer, newAnswerCase } from '../tasks/answer/import-merge.ts';
-import type { AnswerRows } from '../tasks/answer/import-rows.ts';
-import type { Tally } from '../tasks/common/import.ts';
+import type { IncomingCase, Tally } from '../tasks/common/table.ts';
 import { count, examples, grouped } from '../text/phrases.ts';
 import { termKey } from '../text/term.ts';
 
 export interface Incoming {
   file: string;
-  select: SelectRows[];
-  answer: AnswerRows[];
+  /** Its cases in the order of its lines, matched up with those that the set has. */
+  cases(inSet: Case[]): IncomingCase[];
 }
 
 export interface Merged extends Tally {
@@ -32,18 +27,14 @@ export interface Merged extends Tally {
 /** Merges a file's cases into the set. It throws rather than replace a label or open the holdout. */
 export function mergeCases(set: GoldenSet, incoming: Incoming, history: History, overwrite: boolean): Merged {
   const place = { file: incoming.file };
-  const tally: Tally = { listed: incoming.answer.length, added: 0, labelled: 0, updated: 0, replaced: [] };
+  const tally: Tally = { listed: 0, added: 0, labelled: 0, updated: 0, replaced: [] };
   const moves: Moves = { keptOut: [], keptIn: [] };
-  const stamp = { by: IMPORTED, at: new Date().toISOString() };
   const byId = casesById(set.cases);
   const before = set.cases.length;
   const held = new Set(holdoutCases(set).map(questionOf));
 
-  const caseFor = <Rows extends SelectRows | AnswerRows, Found extends Case>(
-    rows: Rows,
-    make: (rows: Rows, serial: number) => Found,
-  ): Found => {
-    const fresh = make(rows, set.nextSerial);
+  for (const rows of incoming.cases(set.cases)) {
+    const fresh = rows.blank(set.nextSerial);
     const testCase = byId.get(caseId(rows)) ?? fresh;
     if (testCase.kind !== fresh.kind) {
       throw new InputError(
@@ -66,14 +57,7 @@ export function mergeCases(set: GoldenSet, incoming: Incoming, history: History,
     )
       tally.updated++;
     Object.assign(testCase, { slices, cluster });
-    return testCase as Found;
-  };
-  const inFileOrder = [...incoming.select, ...identifyAnswers(incoming.answer, set.cases)].sort(
-    (a, b) => a.line - b.line,
-  );
-  for (const rows of inFileOrder) {
-    if ('candidates' in rows) mergeSelect(caseFor(rows, newSelectCase), rows, stamp, tally);
-    else mergeAnswer(caseFor(rows, newAnswerCase), rows, tally);
+    rows.layOver(testCase, tally);
   }
 
   if (set.cases.length > LIMITS.cases) {

@@ -2,6 +2,7 @@ import type { Case, Standing } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { clip, examples } from '../text/phrases.ts';
 import { type Column, type Columns, headerKey, ID, LABEL, NAME, PRICE, QUERY } from './columns.ts';
+import { fieldName } from './fields.ts';
 import type { Row } from './grid.ts';
 import { isBlank } from './numbers.ts';
 import { cellOf, type Table } from './read-table.ts';
@@ -115,4 +116,27 @@ export function caseCellsOf(table: SetTable, rows: Row[]): CaseCells {
     slices: slices.length > 0 ? slices : undefined,
     cluster: said[0]?.value,
   };
+}
+
+/** The table with the column that the user pointed at as its `expected` one. */
+export function withExpected(table: SetTable, header: string | undefined): SetTable {
+  if (header === undefined) return table;
+  const place = table.head.findIndex((other) => headerKey(other) === headerKey(header));
+  if (place < 0) {
+    throw new InputError(
+      `there is no column "${header}". It has ${examples(table.head.filter(Boolean), 12)}.`,
+      { file: table.file, line: table.headLine },
+    );
+  }
+  const at = Object.fromEntries(Object.entries(table.at).filter(([, other]) => other !== place));
+  return { ...table, head: table.head.with(place, 'expected'), at };
+}
+
+/** The header that was read as each column, leaving out those that `others` names. */
+export function columnsOf({ at, head }: SetTable, others: string[] = []): Record<string, string> {
+  const pairs = Object.entries(at).map(([key, place]) => [key, head[place] ?? ''] as const);
+  if (head.some(isSliceHeader)) pairs.push(['slice', head.filter(isSliceHeader).join(', ')]);
+  return Object.fromEntries(
+    pairs.filter(([, header]) => !others.includes(header) && !others.includes(fieldName(header))),
+  );
 }

@@ -11,6 +11,7 @@ import type { ErrorName, Subject } from './common/assertions.ts';
 import type { Decision } from './common/decision.ts';
 import type { Hinting } from './common/hints.ts';
 import { isFlawless, type Score, scoreDecision } from './common/scoring.ts';
+import type { TableLayout } from './common/table.ts';
 import type { Figure, Task } from './common/task.ts';
 import { MEAN_FIGURE, type ScoredTotals } from './scored/task.ts';
 
@@ -150,4 +151,11 @@ export function scoreCase(testCase: Case, decision: Decision): Score {
 
 export function passes(testCase: Case, decision: Decision): boolean {
   return isFlawless(taskOf(testCase), testCase, scoreCase(testCase, decision));
+}
+
+/** The layouts of the tasks that have one, by kind and in the tasks' order. */
+export async function tableLayouts(): Promise<Map<string, TableLayout>> {
+  const layouts = new Map<string, TableLayout>();
+  for (const { kind, table } of TASKS) if (table) layouts.set(kind, await table());
+  return layouts;
 }

@@ -4,10 +4,10 @@ import { InputError } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
 import { writeWhole } from '../../files/write.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
-import { isSelect } from '../../search/case.ts';
 import { type SetTotals, totalsOf } from '../../set/totals.ts';
 import { formatQrels, UNJUDGED } from '../../tables/qrels.ts';
 import { writeTable } from '../../tables/write-table.ts';
+import { itemsOf } from '../../tasks/index.ts';
 import { tableOf } from './rows.ts';
 
 export interface ExportOptions extends ProjectOptions {
@@ -20,7 +20,7 @@ export interface ExportResult extends SetTotals {
   rows: number;
   /** Qrels hold only queries, ids and labels. */
   labelsOnly: boolean;
-  /** Cases that qrels cannot hold: answer cases, and those with no candidates. */
+  /** Cases that qrels cannot hold: answer cases, and those with no items. */
   leftOut: number;
 }
 
@@ -43,7 +43,7 @@ export async function exportTable(options: ExportOptions): Promise<ExportResult>
   const extension = extname(path).toLowerCase();
 
   if (extension === '.qrels' || extension === '.txt') {
-    const held = cases.filter((testCase) => isSelect(testCase) && testCase.candidates.length > 0);
+    const held = cases.filter((testCase) => itemsOf(testCase).length > 0);
     if (held.length === 0)
       throw new InputError('qrels hold candidates, and the set has none. Use .csv.', { file });
     const records = held.flatMap(qrelsOf);
@@ -56,14 +56,13 @@ export async function exportTable(options: ExportOptions): Promise<ExportResult>
       leftOut: cases.length - held.length,
     };
   }
-  const { head, rows } = tableOf(cases);
+  const { head, rows } = await tableOf(cases);
   await writeTable(path, head, rows);
   return { file, ...totalsOf(cases), rows: rows.length, labelsOnly: false, leftOut: 0 };
 }
 
 function qrelsOf(testCase: Case) {
-  const candidates = isSelect(testCase) ? testCase.candidates : [];
-  return candidates.map(({ id, label }) => ({
+  return itemsOf(testCase).map(({ id, label }) => ({
     query: caseId(testCase),
     id,
     grade: GRADES[label ?? 'unlabelled'],

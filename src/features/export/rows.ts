@@ -1,24 +1,23 @@
-import type { Case, Fields } from '../../cases/case.ts';
-import { isSelect, type SelectCase } from '../../search/case.ts';
-import { formatCaseRecord } from '../../search/import/case-record.ts';
+import type { Case } from '../../cases/case.ts';
 import { headerKey, matchColumns } from '../../tables/columns.ts';
 import { FIELD_PREFIX, fieldName, isTellingName } from '../../tables/fields.ts';
 import { COLUMNS, isSliceHeader, type Key } from '../../tables/set-columns.ts';
 import type { Cell } from '../../tables/write-table.ts';
-import { type AnswerCase, isAnswer } from '../../tasks/answer/case.ts';
-import { checkHeader, checkKindOf } from '../../tasks/answer/check-columns.ts';
+import { checkKindOf } from '../../tasks/answer/check-columns.ts';
+import type { ExportedRow } from '../../tasks/common/table.ts';
+import { tableLayouts } from '../../tasks/index.ts';
 
-type Cells = Partial<Record<Key, Cell>> & {
-  checks?: Record<string, Cell | object>;
-  fields?: Fields;
-  slices?: string[];
-};
+type Cells = ExportedRow & { slices?: string[] };
 
-/** The cases as a table that `import` reads back: a row for each candidate and each answer case. */
-export function tableOf(cases: Case[]): { head: string[]; rows: (Cell | object)[][] } {
+/** The cases as a table that `import` reads back. */
+export async function tableOf(cases: Case[]): Promise<{ head: string[]; rows: (Cell | object)[][] }> {
+  const layouts = await tableLayouts();
   // Rows are made twice, first to find the columns, so that they are never all held in two forms.
-  const recordsOf = (testCase: Case) =>
-    isSelect(testCase) ? itemRows(testCase) : isAnswer(testCase) ? [answerRow(testCase)] : [];
+  const recordsOf = (testCase: Case): Cells[] => {
+    const shared = caseCells(testCase);
+    const rows = layouts.get(testCase.kind)?.rowsOf(testCase) ?? [];
+    return rows.map((row) => Object.assign(row, shared));
+  };
   const used = { keys: new Set<string>(), checks: new Set<string>(), fields: new Set<string>() };
   for (const testCase of cases) {
     for (const record of recordsOf(testCase)) {
@@ -29,11 +28,10 @@ export function tableOf(cases: Case[]): { head: string[]; rows: (Cell | object)[
   }
   const [checks, fields] = [[...used.checks], [...used.fields]];
 
-  const selects = cases.some(({ kind }) => kind === 'select');
-  const answers = cases.some(({ kind }) => kind === 'answer');
+  const inUse = [...new Set(cases.map(({ kind }) => kind))].flatMap((kind) => layouts.get(kind) ?? []);
   const wanted = (key: Key) => {
-    if (key === 'case kind') return answers && (selects || checks.length === 0);
-    if (key === 'query' || (selects && (key === 'id' || key === 'label'))) return true;
+    if (key === 'case kind') return inUse.length > 1 || (inUse[0]?.isKnownByChecks && checks.length === 0);
+    if (key === 'query' || inUse.some(({ alwaysWritten }) => alwaysWritten?.includes(key))) return true;
     return used.keys.has(key);
   };
   const keys = (Object.keys(COLUMNS) as Key[]).filter(wanted);
@@ -76,38 +74,6 @@ function caseCells({ query, id, kind, standing, split, slices, cluster }: Case):
     cluster,
     split: split || standing !== 'train' ? standing : undefined,
   };
-}
-
-function itemRows(testCase: SelectCase): Cells[] {
-  const names = new Map(testCase.groups?.map(({ letter, name }) => [letter, name]));
-  const shared = caseCells(testCase);
-  const rows: Cells[] = testCase.candidates.map(({ id, name, price, label, group, fields }) => ({
-    id,
-    name,
-    price,
-    label,
-    group,
-    'group name': names.get(group ?? ''),
-    fields,
-    ...shared,
-  }));
-  rows[0] = { ...(rows[0] ?? shared), 'case record': formatCaseRecord(testCase) };
-  return rows;
-}
-
-function answerRow(testCase: AnswerCase): Cells {
-  const { messages, reference } = testCase;
-  const checks: Record<string, Cell | object> = {
-    ...(messages && { messages }),
-    ...(reference && { reference }),
-  };
-  for (const check of testCase.checks) {
-    let copy = 1;
-    while (checkHeader(check, copy) in checks) copy++;
-    checks[checkHeader(check, copy)] = check.value;
-    if (check.tolerance) checks.tolerance = check.tolerance;
-  }
-  return { ...caseCells(testCase), checks, fields: testCase.fields };
 }
 
 /** A field's name, marked as a field where `import` would take it for something else. */

@@ -7,19 +7,12 @@ import { checkOptions, languageCode } from '../../project/check-options.ts';
 import { queriesBurned, queriesRun } from '../../project/ledger.ts';
 import { openProject, type ProjectOptions } from '../../project/project.ts';
 import { refitPrompts, type Starter, starterFor } from '../../project/starter.ts';
-import { readCatalog } from '../../search/catalog.ts';
-import { countNotInCatalog, readSelectRows, withCatalog } from '../../search/import/rows.ts';
 import { withdrawPolicies } from '../../search/labelling/policies.ts';
 import { mergeCases } from '../../set/import.ts';
-import { likelyLabels, requireLabels, tablesByKind, withExpected } from '../../set/kind-of-table.ts';
+import { readCaseTable } from '../../set/read-cases.ts';
 import { type SetTotals, totalsOf } from '../../set/totals.ts';
 import { updateGolden } from '../../set/update.ts';
-import { fieldName } from '../../tables/fields.ts';
-import { withItemId } from '../../tables/item-id.ts';
-import { cellOf, readTable } from '../../tables/read-table.ts';
-import { isSliceHeader, type SetTable, wantedColumns } from '../../tables/set-columns.ts';
 import type { AcceptOptions } from '../../tables/values.ts';
-import { readAnswerRows } from '../../tasks/answer/import-rows.ts';
 
 export interface ImportOptions extends ProjectOptions, AcceptOptions {
   /** A CSV, TSV, xlsx, JSON Lines or TREC qrels file. Paths start from `dir`. */
@@ -96,92 +89,49 @@ const CHECKED = z.object({
  */
 export async function importTable(options: ImportOptions): Promise<ImportResult> {
   checkOptions(CHECKED, options);
-  const { encoding, sheet, ignore, dir = '.' } = options;
+  const { dir = '.' } = options;
   const project = openProject(options);
   const path = resolve(dir, options.file);
   if (path === project.setPath) throw new InputError('this is the set itself.', { file: shownPath(path) });
-  const { expected, ...chosen } = options.columns ?? {};
-  const table = withExpected(
-    await readTable(path, { columns: wantedColumns(chosen), encoding, sheet, ignore }),
-    expected,
-  );
-  const { file, rows } = table;
-  if (rows.length === 0) throw new InputError('there are no rows to import.', { file });
-
-  const grades = options.accept !== undefined || options.acceptFrom !== undefined;
-  if (grades) requireLabels(table);
-  const parts = new Map(tablesByKind(table, options.kind ?? (grades ? 'select' : undefined)));
-  const [items, answerTable] = [parts.get('select'), parts.get('answer')];
-  const selectTable =
-    items && !chosen.id ? withItemId(items, 'Say which with --column id=HEADER or --column id=id.') : items;
-  const select = selectTable && readSelectRows(selectTable, options);
-  const answer = answerTable && readAnswerRows(answerTable);
-  const catalog = options.catalog
-    ? await readCatalog(resolve(dir, options.catalog), {
-        ...options,
-        joinedOn: selectTable && {
-          header: selectTable.head[selectTable.at.id ?? -1] ?? '',
-          ids: selectTable.rows.map((row) => cellOf(selectTable, row, 'id')),
-        },
-      })
-    : undefined;
-  const notInCatalog = catalog ? countNotInCatalog(selectTable ?? table, catalog) : 0;
-  const all = (key: 'names' | 'withheld') => [select, answer].flatMap((part) => part?.fields[key] ?? []);
+  const table = await readCaseTable(path, {
+    ...options,
+    catalog: options.catalog && resolve(dir, options.catalog),
+  });
+  const { file, rows, parts } = table;
+  const catalog = parts.find((part) => part.catalog)?.catalog;
+  const all = (key: 'checks' | 'fields' | 'withheld' | 'warnings') =>
+    parts.flatMap((part) => part[key] ?? []);
 
   let held: string[] = [];
   let starter: Starter = 'select';
   const result = await updateGolden(project.setPath, (set) => {
-    const known = set.cases.flatMap(({ kind, query }) => (kind === 'select' ? query : []));
-    const listed = select?.cases(known) ?? [];
-    const incoming = {
-      file,
-      select: catalog ? withCatalog(listed, catalog) : listed,
-      answer: answer?.cases ?? [],
-    };
-    const burned = queriesBurned(project.ledgerPath);
-    const merged = mergeCases(
-      set,
-      incoming,
-      { run: queriesRun(project.ledgerPath), burned },
-      options.overwrite ?? false,
-    );
+    const history = { run: queriesRun(project.ledgerPath), burned: queriesBurned(project.ledgerPath) };
+    const merged = mergeCases(set, table, history, options.overwrite ?? false);
     starter = starterFor(set.cases);
     held = holdoutCases(set).map(({ query }) => query);
     set.language = options.language ?? set.language;
 
-    const fields = [...new Set([...all('names'), ...(catalog?.fields ?? [])])];
-    const withheld = [...all('withheld'), ...(catalog?.withheld ?? [])];
-    const checks = answer?.checks ?? [];
     return {
       file,
       set: shownPath(project.setPath),
       ...totalsOf(set.cases),
-      rows: rows.length,
-      repeatedRows: rows.length - merged.listed,
-      columns: columnsOf(selectTable ?? table, select ? [] : [...fields, ...withheld, ...checks]),
-      checks,
-      fields,
-      withheld,
-      likelyLabels:
-        selectTable && selectTable.at.label === undefined ? likelyLabels(selectTable)[0] : undefined,
+      rows,
+      repeatedRows: rows - merged.listed,
+      columns: parts.find((part) => part.columns)?.columns ?? {},
+      checks: all('checks'),
+      fields: [...new Set([...all('fields'), ...(catalog?.fields ?? [])])],
+      withheld: [...all('withheld'), ...(catalog?.withheld ?? [])],
+      likelyLabels: parts.find((part) => part.likelyLabels)?.likelyLabels,
       added: { cases: merged.newCases, items: merged.added },
       labelled: merged.labelled,
       updated: merged.updated,
       replaced: merged.replaced.length,
       keptOutOfHoldout: merged.keptOut,
-      notInCatalog,
+      notInCatalog: catalog?.lacking ?? 0,
       hasVariants: Object.keys(project.settings.variants).length > 0,
-      warnings: answer?.warnings ?? [],
+      warnings: all('warnings'),
     };
   });
   if (held.length > 0) await withdrawPolicies(project, held);
   return { ...result, refitted: refitPrompts(project.dir, starter) };
-}
-
-function columnsOf({ at, head }: SetTable, others: string[]): Record<string, string> {
-  const pairs = Object.entries(at).map(([key, place]) => [key, head[place] ?? ''] as const);
-  if (head.some(isSliceHeader)) pairs.push(['slice', head.filter(isSliceHeader).join(', ')]);
-  return Object.fromEntries(
-    pairs.filter(([, header]) => !others.includes(header) && !others.includes(fieldName(header))),
-  );
 }

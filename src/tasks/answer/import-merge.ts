@@ -1,7 +1,7 @@
 import { type Case, caseId, casesById, contextKey, fieldText } from '../../cases/case.ts';
 import { mergeFields } from '../../tables/fields.ts';
 import { clip } from '../../text/phrases.ts';
-import type { Tally } from '../common/import.ts';
+import type { Tally } from '../common/table.ts';
 import { type AnswerCase, type Check, isAnswer } from './case.ts';
 import { checkHeader } from './check-columns.ts';
 import { type AnswerRows, checkCell, oppositeCheck } from './import-rows.ts';
@@ -73,6 +73,7 @@ export function agree(
 
 /** Lays a file's row over a case. Its checks take the place of those of the same kind; other kinds stay. */
 export function mergeAnswer(testCase: AnswerCase, rows: AnswerRows, tally: Tally): void {
+  tally.listed++;
   const where = `line ${rows.line}: "${clip(caseId(testCase), 50)}"`;
   if (testCase.query !== rows.query) {
     tally.replaced.push(

@@ -53,6 +53,7 @@ export const answerTask: Task<AnswerCase, Answer, AnswerPart, ClassTotals> = {
   differences,
   peoplesGrades,
   review: answerReview,
+  table: async () => (await import('./table-layout.ts')).answerLayout,
   subjects: assertionsIn,
   remarks: (testCase, answer) => assertionsIn(testCase).map(({ remark }) => remark?.(readingOf(answer))),
   asAsked,

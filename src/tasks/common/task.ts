@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Case, Fields, GoldenSet } from '../../cases/case.ts';
+import type { Case, Fields, GoldenSet, Label } from '../../cases/case.ts';
 import type { CaseInput, JsonObject, Model, ToolCall } from '../../models/model.ts';
 import type { Measure } from '../../verdict/measure.ts';
 import type { Subject } from './assertions.ts';
@@ -7,6 +7,7 @@ import type { Decision, Unusable } from './decision.ts';
 import type { Contradiction } from './finding.ts';
 import type { Recording, RecordingOptions } from './recording.ts';
 import type { Scoring } from './scoring.ts';
+import type { TableLayout } from './table.ts';
 
 /**
  * A kind of task. It needs the five members here and the three of `Scoring`, which give it verdicts and reports.
@@ -22,6 +23,7 @@ export interface Task<
     OwnFigures<C, D, Totals>,
     Diagnosis<C, D> {
   review?: Reviewing<C>;
+  table?(): Promise<TableLayout<C>>;
   kind: C['kind'];
   /** Its cases in golden.json: `everyCase`, the literal `kind`, and its own keys. */
   schema: z.ZodObject;
@@ -57,7 +59,7 @@ interface Items<C extends Case, D extends Decision, P extends Part> {
   /** For a task with several parts: the one decision that theirs make. */
   join?(decisions: D[]): D;
   /** What a case offers to pick from. */
-  items?(testCase: C): readonly { id: string; name?: string; fields?: Fields }[];
+  items?(testCase: C): readonly { id: string; name?: string; fields?: Fields; label?: Label }[];
   /** Today's case as past replies saw it, given the ids of its items then and the decisions made. */
   asAsked?(testCase: C, itemIds: string[], decisions: () => Decision[]): C;
 }

@@ -1,6 +1,6 @@
-import { InputError } from '../errors.ts';
-import { headerKey, ID, matchColumns } from './columns.ts';
-import { cellOf, type Table } from './read-table.ts';
+import { InputError } from '../../errors.ts';
+import { headerKey, ID, matchColumns } from '../../tables/columns.ts';
+import { cellOf, type Table } from '../../tables/read-table.ts';
 
 /**
  * Beside a column such as `product_id`, one that is called just `id` is the row's own. Taken for the product's,

@@ -2,7 +2,7 @@ import type { Stamp } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
 import { mergeFields } from '../../tables/fields.ts';
-import type { Tally } from '../../tasks/common/import.ts';
+import type { Tally } from '../../tasks/common/table.ts';
 import { clip, grouped } from '../../text/phrases.ts';
 import { termKey } from '../../text/term.ts';
 import type { Item, SelectCase } from '../case.ts';

@@ -1,29 +1,16 @@
-import type { Case } from '../cases/case.ts';
-import { InputError } from '../errors.ts';
-import { headerKey } from '../tables/columns.ts';
-import { FIELD_PREFIX, isTellingName } from '../tables/fields.ts';
-import type { Row } from '../tables/grid.ts';
-import { cellOf } from '../tables/read-table.ts';
-import { isSliceHeader, type SetTable } from '../tables/set-columns.ts';
-import { isLabelText } from '../tables/values.ts';
-import { checkKindOf, classColumn } from '../tasks/answer/check-columns.ts';
-import { conversationIn } from '../tasks/answer/conversation.ts';
-import { examples, shellWord } from '../text/phrases.ts';
+import { InputError } from '../../errors.ts';
+import { headerKey } from '../../tables/columns.ts';
+import { FIELD_PREFIX, isTellingName } from '../../tables/fields.ts';
+import type { Row } from '../../tables/grid.ts';
+import { cellOf } from '../../tables/read-table.ts';
+import { isSliceHeader, type SetTable } from '../../tables/set-columns.ts';
+import { isLabelText } from '../../tables/values.ts';
+import { checkKindOf, classColumn } from '../../tasks/answer/check-columns.ts';
+import { conversationIn } from '../../tasks/answer/conversation.ts';
+import { examples, shellWord } from '../../text/phrases.ts';
 
-/** The rows of each kind of case. Only an export of a mixed set has both. */
-export function tablesByKind(table: SetTable, kind?: Case['kind']): [Case['kind'], SetTable][] {
-  if (table.at['case kind'] === undefined) return [[kind ?? guessKind(table), table]];
-  const kinds = ['select', 'answer'] as const;
-  const odd = table.rows.find((row) => !kinds.some((name) => name === cellOf(table, row, 'case kind')));
-  if (odd)
-    throw new InputError('the case kind must be select or answer.', { file: table.file, line: odd.line });
-  return kinds.flatMap((name) => {
-    const rows = table.rows.filter((row) => cellOf(table, row, 'case kind') === name);
-    return rows.length > 0 ? [[name, { ...table, rows }]] : [];
-  });
-}
-
-function guessKind(table: SetTable): Case['kind'] {
+/** Whether the rows are a search's candidates, and not answer cases. It throws where they could be either. */
+export function holdsCandidates(table: SetTable): boolean {
   const { at, head, rows, file, headLine: line } = table;
   const checks = head.filter((header) => checkKindOf(header));
   const classes = () =>
@@ -34,7 +21,7 @@ function guessKind(table: SetTable): Case['kind'] {
     head.some((header) => /^(messages|conversation)$/.test(headerKey(header))) ||
     conversationIn(cellOf(table, rows[0] as Row, 'query'))
   )
-    return 'answer';
+    return false;
   if (
     !isProduct &&
     at.label === undefined &&
@@ -42,7 +29,7 @@ function guessKind(table: SetTable): Case['kind'] {
     classColumn(head) !== undefined &&
     (at.id === undefined || new Set(rows.map((row) => cellOf(table, row, 'query'))).size > 0.9 * rows.length)
   )
-    return 'answer';
+    return false;
   const isInputsOnly =
     !isProduct &&
     (at.label ?? at.price) === undefined &&
@@ -53,9 +40,9 @@ function guessKind(table: SetTable): Case['kind'] {
     (at.id === undefined ||
       new Set(rows.map((row) => cellOf(table, row, 'query'))).size >
         Math.max(0.9 * rows.length, headerKey(head[at.query ?? 0] ?? '') === 'query' ? 9 : 0));
-  if (isInputsOnly) return 'answer';
+  if (isInputsOnly) return false;
   if (at.id === undefined) {
-    if (checks.length > 0 || classes()) return 'answer';
+    if (checks.length > 0 || classes()) return false;
     throw new InputError(
       `the header has ${examples(head.filter(Boolean), 12)}, but no "id" for candidates and no check such as ` +
         `"expected" or "contains" for replies. For candidates, add --column id=HEADER. ${answersHint(table)}`,
@@ -63,7 +50,7 @@ function guessKind(table: SetTable): Case['kind'] {
     );
   }
   // A text has a class, while a query has candidates.
-  if (/^(text|message|input)$/.test(headerKey(head[at.query ?? 0] ?? '')) && classes()) return 'answer';
+  if (/^(text|message|input)$/.test(headerKey(head[at.query ?? 0] ?? '')) && classes()) return false;
   const queries = new Set(rows.map((row) => cellOf(table, row, 'query')));
   const isText = /^(text|message|input)$/.test(headerKey(head[at.query ?? 0] ?? ''));
   if (isText && at.name === undefined && at.label !== undefined && queries.size === rows.length) {
@@ -85,33 +72,19 @@ function guessKind(table: SetTable): Case['kind'] {
     );
   }
   // A shirt has a "pattern" too, so check columns alone do not make a table of answer cases.
-  if (checks.length === 0 || at.label !== undefined) return 'select';
+  if (checks.length === 0 || at.label !== undefined) return true;
   const productLike =
     headerKey(head[at.id] ?? '') !== 'id' || (at.name ?? at.price ?? at.group) !== undefined;
   const cells = (place = -1) => rows.map((row) => row.cells[place] ?? '');
   const labelLike =
     new Set(cells(at.query)).size < rows.length &&
     checks.every((header) => cells(head.indexOf(header)).every(isLabelText));
-  if (!productLike && !labelLike) return 'answer';
+  if (!productLike && !labelLike) return false;
   throw new InputError(
     `the rows could be candidates, or answer cases checked by ${examples(checks)}. ` +
       'Say which with --kind select or --kind answer, or name the labels with --column label=HEADER.',
     { file, line },
   );
-}
-
-/** The table with the column that the user pointed at as its `expected` one. */
-export function withExpected(table: SetTable, header: string | undefined): SetTable {
-  if (header === undefined) return table;
-  const place = table.head.findIndex((other) => headerKey(other) === headerKey(header));
-  if (place < 0) {
-    throw new InputError(
-      `there is no column "${header}". It has ${examples(table.head.filter(Boolean), 12)}.`,
-      { file: table.file, line: table.headLine },
-    );
-  }
-  const at = Object.fromEntries(Object.entries(table.at).filter(([, other]) => other !== place));
-  return { ...table, head: table.head.with(place, 'expected'), at };
 }
 
 export function requireLabels(table: SetTable): void {
