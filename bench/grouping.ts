@@ -7,7 +7,7 @@ import type { Label } from '../src/cases/case.ts';
 import { importTable } from '../src/features/import/import-table.ts';
 import { openProject, readSet } from '../src/project/project.ts';
 import { type SelectCase, selectCases } from '../src/search/case.ts';
-import { type Facets, matchFacets } from '../src/search/facets.ts';
+import { matchFacets } from '../src/search/facets.ts';
 import { groupCase } from '../src/search/group/group-case.ts';
 import { learnLexicon } from '../src/search/group/lexicon.ts';
 import { questionOf } from '../src/search/label/question.ts';
@@ -15,6 +15,7 @@ import { group } from '../src/search/labelling/group.ts';
 import { formatGolden } from '../src/set/file.ts';
 import { mean, sum } from '../src/stats/descriptive.ts';
 import { seededRandom, shuffled } from '../src/stats/random.ts';
+import type { Facets } from '../src/tasks/common/task.ts';
 
 const TARGET = 0.95;
 const SHUFFLES = 200;

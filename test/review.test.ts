@@ -212,7 +212,7 @@ test('a gain that people do not see is withdrawn, with the replies that the chec
   const at = ours.cases.findIndex(({ grades }) => grades);
   const theirs = structuredClone(base);
   theirs.cases[at].grades = [{ ...ours.cases[at].grades[0], output: 'another reply' }];
-  expect(mergeSets({ base, ours, theirs }, 'ours').set.cases[at].grades).toHaveLength(3);
+  expect((await mergeSets({ base, ours, theirs }, 'ours')).set.cases[at].grades).toHaveLength(3);
 });
 
 test('a candidate that is mended on the cases that were read is not judged on just those', async () => {

@@ -2,12 +2,11 @@ import { type Case, caseId, type GoldenSet, openCases } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { languageModelRef, type ModelRef } from '../models/model-ref.ts';
-import { isSelect } from '../search/case.ts';
 import type { VariantFiles } from '../sources/variant/files.ts';
 import { omissions } from '../sources/variant/live.ts';
 import { makeVariant, type Variant } from '../sources/variant/variant.ts';
 import type { Hints } from '../tasks/common/hints.ts';
-import { comparable, hasAssertions, itemsOf, pickedLabels, withFairLabels } from '../tasks/index.ts';
+import { comparable, hasAssertions, itemsOf, pickedLabels, tasksOf, withFairLabels } from '../tasks/index.ts';
 import { count, examples } from '../text/phrases.ts';
 import { wholeNumber } from './check-options.ts';
 import { queriesRun } from './ledger.ts';
@@ -87,11 +86,15 @@ export function measurableCases(set: GoldenSet): { cases: Case[]; skipped: strin
   const open = openCases(set);
   const cases = withFairLabels(open).filter(hasAssertions);
   if (cases.length === 0) {
+    const commands = [
+      ...tasksOf(open).flatMap(({ setUp }) => setUp?.labelling?.command ?? []),
+      'mihenk import',
+    ];
     throw new InputError(
       (open.some(pickedLabels)
         ? "A review's labels are only where two variants differed, so they cannot measure one by itself. "
         : `There is nothing to measure: no label among ${count(open.length, 'train case')}. `) +
-        `Add labels with ${open.some(isSelect) ? '`mihenk label` or ' : ''}\`mihenk import\`. \`mihenk compare\` needs none.`,
+        `Add labels with \`${commands.join('` or `')}\`. \`mihenk compare\` needs none.`,
     );
   }
   return { cases, skipped: skippedCases(set, cases) };

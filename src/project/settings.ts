@@ -1,29 +1,15 @@
 import * as z from 'zod';
-import { messageOf } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { modelSettings } from '../models/settings.ts';
-import { sourceSettings } from '../search/freeze/settings.ts';
 import { variantSettings } from '../sources/variant/settings.ts';
-import { compilePattern } from '../text/pattern.ts';
-
-const pattern = z.string().superRefine((source, context) => {
-  try {
-    compilePattern(source);
-  } catch (error) {
-    context.addIssue(messageOf(error));
-  }
-});
+import { TASK_SETTINGS } from '../tasks/index.ts';
 
 /** mihenk.yaml, after each variant's `extends` is applied. */
 export const projectSettings = z.strictObject({
   set: z.string().default('golden.json').describe('The golden set.'),
   language: z.string().optional().describe("The set's language, such as tr. Overrides the one in the set."),
   variants: z.record(z.string(), variantSettings).default({}),
-  facets: z
-    .record(z.string(), pattern)
-    .default({})
-    .describe('Traits that cut across kinds of product, each as a pattern on the name.'),
-  source: sourceSettings.optional().describe('The search that `freeze` asks.'),
+  ...TASK_SETTINGS,
   grader: modelSettings.optional().describe('The model that grades rubric checks.'),
   verdict: z
     .strictObject({

@@ -50,6 +50,25 @@ export function fillBasket(candidates: Item[], decision: Selection | Unusable): 
   return { pick, wrong: candidates[pick]?.label === 'reject', overpaid: amount > 0, amount, empty: false };
 }
 
+/** A basket, with the number of repeats that filled it so. */
+export interface BasketTally extends Basket {
+  times: number;
+  unusable: boolean;
+}
+
+/** The different baskets that these decisions fill, the commonest first. There are none without prices. */
+export function tallyBaskets({ candidates }: SelectCase, decisions: (Selection | Unusable)[]): BasketTally[] {
+  const byPick = new Map<number | string, BasketTally>();
+  for (const decision of decisions) {
+    const basket = fillBasket(candidates, decision);
+    if (!basket) return [];
+    const key = basket.pick ?? decision.kind;
+    const times = (byPick.get(key)?.times ?? 0) + 1;
+    byPick.set(key, { ...basket, times, unusable: decision.kind === 'unusable' });
+  }
+  return [...byPick.values()].sort((a, b) => b.times - a.times);
+}
+
 /** Means per repeat. The first four are null without prices. */
 export interface SelectTotals {
   overpaidCases: number | null;

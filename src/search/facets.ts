@@ -1,13 +1,11 @@
 import type { Case } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
+import type { Facets } from '../tasks/common/task.ts';
 import { matchEach } from '../text/pattern.ts';
 import { examples } from '../text/phrases.ts';
 import { termKey } from '../text/term.ts';
 import { type Group, type Item, isSelect, type SelectCase } from './case.ts';
 import { membersByLetter } from './groups.ts';
-
-/** Patterns by facet name, as in mihenk.yaml. */
-export type Facets = Record<string, string>;
 
 /** The facets of a candidate, in the order of the settings. */
 export type FacetsOf = (candidate: Pick<Item, 'name'>) => readonly string[];

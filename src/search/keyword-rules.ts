@@ -1,4 +1,4 @@
-import type { SelectInput } from './request.ts';
+import type { TemplateInput } from '../tasks/common/items.ts';
 
 /** The quoted phrases of a text's accept rules and reject rules. */
 export interface Rules {
@@ -48,7 +48,7 @@ export function readRules(text: string): Rules {
 }
 
 /** The prompt without the case's own text, so that nothing in a product's name is read as a rule. */
-export function ownText(rendered: string, { query, candidates, policy }: SelectInput): string {
+export function ownText(rendered: string, { query, candidates, policy }: TemplateInput): string {
   let text = policy ? rendered.replaceAll(policy, '') : rendered;
   const values = [query, ...candidates.flatMap(Object.values)].filter((value) => typeof value === 'string');
   // The longest go first, since one name may hold another.

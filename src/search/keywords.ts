@@ -2,10 +2,10 @@ import { crc32 } from 'node:zlib';
 import { inputLength } from '../models/builtin/tokens.ts';
 import type { Model, ModelRequest, Reply } from '../models/model.ts';
 import { seededRandom } from '../stats/random.ts';
+import type { TemplateInput } from '../tasks/common/items.ts';
 import { digest } from '../text/digest.ts';
 import { termKey } from '../text/term.ts';
 import { ownText, readRules } from './keyword-rules.ts';
-import type { SelectInput } from './request.ts';
 
 /** Words, with numbers apart from letters: "6x200ml" is 6, x, 200 and ml. */
 type Words = string[];
@@ -23,7 +23,7 @@ const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 /** The scores of the requests seen so far, which a case's repeats share. */
 type Scored = Map<string, { scores: number[]; length: number }>;
 
-type SelectRequest = ModelRequest & { input: SelectInput };
+type SelectRequest = ModelRequest & { input: TemplateInput };
 
 /** `builtin:keywords`. */
 export function createKeywordModel(): Model {

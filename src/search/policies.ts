@@ -1,6 +1,7 @@
 import type { GoldenSet } from '../cases/case.ts';
 import { InputError, messageOf } from '../errors.ts';
 import type { Hinting, Hints } from '../tasks/common/hints.ts';
+import type { TextFile } from '../text/liquid.ts';
 import { termKey } from '../text/term.ts';
 import { isSelect, type SelectCase } from './case.ts';
 import { policyLine } from './policy-line.ts';
@@ -101,4 +102,25 @@ function asHints(policies: Policies): Hints {
 export const policyHints: Hinting = {
   read: ({ text, file }) => asHints(parsePolicies(text, file)),
   dueFor: (set) => asHints(makePolicies(set)),
+  textFor: (set) => formatPolicies(makePolicies(set)),
+  textWithout,
+  refuseOtherFile,
 };
+
+function textWithout({ text, file }: TextFile, terms: string[]): string | undefined {
+  const keys = new Set(terms.map(termKey));
+  const before = parsePolicies(text, file);
+  const entries = Object.entries(before.policies);
+  const kept = entries.filter(([term]) => !keys.has(termKey(term)));
+  return kept.length < entries.length
+    ? formatPolicies({ ...before, policies: Object.fromEntries(kept) })
+    : undefined;
+}
+
+/** A slip in the settings must not cost the user their set, or policies that they wrote by hand. */
+function refuseOtherFile({ text, file }: TextFile): void {
+  if (/"policies"\s*:|^[\s{}]*$/.test(text)) return;
+  throw new InputError('this file is not one that `mihenk policies` wrote. Move it away, or name another.', {
+    file,
+  });
+}

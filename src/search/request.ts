@@ -1,31 +1,16 @@
-import type { Fields } from '../cases/case.ts';
-import type { CaseInput, JsonObject } from '../models/model.ts';
+import type { JsonObject } from '../models/model.ts';
 import { seededRandom, shuffled } from '../stats/random.ts';
 import { invalid, type Unusable } from '../tasks/common/decision.ts';
+import type { ShownItem, TemplateInput } from '../tasks/common/items.ts';
 import type { Part, PartContext } from '../tasks/common/task.ts';
 import { parseJson } from '../text/parse-json.ts';
 import { clip } from '../text/phrases.ts';
 import { jsonIn, lastListIn } from '../text/reply-text.ts';
 import type { Item, SelectCase, Selection } from './case.ts';
 
-/** An item as a template or the user's code sees it: never with a label, group or standing. */
-export interface ShownItem {
-  /** Its position in this request, from 1. */
-  n: number;
-  id: string;
-  name: string;
-  price?: number;
-  [field: string]: Fields[string] | undefined;
-}
-
-export interface SelectInput extends CaseInput {
-  candidates: ShownItem[];
-  policy: string | null;
-}
-
 /** A case's items, or one chunk of them. */
 export interface SelectPart extends Part {
-  input: SelectInput;
+  input: TemplateInput;
   /** Where each shown item stands in its case. */
   positions: number[];
 }
@@ -40,7 +25,7 @@ const ACCEPT_SCHEMA: JsonObject = {
 const LINE_BREAK = /[\n\v\f\r\u0085\u2028\u2029]+/g;
 
 export function selectParts({ query, candidates }: SelectCase, context: PartContext): SelectPart[] {
-  const { policy, shuffleSeed, inPrompt } = context;
+  const { hint, shuffleSeed, inPrompt } = context;
   // In a prompt, a line break inside a name would pass for the start of another item.
   const asText = (text: string) => (inPrompt ? text.replace(LINE_BREAK, ' ') : text);
   const listed = candidates.map((_, position) => position);
@@ -55,7 +40,7 @@ export function selectParts({ query, candidates }: SelectCase, context: PartCont
       get candidates() {
         return positions.map((at, index) => show(candidates[at] as Item, index + 1, asText));
       },
-      policy,
+      policy: hint,
     };
     const expectedTokens = 10 + 2 * positions.length;
     parts.push({ input, positions, schema: ACCEPT_SCHEMA, expectedTokens });

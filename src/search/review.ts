@@ -1,6 +1,6 @@
 import type { Label, Stamp } from '../cases/case.ts';
+import { namedValues, type Reviewing } from '../tasks/common/review.ts';
 import type { Differences } from '../tasks/common/scoring.ts';
-import type { Reviewing } from '../tasks/common/task.ts';
 import { bySide, type Sides } from '../verdict/pairs.ts';
 import type { Item, SelectCase, Selection } from './case.ts';
 
@@ -19,7 +19,33 @@ export const selectReview: Reviewing<SelectCase> = {
     ...testCase,
     candidates: testCase.candidates.map((item) => (isPicked(item) ? { ...item, label: undefined } : item)),
   }),
+  questions({ candidates }, open) {
+    const wanted = new Set(open);
+    return candidates
+      .filter(({ id }) => wanted.has(id))
+      .map(({ id, name = id, price, fields }) => ({
+        id,
+        name,
+        details: namedValues({ price, ...fields }).join(' · ') || undefined,
+      }));
+  },
+  nameOf(testCase, id) {
+    const item = findItem(testCase, id);
+    return item && (item.name ?? id);
+  },
+  save(testCase, { id, label }, stamp) {
+    const item = findItem(testCase, id);
+    if (!item) return 'unknown';
+    return pickLabel(item, label, stamp) ? 'saved' : 'kept';
+  },
+  isSaved: ({ candidates }, { id, label }) =>
+    candidates.some((item) => item.id === id && item.label && (item.label === label || !isPicked(item))),
 };
+
+/** A refresh may have dropped the item since it was asked about. */
+function findItem({ candidates, gone = [] }: SelectCase, id: string): Item | undefined {
+  return [...candidates, ...gone].find((item) => item.id === id);
+}
 
 export function differences(
   testCase: SelectCase,
@@ -51,7 +77,7 @@ export function differences(
 }
 
 /** Labels one item in place, or takes that back. It gives false, and leaves it be, if it has another label from elsewhere. */
-export function pickLabel(item: Item, label: Label | null, stamp: Stamp): boolean {
+function pickLabel(item: Item, label: Label | null, stamp: Stamp): boolean {
   if (item.label && !isPicked(item)) return item.label === label;
   if (item.label !== label)
     Object.assign(item, {

@@ -1,12 +1,17 @@
 import { caseId } from '../cases/case.ts';
 import { assertionScoring, type Subject } from '../tasks/common/assertions.ts';
-import type { AddTrait, Task } from '../tasks/common/task.ts';
-import { selectSuspicions } from './audit/contradicted.ts';
+import type { AddTrait, Facets, Task } from '../tasks/common/task.ts';
+import { createNameWords } from '../text/name-words.ts';
 import { doubtAbout } from './audit/facet-findings.ts';
-import { BASKET_FIGURES, type SelectTotals, selectTotals, stockAnswerWarning } from './basket.ts';
+import {
+  BASKET_FIGURES,
+  type SelectTotals,
+  selectTotals,
+  stockAnswerWarning,
+  tallyBaskets,
+} from './basket.ts';
 import { type SelectCase, type Selection, selectSchema } from './case.ts';
-import { type Facets, matchFacets } from './facets.ts';
-import { createNameWords } from './name-words.ts';
+import { matchFacets } from './facets.ts';
 import { readIds, readNumbers, type SelectPart, selection, selectParts } from './request.ts';
 import { differences, selectReview } from './review.ts';
 
@@ -21,10 +26,24 @@ export const selectTask: Task<SelectCase, Selection, SelectPart, SelectTotals> =
   join: (chunks) => selection(chunks.flatMap(({ accept }) => accept)),
   labels: ({ candidates }) => candidates.map(({ label }) => label?.[0] ?? '-').join(''),
   items: ({ candidates }) => candidates,
+  readItems: (json) => selectSchema.shape.candidates.min(1).safeParse(json).data,
+  withItems: (testCase, candidates) => ({ ...testCase, candidates }),
+  groups: ({ groups = [] }) => groups.map(({ letter, name }) => ({ letter, name })),
+  outcomes: tallyBaskets,
   subjects: ({ candidates }) => candidates,
   asAsked,
   differences,
+  setUp: {
+    starters: ['select'],
+    labelling: {
+      command: 'mihenk label',
+      nextStep: (cases) => (cases.some(({ groups }) => groups?.length) ? 'label' : 'group'),
+    },
+  },
   review: selectReview,
+  merge: async () => (await import('./merge.ts')).selectMerging,
+  audit: async () => (await import('./audit/auditing.ts')).selectAuditing,
+  improve: async () => (await import('./improve.ts')).selectImproving,
   table: async () => (await import('./table/layout.ts')).candidateLayout,
   slices(cases, facets) {
     const facetsOf = matchFacets(facets, cases);
@@ -34,7 +53,6 @@ export const selectTask: Task<SelectCase, Selection, SelectPart, SelectTotals> =
   figures: BASKET_FIGURES,
   warning: stockAnswerWarning,
   traits,
-  suspicions: selectSuspicions,
   doubtAbout,
   readRecordings: async (path, options) => (await import('./recorded.ts')).readRecordings(path, options),
   builtins: { keywords: async () => (await import('./keywords.ts')).createKeywordModel() },

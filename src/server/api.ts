@@ -3,7 +3,8 @@ import { basename } from 'node:path';
 import * as z from 'zod';
 import { caseId, labelSchema } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
-import { type CaseUndo, settleFinding, unsettleFinding } from '../features/audit/settle.ts';
+import { audit } from '../features/audit/audit.ts';
+import { settleFinding, unsettleFinding } from '../features/audit/settle.ts';
 import { estimateCompare } from '../features/compare/estimate.ts';
 import { history } from '../features/history/history.ts';
 import { holdoutStatus } from '../features/holdout/status.ts';
@@ -14,6 +15,7 @@ import { split } from '../features/split/split.ts';
 import { pastSweeps, sweepView } from '../features/sweep/past-sweeps.ts';
 import { fromStore, pastVerdicts } from '../project/past-verdicts.ts';
 import { caseView } from '../report/verdict/case-view.ts';
+import { answerFacet, auditView } from '../search/audit/for-page.ts';
 import { isSelect } from '../search/case.ts';
 import { editSchema } from '../search/label/edit.ts';
 import { questionOf, statusOf } from '../search/label/question.ts';
@@ -22,7 +24,6 @@ import { policiesAreStale, writePolicies } from '../search/labelling/policies.ts
 import { findSelectCase, saveEdits, type Undo, undoEdit } from '../search/labelling/questions.ts';
 import { hasContent, subjectsOf } from '../tasks/index.ts';
 import { termKey } from '../text/term.ts';
-import { answerFacet, auditView } from './audit-view.ts';
 import type { Reader } from './reader.ts';
 import type { Runner } from './running.ts';
 import { importUpload, missingStep } from './set-up.ts';
@@ -142,17 +143,17 @@ export function createApi(reader: Reader, runner: Runner, by: string | undefined
     policiesAreStale: call({}, () => hasSet() && policiesAreStale(reader.project(), reader.set())),
     policies: call({}, () => writePolicies({ dir })),
 
-    audit: call({}, () => (hasSet() ? auditView(reader) : null)),
+    audit: call({}, async () => (hasSet() ? auditView(reader.set(), await audit({ dir })) : null)),
     settle: call({ id: z.string(), choice: z.string() }, (input) => settleFinding({ ...input, dir, by })),
     unsettle: call(
       {
         id: z.string(),
-        cases: z.array(z.strictObject({ ...undo, snapshot: z.custom<CaseUndo['snapshot']>() })),
+        cases: z.array(z.strictObject({ ...undo, snapshot: z.unknown() })),
       },
       (input) => unsettleFinding({ ...input, dir }),
     ),
     answerFacet: call({ ...asRead, facet: z.string(), label: z.enum(['accept', 'reject']) }, (input) =>
-      answerFacet(reader, { ...input, by }),
+      answerFacet(reader.project(), reader.set(), { ...input, by }),
     ),
 
     difference: call(sides, (names) => difference(reader.project(), names)),

@@ -8,21 +8,17 @@ import { describeImport } from '../features/import/words.ts';
 import { shownPath } from '../files/read-text.ts';
 import type { Project } from '../project/project.ts';
 import type { Document } from '../report/document.ts';
-import { isSelect } from '../search/case.ts';
-import { isAnswer } from '../tasks/answer/case.ts';
-import { comparable, hasAssertions, hasContent } from '../tasks/index.ts';
+import { comparable, hasAssertions, hasContent, tasksOf } from '../tasks/index.ts';
 
 /** What a project needs before it can give a verdict, in order. */
 export type SetUpStep = 'import' | 'group' | 'label' | 'init';
 
 export function missingStep({ settings }: Project, cases: Case[]): SetUpStep | null {
   if (comparable(cases).length === 0) return 'import';
+  const labelling = tasksOf(cases).map(({ setUp }) => setUp?.labelling);
   // With two variants there can be a verdict, and a review asks for the labels that it needs.
-  if (!cases.some(hasAssertions) && !cases.some(isAnswer) && Object.keys(settings.variants).length < 2) {
-    const terms = cases.filter(isSelect).filter(hasContent);
-    if (terms.length === 0) return 'import';
-    return terms.some(({ groups }) => groups?.length) ? 'label' : 'group';
-  }
+  if (!cases.some(hasAssertions) && labelling.every(Boolean) && Object.keys(settings.variants).length < 2)
+    return labelling[0]?.nextStep(cases.filter(hasContent)) ?? 'import';
   return Object.keys(settings.variants).length === 0 ? 'init' : null;
 }
 

@@ -3,7 +3,7 @@ import { InputError } from '../errors.ts';
 import { cellOf, readTable } from '../tables/read-table.ts';
 import { type SetTable, wantedColumns, withExpected } from '../tables/set-columns.ts';
 import type { ReadingOptions, RowsRead, TableLayout } from '../tasks/common/table.ts';
-import { tableLayouts } from '../tasks/index.ts';
+import { loadByKind } from '../tasks/index.ts';
 import { emptySet } from './file.ts';
 import { type Incoming, mergeCases } from './import.ts';
 
@@ -45,7 +45,7 @@ export async function readCaseTable(path: string, options: ReadCasesOptions): Pr
   const table = withExpected(written, expected);
   if (table.rows.length === 0) throw new InputError('there are no rows to import.', { file: table.file });
 
-  const layouts = await tableLayouts();
+  const layouts = await loadByKind((task) => task.table?.());
   const byKind = rowsByKind(table, layouts, options);
   const parts: RowsRead[] = [];
   for (const [kind, layout] of layouts) parts.push(await layout.read(byKind.get(kind), options, table));

@@ -1,8 +1,9 @@
 import type { Case } from '../cases/case.ts';
 import type { Model } from '../models/model.ts';
 import type { Surroundings } from '../models/settings.ts';
-import type { SelectTotals } from '../search/basket.ts';
+import type { BasketTally, SelectTotals } from '../search/basket.ts';
 import { policyHints } from '../search/policies.ts';
+import { searchSettings } from '../search/settings.ts';
 import { selectTask } from '../search/task.ts';
 import type { Measure } from '../verdict/measure.ts';
 import type { ClassTotals } from './answer/class-totals.ts';
@@ -10,19 +11,25 @@ import { answerTask } from './answer/task.ts';
 import type { ErrorName, Subject } from './common/assertions.ts';
 import type { Decision } from './common/decision.ts';
 import type { Hinting } from './common/hints.ts';
+import type { Item } from './common/items.ts';
 import { isFlawless, type Score, scoreDecision } from './common/scoring.ts';
-import type { TableLayout } from './common/table.ts';
 import type { Figure, Task } from './common/task.ts';
 import { MEAN_FIGURE, type ScoredTotals } from './scored/task.ts';
 
 /** Every kind of task. A new one is a folder beside these, and an entry here. */
 export const TASKS: Task[] = [selectTask, answerTask];
 
+/** The keys that tasks add to mihenk.yaml. */
+export const TASK_SETTINGS = searchSettings;
+
 /** What a variant's `policies` file holds. */
 export const HINTS: Hinting = policyHints;
 
 /** What the tasks add to a variant's summary. */
 export type TaskTotals = SelectTotals & ClassTotals & ScoredTotals & Record<ErrorName, number>;
+
+/** What the tasks give as `outcomes`. */
+export type TaskOutcome = BasketTally;
 
 /** The rows that tasks add to a summary. */
 export function allFigures(): Figure<TaskTotals>[] {
@@ -75,7 +82,16 @@ export function subjectsOf(testCase: Case): readonly Subject[] {
   return taskOf(testCase).subjects?.(testCase) ?? [];
 }
 
-export function itemsOf(testCase: Case): ReturnType<NonNullable<Task['items']>> {
+/** Whether its task picks from a list, which in this case may be empty. */
+export function offersItems(testCase: Case): boolean {
+  return taskOf(testCase).items !== undefined;
+}
+
+export function outcomesOf(testCase: Case, decisions: Decision[]): TaskOutcome[] {
+  return (taskOf(testCase).outcomes?.(testCase, decisions) ?? []) as TaskOutcome[];
+}
+
+export function itemsOf(testCase: Case): readonly Item[] {
   return taskOf(testCase).items?.(testCase) ?? [];
 }
 
@@ -153,9 +169,14 @@ export function passes(testCase: Case, decision: Decision): boolean {
   return isFlawless(taskOf(testCase), testCase, scoreCase(testCase, decision));
 }
 
-/** The layouts of the tasks that have one, by kind and in the tasks' order. */
-export async function tableLayouts(): Promise<Map<string, TableLayout>> {
-  const layouts = new Map<string, TableLayout>();
-  for (const { kind, table } of TASKS) if (table) layouts.set(kind, await table());
-  return layouts;
+/** Loads one capability of each task that has it. The map is by kind, in the tasks' order. */
+export async function loadByKind<Capability>(
+  load: (task: Task) => Promise<Capability> | undefined,
+): Promise<Map<string, Capability>> {
+  const byKind = new Map<string, Capability>();
+  for (const task of TASKS) {
+    const loaded = await load(task);
+    if (loaded) byKind.set(task.kind, loaded);
+  }
+  return byKind;
 }

@@ -1,6 +1,6 @@
 import { type MouseEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { auditNotes, describeFacets, verdictDependence } from '../../src/features/audit/words.ts';
-import type { AuditView as Audit } from '../../src/server/audit-view.ts';
+import type { AuditView as Audit } from '../../src/search/audit/for-page.ts';
 import { count } from '../../src/text/phrases.ts';
 import { PoliciesNotice } from '../label/policies-notice.tsx';
 import { AfterSetUp } from '../set-up/after-set-up.tsx';

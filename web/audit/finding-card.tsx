@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { Label } from '../../src/cases/case.ts';
 import { stakeWords } from '../../src/features/audit/words.ts';
-import type { FindingView } from '../../src/server/audit-view.ts';
+import type { FindingView } from '../../src/search/audit/for-page.ts';
 import type { CaseSubject, Choice, FindingKind } from '../../src/tasks/common/finding.ts';
 import { count, examples, grouped } from '../../src/text/phrases.ts';
 import { Icon } from '../ui/icon.tsx';

@@ -3,38 +3,18 @@ import type { Evidence } from '../../core/evidence.ts';
 import { casesToday, fromStore, holdoutAnswer, pastVerdicts } from '../../project/past-verdicts.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
 import { readEvidence } from '../../project/stored-evidence.ts';
-import { dissenters, type FacetTally } from '../../search/audit/facet-tally.ts';
-import { labelFindings } from '../../search/audit/label-findings.ts';
 import { sum } from '../../stats/descriptive.ts';
 import { type AnswerCase, isAnswer } from '../../tasks/answer/case.ts';
 import { expectedClass } from '../../tasks/answer/classes.ts';
+import type { FacetAudit } from '../../tasks/common/audit.ts';
 import type { Choice, Suspicion } from '../../tasks/common/finding.ts';
 import { countLabels, hasAssertions, subjectsOf } from '../../tasks/index.ts';
 import type { Outcome } from '../../verdict/outcome.ts';
 import { contradictedFindings } from './contradicted.ts';
+import { labelFindings, loadAudits } from './label-findings.ts';
 import { misclassedFindings } from './misclassed.ts';
 import { type Dependence, type Stakes, weighFindings } from './stakes.ts';
 import { gatherVoters } from './voters.ts';
-
-/** How the cases have treated one facet. The lists hold queries. */
-export interface FacetAudit {
-  name: string;
-  pattern: string;
-  /** Made from the names, because the settings give no facet. */
-  proposed: boolean;
-  /** Cases in which it occurs. */
-  cases: number;
-  /** Cases in which it is a group of its own, and how those were decided. */
-  asked: number;
-  accepted: number;
-  rejected: number;
-  /** Decided against the majority. */
-  dissenters: string[];
-  /** Decided by "all" or "none". */
-  blanket: string[];
-  /** Buried in other groups. */
-  neverAsked: string[];
-}
 
 export interface Finding extends Omit<Suspicion, 'suspects' | 'choices'> {
   /** What `settleFinding` takes. A buried facet is settled by asking it in each case. */
@@ -85,18 +65,22 @@ export async function audit(options: ProjectOptions = {}): Promise<Audit> {
     return { entry, evidence };
   });
   const { voters, unread } = await gatherVoters(project, set, open, verdicts);
-  const { facets, proposed, tallies, suspicions } = labelFindings(set, project.settings.facets);
+  const audits = await loadAudits();
+  const { facets, suspicions } = labelFindings(set, project.settings.facets, audits);
   const classed = new Set(open.filter(isAnswer).filter((testCase) => expectedClass(testCase) !== undefined));
   const rest = open.filter((testCase) => !classed.has(testCase as AnswerCase));
-  const all = suspicions.concat(contradictedFindings(rest, voters), misclassedFindings([...classed], voters));
+  const all = suspicions.concat(
+    contradictedFindings(rest, voters, audits),
+    misclassedFindings([...classed], voters),
+  );
   const unsettled = all.filter(({ id }) => !set.settled?.[id]);
 
   const latest = verdicts.at(-1);
   const evidence = latest?.evidence();
-  const stakes = evidence && weighFindings(unsettled, evidence, casesToday(project, set, evidence));
+  const stakes = evidence && weighFindings(unsettled, evidence, casesToday(project, set, evidence), audits);
   return {
     cases: set.cases.length,
-    facets: tallies.map((tally) => facetAudit(tally, facets[tally.name] as string, proposed)),
+    facets,
     findings: ranked(unsettled, stakes),
     settled: all.length - unsettled.length,
     dismissed: all.flatMap(({ id, text }) => (set.settled?.[id] ? { id, text } : [])),
@@ -112,23 +96,6 @@ export async function audit(options: ProjectOptions = {}): Promise<Audit> {
       },
     variants: voters.map(({ name }) => name),
     unread,
-  };
-}
-
-function facetAudit(tally: FacetTally, pattern: string, proposed: boolean): FacetAudit {
-  const { name, answers, buried, accepted, rejected } = tally;
-  const queries = (some: FacetTally['buried']) => some.map((one) => caseId(one.case));
-  return {
-    name,
-    pattern,
-    proposed,
-    cases: answers.length + buried.length,
-    asked: answers.length,
-    accepted,
-    rejected,
-    dissenters: queries(dissenters(tally)),
-    blanket: queries(answers.filter(({ blanket }) => blanket)),
-    neverAsked: queries(buried),
   };
 }
 

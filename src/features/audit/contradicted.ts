@@ -3,8 +3,9 @@ import type { Voter, Votes } from '../../core/votes.ts';
 import { mean } from '../../stats/descriptive.ts';
 import { sigmoid } from '../../stats/logistic.ts';
 import type { Suspicion } from '../../tasks/common/finding.ts';
-import { subjectsOf, taskOf } from '../../tasks/index.ts';
+import { subjectsOf } from '../../tasks/index.ts';
 import { count, grouped } from '../../text/phrases.ts';
+import type { Audits } from './label-findings.ts';
 import { LABEL_NOISE, labelOdds } from './label-odds.ts';
 
 /** Short of unanimity, the votes must give the opposite label these log-odds (3 to 1), from this many voters. */
@@ -26,9 +27,9 @@ interface Objection {
 }
 
 /** Labels that every variant and repeat contradicts, and those that the more reliable variants do. */
-export function contradictedFindings(cases: Case[], voters: Voter[]): Suspicion[] {
+export function contradictedFindings(cases: Case[], voters: Voter[], audits: Audits): Suspicion[] {
   if (voters.length === 0) return [];
-  const ballots = cases.map((testCase) => {
+  const votedCases = cases.map((testCase) => {
     const votes = voters.map((voter) => voter.votes.get(caseId(testCase)));
     return {
       votes,
@@ -36,15 +37,15 @@ export function contradictedFindings(cases: Case[], voters: Voter[]): Suspicion[
       shares: votes.map((one) => one?.shares),
     };
   });
-  const odds = labelOdds(ballots);
-  return ballots.flatMap(({ labels, votes }, index) => {
+  const odds = labelOdds(votedCases);
+  return votedCases.flatMap(({ labels, votes }, index) => {
     const testCase = cases[index] as Case;
     const objections = new Map<number, Objection>();
     for (const [position, label] of labels.entries()) {
       const objection = label && objectionTo(label, position, votes, odds[index]?.[position] ?? 0);
       if (objection) objections.set(position, objection);
     }
-    return objections.size > 0 ? findingsIn(testCase, objections) : [];
+    return objections.size > 0 ? findingsIn(testCase, objections, audits) : [];
   });
 }
 
@@ -59,18 +60,19 @@ function objectionTo(label: Label, position: number, votes: (Votes | undefined)[
     if (opposed > 0.5) against++;
     unanimous &&= opposed === 1;
   }
-  const lean = label === 'accept' ? -odds : odds;
-  const outweighed = voters >= LEAST_VOTERS && against > 0 && lean >= LEAST_ODDS;
+  const oddsAgainst = label === 'accept' ? -odds : odds;
+  const outweighed = voters >= LEAST_VOTERS && against > 0 && oddsAgainst >= LEAST_ODDS;
   if (!outweighed && !(unanimous && repeats > 1)) return undefined;
   // A few variants often share one blind spot, so their word counts for less than that of many.
-  const doubt = (sigmoid(lean - TRUST) * voters) / (voters + 2);
+  const doubt = (sigmoid(oddsAgainst - TRUST) * voters) / (voters + 2);
   return { voters, against, repeats, unanimous, doubt };
 }
 
 /** Each doubted position goes into the widest finding that holds it. */
-function findingsIn(testCase: Case, objections: Map<number, Objection>): Suspicion[] {
+function findingsIn(testCase: Case, objections: Map<number, Objection>, audits: Audits): Suspicion[] {
   const left = new Set(objections.keys());
-  const possible = taskOf(testCase).suspicions?.(testCase, (position) => left.has(position)) ?? [];
+  const possible =
+    audits.get(testCase.kind)?.contradictions(testCase, (position) => left.has(position)) ?? [];
   return possible.flatMap(({ positions, verb, finding }) => {
     if (!positions.every((position) => left.has(position))) return [];
     for (const position of positions) left.delete(position);
@@ -93,8 +95,8 @@ function findingsIn(testCase: Case, objections: Map<number, Objection>): Suspici
 }
 
 /** The finding with this id, if its labels still stand. It needs no votes, so settling one is quick. */
-export function contradictedById(cases: Case[], id: string): Suspicion | undefined {
+export function contradictedById(cases: Case[], id: string, audits: Audits): Suspicion | undefined {
   const testCase = cases.find(({ serial }) => id.endsWith(`-${serial}`));
-  const possible = testCase && taskOf(testCase).suspicions?.(testCase, () => true);
+  const possible = testCase && audits.get(testCase.kind)?.contradictions(testCase, () => true);
   return possible?.find(({ finding }) => finding.id === id)?.finding;
 }

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { votesOf } from '../../core/votes.ts';
 import { doubtAbout } from '../../search/audit/facet-findings.ts';
-import { labelFindings } from '../../search/audit/label-findings.ts';
 import { contradictedFindings } from './contradicted.ts';
+import { labelFindings, loadAudits } from './label-findings.ts';
 
+const audits = await loadAudits();
 const FACETS = { multipack: '\\d+x\\d+' };
 
 /** Each product is "+name" to accept or "-name" to reject, after its group's letter if it has one. */
@@ -23,7 +24,7 @@ function setOf(products) {
 const refuses = ['A+single', 'B-6x1'];
 const allows = ['A+single', 'B+6x1', 'C-other'];
 const kinds = (set, facets = FACETS) =>
-  labelFindings(set, facets).suspicions.map(({ kind, cases }) => [kind, ...cases]);
+  labelFindings(set, facets, audits).suspicions.map(({ kind, cases }) => [kind, ...cases]);
 
 test('a case that goes against a clear majority is doubted, with the right count', () => {
   const set = setOf({
@@ -67,7 +68,7 @@ test('twins differ in spelling or order; another size, letter or facet is anothe
 test('near-duplicate cases name their disputes and a holdout case that they give away', () => {
   const set = setOf({ 'maden suyu': ['+a', '-b'], 'Maden  Suyu!': ['+a', '+b'], süt: ['-a'] });
   set.cases[1].standing = 'holdout';
-  const [{ text, products }, ...rest] = labelFindings(set, FACETS).suspicions;
+  const [{ text, products }, ...rest] = labelFindings(set, FACETS, audits).suspicions;
   expect(text).toMatch(/give away the held-out "Maden {2}Suyu!".*opposite labels to 1 shared product/);
   expect([products.map(({ id }) => id), rest]).toEqual([['b', 'b'], []]);
 });
@@ -84,7 +85,10 @@ test('without facets, it proposes packs and the words that go with rejection, bu
       `+${query} 6x1`,
     ],
   ];
-  const { facets } = labelFindings(setOf(Object.fromEntries(['milk', 'cola', 'jam', 'mayo'].map(shelf))), {});
+  const set = setOf(Object.fromEntries(['milk', 'cola', 'jam', 'mayo'].map(shelf)));
+  const facets = Object.fromEntries(
+    labelFindings(set, {}, audits).facets.map(({ name, pattern }) => [name, pattern]),
+  );
   expect(Object.keys(facets)).toEqual(['multipack', 'light']);
 });
 
@@ -103,15 +107,16 @@ const voter = ({ cases }, ...repeats) => ({
 
 test('a label is contradicted only by every usable repeat, and a whole group is one finding', () => {
   const set = setOf({ milk: ['A-a', 'A-b', 'B+c', 'B+d', 'B+e'] });
-  const found = contradictedFindings(set.cases, [
-    voter(set, [0, 1, 2], [0, 1, 2, 3]),
-    voter(set, [0, 1, 2], null),
-  ]);
+  const found = contradictedFindings(
+    set.cases,
+    [voter(set, [0, 1, 2], [0, 1, 2, 3]), voter(set, [0, 1, 2], null)],
+    audits,
+  );
   expect(found.map(({ products }) => products.map(({ id }) => id))).toEqual([['a', 'b'], ['e']]);
   expect(found[1].text).toBe(
     '"milk" accepts "e", but every variant and repeat rejected it (2 variants, 3 repeats).',
   );
-  expect(contradictedFindings(set.cases, [voter(set, null, null)])).toEqual([]);
+  expect(contradictedFindings(set.cases, [voter(set, null, null)], audits)).toEqual([]);
 });
 
 test('one variant that is always right in a case outweighs two that accept everything', () => {
@@ -119,11 +124,11 @@ test('one variant that is always right in a case outweighs two that accept every
     milk: Array.from({ length: 200 }, (_, index) => `${index <= 100 ? '+' : '-'}${index}`),
   });
   const upTo = (last) => Array.from({ length: last }, (_, index) => index);
-  const found = contradictedFindings(set.cases, [
-    voter(set, upTo(100)),
-    voter(set, upTo(200)),
-    voter(set, upTo(200)),
-  ]);
+  const found = contradictedFindings(
+    set.cases,
+    [voter(set, upTo(100)), voter(set, upTo(200)), voter(set, upTo(200))],
+    audits,
+  );
   expect(found.map(({ products }) => products[0].id)).toEqual(['100']);
 });
 

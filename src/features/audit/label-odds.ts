@@ -11,7 +11,7 @@ const WITHIN_A_CASE = { level: 0.3, slope: 30, voter: 4 };
 const MOST_CASES = 400;
 
 /** One case's labels, and each voter's shares on it. */
-export interface Ballot {
+export interface VotedCase {
   labels: (Label | undefined)[];
   shares: (Float32Array | undefined)[];
 }
@@ -21,29 +21,29 @@ export interface Ballot {
  * weighed across the set, and then within each case: some cases are labelled more strictly than
  * others, and a variant that is sound on one may be useless on the next.
  */
-export function labelOdds(ballots: Ballot[]): Float64Array[] {
-  const voters = ballots[0]?.shares.length ?? 0;
+export function labelOdds(cases: VotedCase[]): Float64Array[] {
+  const voters = cases[0]?.shares.length ?? 0;
   const penalties = ({ level, slope, voter }: typeof ACROSS_CASES) => [
     level,
     slope,
     ...Array<number>(voters).fill(voter),
   ];
-  const step = Math.ceil(ballots.length / MOST_CASES);
-  const sample = ballots.filter((_, index) => index % step === 0).flatMap(rowsOf);
+  const step = Math.ceil(cases.length / MOST_CASES);
+  const sample = cases.filter((_, index) => index % step === 0).flatMap(rowsOf);
   const general = fitLogistic(sample, penalties(ACROSS_CASES), LABEL_NOISE);
 
-  return ballots.map((ballot) => {
-    const rows = rowsOf(ballot);
+  return cases.map((votedCase) => {
+    const rows = rowsOf(votedCase);
     for (const row of rows) row.offset = general.odds(row);
     const own = fitLogistic(rows, penalties(WITHIN_A_CASE), LABEL_NOISE);
-    const odds = new Float64Array(ballot.labels.length);
+    const odds = new Float64Array(votedCase.labels.length);
     for (const row of rows) odds[row.position] = own.oddsWithout(row);
     return odds;
   });
 }
 
 /** One row for each label that has a vote. It starts from the log-odds of the plain vote. */
-function rowsOf({ labels, shares }: Ballot): (Row & { position: number })[] {
+function rowsOf({ labels, shares }: VotedCase): (Row & { position: number })[] {
   const size = 2 + shares.length;
   const all = new Float64Array(labels.length * size);
   return labels.flatMap((label, position) => {

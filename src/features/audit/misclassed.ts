@@ -19,7 +19,7 @@ const PRIOR_CONFUSIONS = 2;
  * while a slip in a label may land anywhere, so the rarer a confusion is elsewhere, the more the label is doubted.
  */
 export function misclassedFindings(cases: AnswerCase[], voters: Voter[]): Suspicion[] {
-  const ballots = cases.flatMap((testCase) => {
+  const votedCases = cases.flatMap((testCase) => {
     const votes = voters.flatMap(({ votes }) => {
       const classes = votes.get(caseId(testCase))?.classes;
       return classes?.length ? [classes] : [];
@@ -30,19 +30,19 @@ export function misclassedFindings(cases: AnswerCase[], voters: Voter[]): Suspic
         shares.set(name, (shares.get(name) ?? 0) + 1 / classes.length / votes.length);
     return votes.length > 0 ? { testCase, label: expectedClass(testCase) as string, votes, shares } : [];
   });
-  const sizes = new Map(tally(ballots.map(({ label }) => label)));
+  const sizes = new Map(tally(votedCases.map(({ label }) => label)));
   const confused = new Map<string, number>();
   const pair = (a: string, b: string) => `${a}\n${b}`;
-  for (const { label, shares } of ballots)
+  for (const { label, shares } of votedCases)
     for (const [given, share] of shares)
       confused.set(pair(label, given), (confused.get(pair(label, given)) ?? 0) + share);
   const others = Math.max(1, sizes.size - 1);
   const wronglyGiven = tally(
-    ballots.flatMap(({ label, votes }) => votes.flatMap(([given]) => (given === label ? [] : given))),
+    votedCases.flatMap(({ label, votes }) => votes.flatMap(([given]) => (given === label ? [] : given))),
   );
   const [drawn, errors] = [new Map(wronglyGiven), sum(wronglyGiven.map(([, times]) => times))];
 
-  return ballots.flatMap(({ testCase, label, votes, shares }) => {
+  return votedCases.flatMap(({ testCase, label, votes, shares }) => {
     const [given, share = 0] =
       [...shares].find(([name, own]) => own >= LEAST_SHARE && name !== label && name !== NO_CLASS) ?? [];
     const repeats = votes.flat().length;

@@ -1,19 +1,14 @@
-import { caseId, type GoldenSet, type Stamp } from '../../cases/case.ts';
+import type { GoldenSet } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
 import { type StampOptions, stampOf } from '../../project/stamp.ts';
-import { labelFindings } from '../../search/audit/label-findings.ts';
-import { applyEdit, type Edit } from '../../search/label/edit.ts';
-import { caseDigest } from '../../search/label/question.ts';
-import { restore, snapshotOf } from '../../search/label/snapshot.ts';
-import { findSelectCase, type Undo } from '../../search/labelling/questions.ts';
+import { findOneCase } from '../../set/find-case.ts';
 import { updateGolden } from '../../set/update.ts';
-import { isAnswer } from '../../tasks/answer/case.ts';
-import { expectedText, withClass } from '../../tasks/answer/classes.ts';
+import type { LabelEditor } from '../../tasks/common/audit.ts';
 import { LEAVE } from '../../tasks/common/finding.ts';
-import { digest } from '../../text/digest.ts';
 import { examples } from '../../text/phrases.ts';
 import { contradictedById } from './contradicted.ts';
+import { type Audits, labelFindings, loadAudits } from './label-findings.ts';
 import { misclassedById } from './misclassed.ts';
 
 export interface SettleOptions extends ProjectOptions, StampOptions {
@@ -32,28 +27,19 @@ export interface Settled {
   undo?: { id: string; cases: CaseUndo[] };
 }
 
-/** `snapshot` is an answer case's class, or else a select case's labels. */
-export type CaseUndo = Omit<Undo, 'snapshot'> & { snapshot: Undo['snapshot'] | string };
+export interface CaseUndo {
+  case: string;
+  /** Of its labels after the choice. */
+  digest: string;
+  /** Its labels before the choice, in a form that is its task's own. */
+  snapshot: unknown;
+}
 
-/** How a case of either kind is edited and put back. */
-function editorOf(set: GoldenSet, id: string) {
-  const answer = set.cases.filter(isAnswer).find((testCase) => caseId(testCase) === id);
-  if (answer) {
-    const put = (name: unknown) => Object.assign(answer, withClass(answer, String(name)));
-    return {
-      digest: () => digest(answer.checks),
-      snapshot: () => expectedText(answer) ?? '',
-      apply: (edit: unknown) => put(Object(edit).class),
-      restore: put,
-    };
-  }
-  const testCase = findSelectCase(set, id);
-  return {
-    digest: () => caseDigest(testCase),
-    snapshot: () => snapshotOf(testCase),
-    apply: (edit: unknown, stamp: Stamp) => applyEdit(testCase, edit as Edit, stamp),
-    restore: (snapshot: unknown) => restore(testCase, snapshot as Undo['snapshot']),
-  };
+function editorOf(set: GoldenSet, id: string, audits: Audits): LabelEditor {
+  const testCase = findOneCase(set, id);
+  const editor = audits.get(testCase.kind)?.editor(testCase);
+  if (!editor) throw new InputError(`The labels of "${id}" cannot be changed by settling a finding.`);
+  return editor;
 }
 
 /**
@@ -67,13 +53,14 @@ export async function settleFinding(options: SettleOptions): Promise<Settled> {
   const stamp = stampOf(project.dir, options);
   // Without a set there is nothing to settle, and none must be created.
   readSet(project);
+  const audits = await loadAudits();
   return updateGolden(project.setPath, (set): Settled => {
     // An id holds the labels that it is about, so it is not found once they have changed.
     const finding = options.id.startsWith('contradicted-')
-      ? contradictedById(set.cases, options.id)
+      ? contradictedById(set.cases, options.id, audits)
       : options.id.startsWith('misclassed-')
         ? misclassedById(set.cases, options.id, options.choice)
-        : labelFindings(set, project.settings.facets).suspicions.find(({ id }) => id === options.id);
+        : labelFindings(set, project.settings.facets, audits).suspicions.find(({ id }) => id === options.id);
     if (!finding || set.settled?.[finding.id]) return { saved: false, cases: [] };
     const choice = finding.choices.find(({ id }) => id === options.choice);
     if (!choice) {
@@ -86,7 +73,7 @@ export async function settleFinding(options: SettleOptions): Promise<Settled> {
     if (choice.id === LEAVE.id) set.settled = { ...set.settled, [finding.id]: stamp };
     const cases = [...new Set(choice.edits.map((one) => one.case))];
     const undos = cases.map((id): CaseUndo => {
-      const editor = editorOf(set, id);
+      const editor = editorOf(set, id, audits);
       const snapshot = editor.snapshot();
       for (const one of choice.edits) if (one.case === id) editor.apply(one.edit, stamp);
       return { case: id, digest: editor.digest(), snapshot };
@@ -101,8 +88,9 @@ export async function unsettleFinding(
 ): Promise<Settled> {
   const project = openProject(options);
   readSet(project);
+  const audits = await loadAudits();
   return updateGolden(project.setPath, (set): Settled => {
-    const undos = options.cases.map((undo) => ({ ...undo, editor: editorOf(set, undo.case) }));
+    const undos = options.cases.map((undo) => ({ ...undo, editor: editorOf(set, undo.case, audits) }));
     if (undos.some((undo) => undo.editor.digest() !== undo.digest)) return { saved: false, cases: [] };
     for (const { editor, snapshot } of undos) editor.restore(snapshot);
     delete set.settled?.[options.id];

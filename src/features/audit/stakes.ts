@@ -1,16 +1,13 @@
 import type { Case } from '../../cases/case.ts';
 import { type Evidence, scoreStages } from '../../core/evidence.ts';
 import { votesOf } from '../../core/votes.ts';
-import { isSelect, type SelectCase } from '../../search/case.ts';
 import { sum } from '../../stats/descriptive.ts';
-import { isAnswer } from '../../tasks/answer/case.ts';
-import { withClass } from '../../tasks/answer/classes.ts';
-import { opposite } from '../../tasks/common/assertions.ts';
 import type { CaseSubject, Suspicion } from '../../tasks/common/finding.ts';
 import { subjectsOf } from '../../tasks/index.ts';
 import { judge } from '../../verdict/judge.ts';
 import { type Outcome, outcomeOf, sameOutcome } from '../../verdict/outcome.ts';
 import { currentPairs, type Stage, type Stages } from '../../verdict/pairs.ts';
+import type { Audits } from './label-findings.ts';
 
 /** Each costs one judging of the whole comparison. In a large one a single finding weighs little, so fewer are tried. */
 const mostRescored = (cases: number) => Math.max(2, Math.min(12, Math.floor(12_000 / cases)));
@@ -24,13 +21,18 @@ export interface Stakes {
   today: Outcome;
   /** By finding id: the errors a repeat by which its labels set the two variants apart. */
   byFinding: Map<string, number>;
-  /** The same for all unlabelled candidates. */
+  /** The same for all unlabelled items. */
   unlabelled: number;
   restsOn: Dependence[];
 }
 
 /** Weighs findings against a verdict's evidence. `cases` are as `relabelled` gives them. */
-export function weighFindings(suspicions: Suspicion[], evidence: Evidence, cases: Map<string, Case>): Stakes {
+export function weighFindings(
+  suspicions: Suspicion[],
+  evidence: Evidence,
+  cases: Map<string, Case>,
+  audits: Audits,
+): Stakes {
   const { gaps, unlabelled } = disagreements(evidence, cases);
   const stakeOf = ({ suspects }: Suspicion) =>
     sum(suspects.map((one) => gaps.get(one.case)?.get(one.id) ?? 0));
@@ -45,6 +47,7 @@ export function weighFindings(suspicions: Suspicion[], evidence: Evidence, cases
     const changed = turnedOver(
       cases,
       some.flatMap(({ suspects }) => suspects),
+      audits,
     );
     const outcome = outcomeOf(judge(evidence.plan, patched(scored, scoreStages(evidence.stages, changed))));
     return sameOutcome(today, outcome) ? [] : [{ ...outcome, findings: some.map(({ id }) => id) }];
@@ -62,7 +65,7 @@ export function weighFindings(suspicions: Suspicion[], evidence: Evidence, cases
   return { today, byFinding, unlabelled, restsOn: [...alone, ...together] };
 }
 
-/** By case and candidate id: the share of repeats by which the two variants' decisions differ. */
+/** By case and subject id: the share of repeats by which the two variants' decisions differ. */
 function disagreements({ stages }: Evidence, cases: Map<string, Case>) {
   const gaps = new Map<string, Map<string, number>>();
   let unlabelled = 0;
@@ -87,18 +90,13 @@ function disagreements({ stages }: Evidence, cases: Map<string, Case>) {
   return { gaps, unlabelled };
 }
 
-/** Copies of the cases that hold these products, with their labels turned over. */
-function turnedOver(cases: Map<string, Case>, products: CaseSubject[]): Map<string, Case> {
+/** Copies of the cases that hold these subjects, with their labels turned over. */
+function turnedOver(cases: Map<string, Case>, suspects: CaseSubject[], audits: Audits): Map<string, Case> {
   const changed = new Map<string, Case>();
-  for (const { case: id, id: product, label, instead } of products) {
-    const testCase = changed.get(id) ?? cases.get(id);
-    if (testCase && isAnswer(testCase) && instead) changed.set(id, withClass(testCase, instead));
-    if (!testCase || !isSelect(testCase) || !label) continue;
-    const candidates = testCase.candidates.map((one) =>
-      one.id === product ? { ...one, label: opposite(label) } : one,
-    );
-    const turned: SelectCase = { ...testCase, candidates };
-    changed.set(id, turned);
+  for (const suspect of suspects) {
+    const testCase = changed.get(suspect.case) ?? cases.get(suspect.case);
+    const turned = testCase && audits.get(testCase.kind)?.turnedOver(testCase, suspect);
+    if (turned) changed.set(suspect.case, turned);
   }
   return changed;
 }

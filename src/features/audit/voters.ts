@@ -19,7 +19,7 @@ const MOST_VERDICTS = 20;
 /** Up to this many cases, the store is searched for each even if a sample of them found nothing. */
 const FEW_CASES = 200;
 
-/** Voters by their variant's fingerprint, with or without policies. */
+/** Voters by their variant's fingerprint, with or without hints. */
 type VoterIndex = Map<string, Voter>;
 
 export interface Voters {
@@ -59,15 +59,15 @@ export async function gatherVoters(
   return { voters: [...byKey.values()].filter(({ votes }) => votes.size > 0), unread };
 }
 
-/** Variants that differ in name alone get the same replies, so they have one vote; and one more with policies in. */
+/** Variants that differ in name alone get the same replies, so they have one vote; and one more with its hints in. */
 function voterFor(
   byKey: VoterIndex,
   variant: Pick<Variant, 'name' | 'fingerprint'>,
-  withPolicies = false,
+  withHints = false,
 ): Voter {
-  const key = `${variant.fingerprint} ${withPolicies}`;
+  const key = `${variant.fingerprint} ${withHints}`;
   const voter = byKey.get(key) ?? {
-    name: variant.name + (withPolicies ? ' (with policies)' : ''),
+    name: variant.name + (withHints ? ' (with policies)' : ''),
     votes: new Map(),
   };
   byKey.set(key, voter);
@@ -122,7 +122,7 @@ async function addStored(byKey: VoterIndex, project: Project, shipped: Variant, 
     });
     for (const [index, repeats] of rows?.entries() ?? []) {
       const testCase = cases[index] as Case;
-      // A case whose request its policy leaves unchanged has the same replies either way.
+      // A case whose request its hint leaves unchanged has the same replies either way.
       if (variant !== general && isSameRequest(testCase, { baseline: general, candidate: variant })) continue;
       const decisions = repeats.map((stored, repeat) =>
         variant.decide(

@@ -1,8 +1,9 @@
 import type { Block, Document } from '../../report/document.ts';
 import { amount } from '../../report/numbers.ts';
 import { outcomeWords } from '../../report/verdict/badge.ts';
+import type { FacetAudit } from '../../tasks/common/audit.ts';
 import { count, examples, grouped, percent, shellWord } from '../../text/phrases.ts';
-import type { Audit, FacetAudit, Finding } from './audit.ts';
+import type { Audit, Finding } from './audit.ts';
 
 const FINDINGS_SHOWN = 8;
 

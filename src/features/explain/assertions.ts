@@ -1,9 +1,8 @@
 import { type Case, caseId, type Label } from '../../cases/case.ts';
-import type { Facets } from '../../search/facets.ts';
 import { ERROR_MEASURES, errorFor } from '../../tasks/common/assertions.ts';
 import { type Decision, isUnusable } from '../../tasks/common/decision.ts';
 import type { CaseSubject } from '../../tasks/common/finding.ts';
-import type { AddTrait } from '../../tasks/common/task.ts';
+import type { AddTrait, Facets } from '../../tasks/common/task.ts';
 import { scoreCase, subjectsOf, TASKS, taskOf, timesWrong } from '../../tasks/index.ts';
 
 /** A labelled item or a check, and how one variant fared on it. */

@@ -1,8 +1,7 @@
 import { caseId } from '../../cases/case.ts';
-import type { Facets } from '../../search/facets.ts';
 import { sum } from '../../stats/descriptive.ts';
 import { ERROR_MEASURES } from '../../tasks/common/assertions.ts';
-import type { DecidedCase } from '../../tasks/common/task.ts';
+import type { DecidedCase, Facets } from '../../tasks/common/task.ts';
 import { byMeasure, type Values } from '../../verdict/measure.ts';
 import {
   type Assertion,

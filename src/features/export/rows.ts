@@ -5,13 +5,13 @@ import { COLUMNS, isSliceHeader, type Key } from '../../tables/set-columns.ts';
 import type { Cell } from '../../tables/write-table.ts';
 import { checkKindOf } from '../../tasks/answer/check-columns.ts';
 import type { ExportedRow } from '../../tasks/common/table.ts';
-import { tableLayouts } from '../../tasks/index.ts';
+import { loadByKind } from '../../tasks/index.ts';
 
 type Cells = ExportedRow & { slices?: string[] };
 
 /** The cases as a table that `import` reads back. */
 export async function tableOf(cases: Case[]): Promise<{ head: string[]; rows: (Cell | object)[][] }> {
-  const layouts = await tableLayouts();
+  const layouts = await loadByKind((task) => task.table?.());
   // Rows are made twice, first to find the columns, so that they are never all held in two forms.
   const recordsOf = (testCase: Case): Cells[] => {
     const shared = caseCells(testCase);

@@ -4,10 +4,10 @@ import { holdoutCases } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
 import { checkOptions, languageCode } from '../../project/check-options.ts';
+import { withdrawHints } from '../../project/hint-files.ts';
 import { queriesBurned, queriesRun } from '../../project/ledger.ts';
 import { openProject, type ProjectOptions } from '../../project/project.ts';
-import { refitPrompts, type Starter, starterFor } from '../../project/starter.ts';
-import { withdrawPolicies } from '../../search/labelling/policies.ts';
+import { refitPrompts, starterFor } from '../../project/starter.ts';
 import { mergeCases } from '../../set/import.ts';
 import { readCaseTable } from '../../set/read-cases.ts';
 import { type SetTotals, totalsOf } from '../../set/totals.ts';
@@ -102,16 +102,12 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
   const all = (key: 'checks' | 'fields' | 'withheld' | 'warnings') =>
     parts.flatMap((part) => part[key] ?? []);
 
-  let held: string[] = [];
-  let starter: Starter = 'select';
-  const result = await updateGolden(project.setPath, (set) => {
+  const { cases, held, result } = await updateGolden(project.setPath, (set) => {
     const history = { run: queriesRun(project.ledgerPath), burned: queriesBurned(project.ledgerPath) };
     const merged = mergeCases(set, table, history, options.overwrite ?? false);
-    starter = starterFor(set.cases);
-    held = holdoutCases(set).map(({ query }) => query);
     set.language = options.language ?? set.language;
 
-    return {
+    const result = {
       file,
       set: shownPath(project.setPath),
       ...totalsOf(set.cases),
@@ -131,7 +127,8 @@ export async function importTable(options: ImportOptions): Promise<ImportResult>
       hasVariants: Object.keys(project.settings.variants).length > 0,
       warnings: all('warnings'),
     };
+    return { cases: set.cases, held: holdoutCases(set).map(({ query }) => query), result };
   });
-  if (held.length > 0) await withdrawPolicies(project, held);
-  return { ...result, refitted: refitPrompts(project.dir, starter) };
+  if (held.length > 0) await withdrawHints(project, held);
+  return { ...result, refitted: refitPrompts(project.dir, starterFor(cases)) };
 }

@@ -1,53 +1,30 @@
 import type { Case } from '../../cases/case.ts';
-import { isSelect } from '../../search/case.ts';
-import { createNameWords } from '../../search/name-words.ts';
 import type { Example } from '../../sources/variant/examples.ts';
 import type { VariantFiles } from '../../sources/variant/files.ts';
 import { sum, tally } from '../../stats/descriptive.ts';
 import { inDrawnOrder } from '../../stats/random.ts';
-import { type AnswerCase, isAnswer } from '../../tasks/answer/case.ts';
-import { structureIn } from '../../tasks/answer/json-values.ts';
-import { taskOf } from '../../tasks/index.ts';
+import type { Improving, IsAllowed } from '../../tasks/common/improve.ts';
+import { loadByKind, taskOf } from '../../tasks/index.ts';
+import { createNameWords } from '../../text/name-words.ts';
 import { count } from '../../text/phrases.ts';
 import { EXAMPLE_ROOM, examplesText, type PromptEdit } from './edits.ts';
-import type { IsAllowed } from './rules.ts';
-
-const ITEMS_SHOWN = 8;
 
 /** A case as an example. `passed` is a reply that the variant gave it and that was right. */
 function exampleOf(
   testCase: Case,
+  improving: Improving | undefined,
   { parser, settings }: VariantFiles,
   passed: string | undefined,
 ): Example | undefined {
   const { query, fields, messages } = testCase;
   if (messages || settings.tools) return undefined;
-  if (isSelect(testCase)) {
-    if (parser || (settings.schema && settings.schema !== 'none')) return undefined;
-    const some = (['accept', 'reject'] as const).flatMap((label) =>
-      inDrawnOrder(
-        testCase.candidates.filter((item) => item.label === label),
-        ({ id }) => id,
-      ).slice(0, ITEMS_SHOWN / 2),
-    );
-    const shown = inDrawnOrder(some, ({ id }) => `shown ${id}`);
-    const accept = shown.flatMap(({ label }, at) => (label === 'accept' ? at + 1 : []));
-    return {
-      query,
-      candidates: shown.map(({ id, name, price, fields: own }) => ({ id, name, price, fields: own })),
-      reply: JSON.stringify({ accept }),
-    };
-  }
-  // With a parser, only the variant's own replies are known to have the form that it reads.
-  const reply = parser || !isAnswer(testCase) ? passed : (rightReply(testCase) ?? passed);
-  return reply ? { query, fields, reply } : undefined;
-}
-
-function rightReply({ checks, reference }: AnswerCase): string | undefined {
-  const { type, value } =
-    checks.find((check) => check.label === 'accept' && ['equals', 'one-of', 'number'].includes(check.type)) ??
-    {};
-  return type === 'one-of' ? String([structureIn(value ?? '') ?? value].flat()[0]) : (value ?? reference);
+  const format = {
+    hasParser: Boolean(parser),
+    hasOwnSchema: Boolean(settings.schema) && settings.schema !== 'none',
+    passed,
+  };
+  const shown = improving ? improving.example(testCase, format) : passed && { reply: passed };
+  return shown ? { query, fields, ...shown } : undefined;
 }
 
 /** Each class's cases, the most typical first: the one that shares most words with the rest, and fewest with other classes. */
@@ -76,6 +53,7 @@ export async function examplesFrom(
   isAllowed: IsAllowed,
   passed = new Map<Case, string>(),
 ): Promise<{ edits: PromptEdit[]; used: Set<Case> }> {
+  const improving = await loadByKind((task) => task.improve?.());
   const groups = typicalFirst(cases);
   const [few, many] = groups.length > 1 ? [1, 2] : [3, 8];
   const rounds: { testCase: Case; example: Example }[][] = Array.from({ length: many }, () => []);
@@ -83,7 +61,7 @@ export async function examplesFrom(
     let taken = 0;
     for (const testCase of group) {
       if (taken >= Math.min(many, Math.max(1, Math.floor(group.length / (groups.length > 1 ? 4 : 8))))) break;
-      const example = exampleOf(testCase, files, passed.get(testCase));
+      const example = exampleOf(testCase, improving.get(testCase.kind), files, passed.get(testCase));
       if (example && (await isAllowed(examplesText([example])))) rounds[taken++]?.push({ testCase, example });
     }
   }

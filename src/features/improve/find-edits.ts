@@ -107,7 +107,7 @@ export async function searchEdits(
       raced = [...known.keys()];
     }
 
-    const request = proposer && proposalOrder(proposer, leader.files, decided, round);
+    const request = proposer && (await proposalOrder(proposer, leader.files, decided, round));
     const [proposal] = (request && (await run([request]))) || [];
     const [reply] = proposal ? repliesOf(session, proposal).flat(2) : [];
     if (reply && reply.status !== 'complete')

@@ -1,7 +1,6 @@
 import type { Order } from '../../core/repeats.ts';
 import { InputError } from '../../errors.ts';
 import type { Project } from '../../project/project.ts';
-import { isSelect } from '../../search/case.ts';
 import type { VariantFiles } from '../../sources/variant/files.ts';
 import { readVariantFiles } from '../../sources/variant/files.ts';
 import { variantSettings } from '../../sources/variant/settings.ts';
@@ -10,6 +9,7 @@ import { makeVariant } from '../../sources/variant/variant.ts';
 import type { AnswerCase } from '../../tasks/answer/case.ts';
 import { isUnusable } from '../../tasks/common/decision.ts';
 import type { DecidedCase } from '../../tasks/common/task.ts';
+import { loadByKind } from '../../tasks/index.ts';
 import { valueAt } from '../../text/dotted-path.ts';
 import { clip } from '../../text/phrases.ts';
 import { jsonIn } from '../../text/reply-text.ts';
@@ -51,22 +51,19 @@ export async function loadProposer(project: Project, name: string, improved: Var
 }
 
 /** The request for rules. It holds these cases' errors, and nothing of any other case. */
-export function proposalOrder(
+export async function proposalOrder(
   proposer: Variant,
   files: VariantFiles,
   decided: DecidedCase[],
   round: number,
-): Order | undefined {
+): Promise<Order | undefined> {
+  const improving = await loadByKind((task) => task.improve?.());
   const errors = decided
     .flatMap(({ case: testCase, decisions }) => {
       const wrong = assertionsOf(testCase, decisions)
         .filter((each) => each.wrong > 0)
         .slice(0, ERRORS_A_CASE);
-      const faults = wrong.map(({ name, label, remark }) =>
-        isSelect(testCase)
-          ? `must ${label} ${name}`
-          : `${name}${remark ? `, but it ${remark.replace(/^(?!gave)/, 'was graded: ')}` : ''}`,
-      );
+      const faults = wrong.map((each) => improving.get(testCase.kind)?.describeError(each) ?? each.name);
       const broken = decisions
         .filter(isUnusable)
         .map(({ reason, detail }) => `the reply was ${reason}: ${detail}`);

@@ -1,11 +1,13 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import type { Case } from '../../cases/case.ts';
 import { InputError, messageOf } from '../../errors.ts';
 import { builtPath } from '../../files/built-path.ts';
 import { shownPath } from '../../files/read-text.ts';
 import { type ProjectOptions, SETTINGS_FILE } from '../../project/project.ts';
 import { starterFor, starterPrompts } from '../../project/starter.ts';
 import { readGolden } from '../../set/file.ts';
+import { isAnswer } from '../../tasks/answer/case.ts';
 import { examples } from '../../text/phrases.ts';
 
 const EXAMPLES = ['grocery', 'support', 'tickets'] as const;
@@ -52,11 +54,11 @@ export async function init({ dir: folder = '.', example }: InitOptions = {}): Pr
   const dir = resolve(folder);
   const setPath = join(dir, 'golden.json');
   const hasSet = existsSync(setPath);
-  const starter = !example && hasSet ? starterOf(setPath) : 'select';
-  const answers = starter !== 'select';
+  const cases = !example && hasSet ? readableCases(setPath) : [];
+  const answers = cases.length > 0 && cases.every(isAnswer);
   const files = example
     ? packagedFiles(example)
-    : new Map([...starterPrompts(starter), ...packagedFiles('starter')]);
+    : new Map([...starterPrompts(starterFor(cases)), ...packagedFiles('starter')]);
   const done: Pick<InitResult, 'created' | 'extended' | 'kept'> = { created: [], extended: [], kept: [] };
   try {
     if (example) refuseToMix(dir, files, example);
@@ -73,11 +75,11 @@ export async function init({ dir: folder = '.', example }: InitOptions = {}): Pr
 }
 
 /** A set that cannot be read is left for the command that needs it to explain. */
-function starterOf(setPath: string): ReturnType<typeof starterFor> {
+function readableCases(setPath: string): Case[] {
   try {
-    return starterFor(readGolden(setPath).cases);
+    return readGolden(setPath).cases;
   } catch (error) {
-    if (error instanceof InputError) return 'select';
+    if (error instanceof InputError) return [];
     throw error;
   }
 }

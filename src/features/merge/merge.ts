@@ -7,13 +7,14 @@ import { shownPath } from '../../files/read-text.ts';
 import { writeWhole } from '../../files/write.ts';
 import { LIMITS } from '../../limits.ts';
 import { checkOptions } from '../../project/check-options.ts';
+import { hintPaths, writeHints } from '../../project/hint-files.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
-import { policiesPaths, writePolicies } from '../../search/labelling/policies.ts';
 import { emptySet, parseGolden } from '../../set/file.ts';
 import { type SetTotals, totalsOf } from '../../set/totals.ts';
 import { replaceGolden } from '../../set/update.ts';
+import type { Branch } from '../../tasks/common/merge.ts';
 import { clip, count } from '../../text/phrases.ts';
-import { type Branch, type Disagreement, type MergedSets, mergeSets } from './sets.ts';
+import { type Disagreement, type MergedSets, mergeSets } from './sets.ts';
 
 export interface MergeOptions extends ProjectOptions {
   /** Whose label to take where the two branches disagree. Default: refuse, and list them. */
@@ -39,8 +40,8 @@ export async function merge(options: MergeOptions = {}): Promise<MergeResult> {
   const { prefer } = checkOptions(z.object({ prefer: z.enum(['ours', 'theirs']).optional() }), options);
   const project = openProject(options);
   const { setPath, ledgerPath } = project;
-  const policies = policiesPaths(project).filter((path) => existsSync(path));
-  const conflicted = [setPath, ledgerPath, ...policies].filter((path) =>
+  const hintFiles = hintPaths(project).filter((path) => existsSync(path));
+  const conflicted = [setPath, ledgerPath, ...hintFiles].filter((path) =>
     git(path, 'ls-files', '--unmerged', '--', basename(path)),
   );
   if (conflicted.length === 0) {
@@ -55,9 +56,11 @@ export async function merge(options: MergeOptions = {}): Promise<MergeResult> {
     const lines = [2, 3].flatMap((stage) => versionOf(ledgerPath, stage)?.split(/\r?\n/) ?? []);
     await writeWhole(ledgerPath, `${[...new Set(lines)].filter(Boolean).join('\n')}\n`);
   }
-  // Production reads the policies, so they change only if one of the branches had changed them.
-  const written = policies.some((path) => conflicted.includes(path) || versionsDiffer(path)) ? policies : [];
-  if (written.length > 0) await writePolicies(options);
+  // Production reads the hints, so they change only if one of the branches had changed them.
+  const written = hintFiles.some((path) => conflicted.includes(path) || versionsDiffer(path))
+    ? hintFiles
+    : [];
+  if (written.length > 0) await writeHints(project, readSet(project));
   const files = [...new Set([...conflicted, ...written])];
   for (const path of files) git(path, 'add', '--', basename(path));
   return { files: files.map(shownPath), ...totalsOf(readSet(project).cases), disagreements, leftHoldout };
@@ -71,7 +74,7 @@ async function mergeSet(path: string, prefer: Branch | undefined): Promise<Merge
       return text ? parseGolden(text, `${file} (${name})`) : undefined;
     },
   );
-  const merged = mergeSets({ base, ours, theirs }, prefer ?? 'ours');
+  const merged = await mergeSets({ base, ours, theirs }, prefer ?? 'ours');
   const { set, disagreements } = merged;
   if (disagreements.length > 0 && !prefer) {
     const listed = disagreements

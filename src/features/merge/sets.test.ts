@@ -18,11 +18,11 @@ function setOf(labelsByQuery) {
   return { format: 1, nextSerial: cases.length, cases };
 }
 
-test('a merge loses no label and no seed, lists every disagreement, and leaves serials unique', () => {
-  fc.assert(
-    fc.property(branch, branch, (ours, theirs) => {
+test('a merge loses no label and no seed, lists every disagreement, and leaves serials unique', async () => {
+  await fc.assert(
+    fc.asyncProperty(branch, branch, async (ours, theirs) => {
       const sets = { base: setOf([]), ours: setOf(ours), theirs: setOf(theirs) };
-      const { set, disagreements } = mergeSets(sets, 'ours');
+      const { set, disagreements } = await mergeSets(sets, 'ours');
       const serials = set.cases.map(({ serial }) => serial);
       expect(new Set(serials).size).toBe(serials.length);
       expect(Math.max(-1, ...serials)).toBeLessThan(set.nextSerial);

@@ -4,17 +4,16 @@ import type { Evidence } from '../../core/evidence.ts';
 import { InputError } from '../../errors.ts';
 import type { Project } from '../../project/project.ts';
 import { type StampOptions, stampOf } from '../../project/stamp.ts';
-import { isSelect } from '../../search/case.ts';
-import { pickLabel } from '../../search/review.ts';
 import { updateCases } from '../../set/update.ts';
 import { isAnswer } from '../../tasks/answer/case.ts';
 import type { Classes } from '../../tasks/answer/classes.ts';
 import { classesFrom, expectedText } from '../../tasks/answer/classes.ts';
-import { putGrade } from '../../tasks/answer/review.ts';
+import { replyId } from '../../tasks/answer/review.ts';
+import { taskOf } from '../../tasks/index.ts';
 import { clip } from '../../text/phrases.ts';
 import { wordsOf } from '../../text/term.ts';
 import { remembered } from '../../verdict/remembered.ts';
-import { hasClassReplies, outputsIn, replyId } from './questions.ts';
+import { hasClassReplies, outputsIn } from './questions.ts';
 
 export interface ReviewAnswer {
   /** A reply's id is enough by itself. */
@@ -86,9 +85,8 @@ export function saveAnswers(
       const id = caseId(found);
       const testCase = copies.get(id) ?? own(found);
       copies.set(id, testCase);
-      const item =
-        isSelect(testCase) &&
-        [...testCase.candidates, ...(testCase.gone ?? [])].find((each) => each.id === answer.id);
+      const { review } = taskOf(testCase);
+      const itemName = review?.nameOf?.(testCase, answer.id);
       const asClass = reply !== undefined && hasClassReplies(reply.evidence);
       const { right, word = '', shown } = answer;
       const isAlike = (cell: string, text: string) =>
@@ -97,7 +95,7 @@ export function saveAnswers(
         shown &&
         !(reply
           ? isAlike(shown.query, testCase.query) && isAlike(shown.text, reply.output)
-          : !item || isAlike(shown.text, item.name ?? item.id))
+          : itemName === undefined || isAlike(shown.text, itemName))
       )
         throw refuse(
           `the id "${clip(answer.id, 40)}" belongs to another row. Was this one edited, or the sheet sorted without that column?`,
@@ -109,15 +107,14 @@ export function saveAnswers(
         throw refuse(
           `"${clip(right, 40)}" is no answer. Write yes or no${asClass ? ', or a class that a reply or a case has' : ''}.`,
         );
-      if (reply && isAnswer(testCase)) {
-        putGrade(
-          testCase,
-          { output: reply.output, ...stamp, between: reply.evidence.plan.between ?? '' },
-          answer,
-          asClass,
-        );
-      } else if (!item) throw unknown();
-      else if (!pickLabel(item, answer.label, stamp)) kept.push({ case: id, id: item.id });
+      const about = reply && {
+        output: reply.output,
+        between: reply.evidence.plan.between ?? '',
+        isClass: asClass,
+      };
+      const outcome = review?.save(testCase, { ...answer, reply: about }, stamp) ?? 'unknown';
+      if (outcome === 'unknown') throw unknown();
+      if (outcome === 'kept') kept.push({ case: id, id: answer.id });
     }
     return { saved: answers.length - kept.length, kept };
   });

@@ -1,16 +1,15 @@
-import { type Case, caseId, fieldText, type GoldenSet } from '../../cases/case.ts';
+import { type Case, caseId, type GoldenSet } from '../../cases/case.ts';
 import { type Evidence, scoreStages } from '../../core/evidence.ts';
 import { openIn } from '../../core/pairs.ts';
 import { turnText } from '../../models/model.ts';
 import { casesToday, type StoredVerdict } from '../../project/past-verdicts.ts';
 import type { Project } from '../../project/project.ts';
-import { isSelect } from '../../search/case.ts';
 import { sum } from '../../stats/descriptive.ts';
 import { inDrawnOrder } from '../../stats/random.ts';
-import { type Answer, type AnswerCase, outputOf } from '../../tasks/answer/case.ts';
+import { type Answer, outputOf } from '../../tasks/answer/case.ts';
 import { areClasses } from '../../tasks/answer/review.ts';
-import { pickedLabels } from '../../tasks/index.ts';
-import { digest } from '../../text/digest.ts';
+import { type Asked, namedValues } from '../../tasks/common/review.ts';
+import { pickedLabels, taskOf } from '../../tasks/index.ts';
 import { checkScorer, isCheckable, type Review } from '../../verdict/grades.ts';
 import { judge, nextNeed, scorersAnswer } from '../../verdict/judge.ts';
 import { currentPairs, SIDES } from '../../verdict/pairs.ts';
@@ -18,21 +17,11 @@ import { remembered } from '../../verdict/remembered.ts';
 import { lotsOf } from '../../verdict/unlabelled.ts';
 
 /** One thing to say yes or no to. Nothing in it tells which variant gave it, or what the scorer thought. */
-export interface ReviewQuestion {
+export interface ReviewQuestion extends Asked {
   case: string;
   query: string;
   /** The case's fields and earlier turns. */
   context?: string;
-  reference?: string;
-  /** The item's own, or one made from the reply. */
-  id: string;
-  /** For an item: does it belong? */
-  name?: string;
-  details?: string;
-  /** For a reply: is it good? */
-  output?: string;
-  /** The reply is a class, so a yes answers the case's other questions too. */
-  isClass?: true;
 }
 
 export interface ReviewState extends Pick<Review, 'answered' | 'outcome'> {
@@ -119,39 +108,14 @@ export function reviewState(
 
 function questionsOn(testCase: Case, things: string[], isClass: boolean): ReviewQuestion[] {
   const { query, fields, messages = [] } = testCase;
-  const lines = (values: object = {}) =>
-    Object.entries(values).flatMap(([name, value]) =>
-      value === undefined ? [] : `${name}: ${fieldText(value)}`,
-    );
   const turns = messages.length > 1 ? messages.map((turn) => `${turn.role}: ${turnText(turn)}`) : [];
   const shared = {
     case: caseId(testCase),
     query,
-    context: [...lines(fields), ...turns].join('\n') || undefined,
+    context: [...namedValues(fields), ...turns].join('\n') || undefined,
   };
-  if (isSelect(testCase)) {
-    const wanted = new Set(things);
-    return testCase.candidates.flatMap(({ id, name = id, price, fields: own }) =>
-      wanted.has(id)
-        ? { ...shared, id, name, details: lines({ price, ...own }).join(' · ') || undefined }
-        : [],
-    );
-  }
-  const { reference } = testCase as AnswerCase;
-  return things
-    .map((output) => ({
-      ...shared,
-      reference,
-      id: replyId(shared.case, output),
-      output,
-      ...(isClass && { isClass }),
-    }))
-    .sort((a, b) => (a.id < b.id ? -1 : 1));
-}
-
-/** It starts with a letter and has one letter case, so that a spreadsheet leaves it be. */
-export function replyId(id: string, output: string): string {
-  return `r${digest([id, output]).replace(/[-_]/g, '').slice(0, 12).toLowerCase()}`;
+  const asked = taskOf(testCase).review?.questions(testCase, things, isClass) ?? [];
+  return asked.map((question) => ({ ...shared, ...question }));
 }
 
 /** Each case's distinct replies in any stage. */

@@ -8,7 +8,7 @@ import { openProject, readSet } from '../../project/project.ts';
 import type { CallOptions } from '../../project/session.ts';
 import type { StampOptions } from '../../project/stamp.ts';
 import { readEvidence } from '../../project/stored-evidence.ts';
-import { isSelect } from '../../search/case.ts';
+import { offersItems } from '../../tasks/index.ts';
 import type { Sides } from '../../verdict/pairs.ts';
 import { bySide } from '../../verdict/pairs.ts';
 import type { Plan } from '../../verdict/plan.ts';
@@ -93,7 +93,7 @@ export async function review(options: ReviewOptions = {}): Promise<Reviewed> {
     state = stateOf(entries()[0]) as ReviewState;
   }
   if (options.sheet !== undefined)
-    await writeSheet(path(options.sheet), state.questions, set.cases.some(isSelect));
+    await writeSheet(path(options.sheet), state.questions, set.cases.some(offersItems));
   return {
     ...state,
     ...saved,

@@ -4,12 +4,11 @@ import { casesById } from '../../cases/case.ts';
 import type { Evidence } from '../../core/evidence.ts';
 import { InputError } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
-import { isSelect } from '../../search/case.ts';
 import { isBlank } from '../../tables/numbers.ts';
 import { cellOf, readTable } from '../../tables/read-table.ts';
 import { clash, labelIn, requiredCell } from '../../tables/values.ts';
 import { writeTable } from '../../tables/write-table.ts';
-import { isAnswer } from '../../tasks/answer/case.ts';
+import { taskOf } from '../../tasks/index.ts';
 import { termKey } from '../../text/term.ts';
 import { findReply, type ReviewAnswer } from './answers.ts';
 import type { ReviewQuestion } from './questions.ts';
@@ -114,17 +113,7 @@ export async function refuseToLose(path: string, set: GoldenSet, comparisons: Ev
   const isSaved = ({ id, case: named = '', label }: ReviewAnswer) => {
     const reply = findReply(comparisons, id);
     const testCase = cases.get(reply?.case ?? named);
-    if (testCase && isAnswer(testCase))
-      return testCase.grades?.some(
-        (grade) => grade.output === reply?.output && grade.label === (label ?? grade.label),
-      );
-    return (
-      testCase &&
-      isSelect(testCase) &&
-      testCase.candidates.some(
-        (item) => item.id === id && item.label && (item.label === label || !item.overruled?.picked),
-      )
-    );
+    return testCase && taskOf(testCase).review?.isSaved(testCase, { id, label, output: reply?.output });
   };
   if (!answers.every(isSaved))
     throw new InputError(

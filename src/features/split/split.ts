@@ -3,14 +3,13 @@ import { nearDuplicates } from '../../cases/near-duplicates.ts';
 import { InputError } from '../../errors.ts';
 import { casesNamed } from '../../project/guard.ts';
 import { guardedTexts } from '../../project/guard-text.ts';
+import { withdrawHints } from '../../project/hint-files.ts';
 import { queriesRun } from '../../project/ledger.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
-import { isSelect } from '../../search/case.ts';
-import { withdrawPolicies } from '../../search/labelling/policies.ts';
 import { isUnsplit, type Placement, planSplit } from '../../set/split.ts';
 import { updateGolden } from '../../set/update.ts';
 import { readVariantFiles } from '../../sources/variant/files.ts';
-import { hasContent } from '../../tasks/index.ts';
+import { hasContent, offersItems } from '../../tasks/index.ts';
 import { termKey } from '../../text/term.ts';
 
 export interface SplitOptions extends ProjectOptions {
@@ -80,18 +79,18 @@ export async function split(options: SplitOptions = {}): Promise<SplitResult> {
     );
   const on = (side: Standing, list: { standing: Standing }[] = set.cases) =>
     list.filter(({ standing }) => standing === side).length;
-  const heldTerms = holdoutCases(set).map(({ query }) => query);
+  const heldQueries = holdoutCases(set).map(({ query }) => query);
   return {
     train: on('train'),
     seen: on('seen'),
     holdout: on('holdout'),
     wanted,
-    hasProducts: set.cases.some(isSelect),
+    hasProducts: set.cases.some(offersItems),
     placed: { train: on('train', placements), holdout: on('holdout', placements) },
     keptInTrain: { run: kept('run'), named: kept('named'), nearDuplicate: kept('near-duplicate') },
     straddling: nearDuplicates(set.cases, ({ query }) => query)
       .filter((family) => on('holdout', family) > 0 && on('holdout', family) < family.length)
       .map((family) => family.map(caseId)),
-    policiesFiles: await withdrawPolicies(project, heldTerms),
+    policiesFiles: await withdrawHints(project, heldQueries),
   };
 }

@@ -5,15 +5,20 @@ import type { Repeat } from '../../core/pairs.ts';
 import { votesOf } from '../../core/votes.ts';
 import { InputError } from '../../errors.ts';
 import { type Reply, replyText } from '../../models/model.ts';
-import { type Basket, fillBasket } from '../../search/basket.ts';
-import { isSelect, type SelectCase, type Selection } from '../../search/case.ts';
 import { isAnswer } from '../../tasks/answer/case.ts';
-import { type Decision, isUnusable, type Unusable, type UnusableKind } from '../../tasks/common/decision.ts';
-import { scoreCase, subjectsOf, taskOf, timesWrong } from '../../tasks/index.ts';
+import { type Decision, isUnusable, type UnusableKind } from '../../tasks/common/decision.ts';
+import {
+  outcomesOf,
+  scoreCase,
+  subjectsOf,
+  type TaskOutcome,
+  taskOf,
+  timesWrong,
+} from '../../tasks/index.ts';
 import type { Sides } from '../../verdict/pairs.ts';
 import type { OpenedVerdict } from './cases.ts';
 
-/** A product or a check, with the repeats in which each side accepted it and had it wrong. `remarks` are what it gave instead, or the grader's reasons. */
+/** An item or a check, with the repeats in which each side accepted it and had it wrong. `remarks` are what it gave instead, or the grader's reasons. */
 export interface ItemView extends Sides<{ accepted: number; wrong: number; remarks: string[] }> {
   /** Its place in the case, from 1. */
   n: number;
@@ -24,8 +29,8 @@ export interface ItemView extends Sides<{ accepted: number; wrong: number; remar
 }
 
 export interface SideView {
-  /** What the basket got, the commonest first. Empty without prices. */
-  baskets: (Basket & { times: number; unusable: boolean })[];
+  /** What acting on its decisions would have come to, the commonest first. */
+  baskets: TaskOutcome[];
   /** Each distinct request. There are several with chunks or shuffling, and none for recorded decisions. */
   requests: SentRequest[];
   /** One a repeat. `requests` gives each text's place in the list above, or -1. */
@@ -72,10 +77,7 @@ export function caseView({ cases, pairs }: OpenedVerdict, id: string, store?: St
     kind: testCase.kind,
     query: testCase.query,
     reference: isAnswer(testCase) ? testCase.reference : undefined,
-    groups: (isSelect(testCase) ? (testCase.groups ?? []) : []).map(({ letter, name }) => ({
-      letter,
-      name,
-    })),
+    groups: taskOf(testCase).groups?.(testCase) ?? [],
     items: subjectsOf(testCase).map(({ id, name = id, label, price, group }, at) => ({
       n: at + 1,
       name,
@@ -107,7 +109,10 @@ function sideView(testCase: Case, repeats: Repeat[], store?: Store): SideView {
     return request ? [{ digest, request }] : [];
   });
   return {
-    baskets: isSelect(testCase) ? baskets(testCase, repeats) : [],
+    baskets: outcomesOf(
+      testCase,
+      repeats.map(({ decision }) => decision),
+    ),
     requests: sent.map(({ request }) => request),
     replies: repeats.map(({ decision, replies: keys }) => ({
       ...(keys.length > 0
@@ -126,16 +131,4 @@ function inPlaceOfReply(testCase: Case, decision: Decision): { texts: string[]; 
 
 function rawText(reply: Reply | undefined): string {
   return reply ? replyText(reply) : '';
-}
-
-function baskets(testCase: SelectCase, repeats: Repeat[]): SideView['baskets'] {
-  const byPick = new Map<number | string, SideView['baskets'][number]>();
-  for (const { decision } of repeats) {
-    const basket = fillBasket(testCase.candidates, decision as Selection | Unusable);
-    if (!basket) return [];
-    const key = basket.pick ?? decision.kind;
-    const times = (byPick.get(key)?.times ?? 0) + 1;
-    byPick.set(key, { ...basket, times, unusable: decision.kind === 'unusable' });
-  }
-  return [...byPick.values()].sort((a, b) => b.times - a.times);
 }

@@ -1,8 +1,9 @@
 import { caseId, type GoldenSet, type Label } from '../../cases/case.ts';
 import { opposite } from '../../tasks/common/assertions.ts';
 import { findingId, inCase, LEAVE, type Suspicion } from '../../tasks/common/finding.ts';
+import type { Facets } from '../../tasks/common/task.ts';
 import { count, grouped } from '../../text/phrases.ts';
-import { type Facets, matchFacets } from '../facets.ts';
+import { matchFacets } from '../facets.ts';
 import { relabelling } from './contradicted.ts';
 import { dissenters, type FacetAnswer, type FacetTally, tallyFacet } from './facet-tally.ts';
 

@@ -1,6 +1,7 @@
+import type { Facets } from '../../tasks/common/task.ts';
+import { createNameWords, type Word } from '../../text/name-words.ts';
 import type { SelectCase } from '../case.ts';
-import { type Facets, matchFacets } from '../facets.ts';
-import { createNameWords, type Word } from '../name-words.ts';
+import { matchFacets } from '../facets.ts';
 
 const MULTIPACK = '\\d+\\s*[x×]\\s*\\d+';
 const MOST_WORDS = 5;

@@ -1,10 +1,9 @@
-import { type Case, caseId, type Label } from '../../cases/case.ts';
-import { duplicateCases } from '../../cases/near-duplicates.ts';
+import { caseId, type Label } from '../../cases/case.ts';
 import { findingId, inCase, LEAVE, type Suspicion } from '../../tasks/common/finding.ts';
-import { count, examples } from '../../text/phrases.ts';
+import { examples } from '../../text/phrases.ts';
 import { withoutAccents } from '../../text/stem.ts';
 import { termKey } from '../../text/term.ts';
-import { type Item, isSelect, type SelectCase } from '../case.ts';
+import type { Item, SelectCase } from '../case.ts';
 import type { FacetsOf } from '../facets.ts';
 import { relabelling } from './contradicted.ts';
 
@@ -75,71 +74,4 @@ function twinFinding(testCase: SelectCase, twins: Item[]): Suspicion {
     suspects: accepted.length < rejected.length ? accepted : rejected,
     choices: [relabelling(testCase, twins, 'accept'), relabelling(testCase, twins, 'reject'), LEAVE],
   };
-}
-
-/** Cases with nearly the same query. A verdict counts them as one, but their labels may disagree. */
-export function duplicateFindings(cases: readonly Case[]): Suspicion[] {
-  return duplicateCases(cases).map((cluster): Suspicion => {
-    const disputed = disputedIn(cluster.filter(isSelect));
-    const products = disputed.flatMap(({ testCase, members }) => members.map((one) => inCase(testCase, one)));
-    const ids = cluster.map(caseId);
-    const held = cluster.filter(({ standing }) => standing === 'holdout').map(caseId);
-    const leaks = held.length > 0 && held.length < cluster.length;
-    const shared = new Set(products.map(({ id }) => id)).size;
-    const sentences = [
-      `${examples(ids)} are nearly the same query, so they are not independent evidence.`,
-      leaks && `The others give away the held-out ${examples(held)}.`,
-      shared > 0 && `They give opposite labels to ${count(shared, 'shared product')}.`,
-    ];
-    const leaders = disputed.slice(0, 3);
-    return {
-      id: findingId('duplicates', ids, products),
-      kind: 'duplicates',
-      text: sentences.filter(Boolean).join(' '),
-      cases: ids,
-      products,
-      doubt: leaks || shared > 0 ? 0.7 : 0.2,
-      suspects: leaders[0]
-        ? differing(disputed, leaders[0]).map(({ testCase, one }) => inCase(testCase, one))
-        : [],
-      choices: [
-        ...leaders.map((leader) => ({
-          id: `follow-${leader.testCase.serial}`,
-          text: `Label them as "${caseId(leader.testCase)}" does`,
-          edits: differing(disputed, leader).flatMap(
-            ({ testCase, one, label }) => relabelling(testCase, [one], label).edits,
-          ),
-        })),
-        LEAVE,
-      ],
-    };
-  });
-}
-
-interface Disputed {
-  testCase: SelectCase;
-  members: Item[];
-}
-
-function disputedIn(cluster: SelectCase[]): Disputed[] {
-  const all = cluster.flatMap(({ candidates }) => candidates);
-  const idsOf = (label: Label) => new Set(all.filter((one) => one.label === label).map(({ id }) => id));
-  const [accepted, rejected] = [idsOf('accept'), idsOf('reject')];
-  return cluster
-    .map((testCase) => ({
-      testCase,
-      members: testCase.candidates.filter(({ id, label }) => label && accepted.has(id) && rejected.has(id)),
-    }))
-    .filter(({ members }) => members.length > 0);
-}
-
-/** The products that the leader labels otherwise, each with the leader's label. */
-function differing(disputed: Disputed[], leader: Disputed) {
-  const labels = new Map(leader.members.map(({ id, label }) => [id, label]));
-  return disputed.flatMap(({ testCase, members }) =>
-    members.flatMap((one) => {
-      const label = labels.get(one.id);
-      return label && label !== one.label ? [{ testCase, one, label }] : [];
-    }),
-  );
 }

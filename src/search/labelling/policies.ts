@@ -1,14 +1,11 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import type { GoldenSet } from '../../cases/case.ts';
-import { InputError } from '../../errors.ts';
 import { readText, shownPath } from '../../files/read-text.ts';
-import { writeWhole } from '../../files/write.ts';
+import { hintPaths, writeHints } from '../../project/hint-files.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
 import { hasAssertions, withFairLabels } from '../../tasks/index.ts';
-import { termKey } from '../../text/term.ts';
 import { isSelect, selectCases } from '../case.ts';
-import { formatPolicies, makePolicies, type Policies, parsePolicies, stalePolicies } from '../policies.ts';
+import { makePolicies, type Policies, parsePolicies, stalePolicies } from '../policies.ts';
 
 export interface PoliciesResult {
   files: string[];
@@ -33,18 +30,16 @@ export interface PoliciesResult {
 export async function writePolicies(options: ProjectOptions = {}): Promise<PoliciesResult> {
   const project = openProject(options);
   const set = readSet(project);
-  const due = makePolicies(set);
-  const lines = new Map(Object.entries(due.policies));
-  const paths = policiesPaths(project);
+  const lines = new Map(Object.entries(makePolicies(set).policies));
+  const paths = hintPaths(project);
   const changed = new Set<string>();
   for (const path of paths) {
     const before = new Map(Object.entries(readable(path)?.policies ?? {}));
-    if (before.size === 0) refuseOtherFile(path);
     for (const term of [...lines.keys(), ...before.keys()]) {
       if (before.get(term) !== lines.get(term)) changed.add(term);
     }
-    await writeWhole(path, formatPolicies(due));
   }
+  await writeHints(project, set);
   const train = set.cases.filter(({ standing }) => standing === 'train');
   return {
     files: paths.map(shownPath),
@@ -60,7 +55,7 @@ export async function writePolicies(options: ProjectOptions = {}): Promise<Polic
 
 /** Whether `writePolicies` would write a first policy, or change one. */
 export function policiesAreStale(project: Project, set: GoldenSet): boolean {
-  return policiesPaths(project).some((path) => {
+  return hintPaths(project).some((path) => {
     const written = readable(path);
     return written
       ? stalePolicies(written, set).length > 0
@@ -70,26 +65,6 @@ export function policiesAreStale(project: Project, set: GoldenSet): boolean {
   });
 }
 
-/** Takes these terms out of the policies files, and gives the files that had any. */
-export async function withdrawPolicies(project: Project, terms: string[]): Promise<string[]> {
-  const keys = new Set(terms.map(termKey));
-  const files: string[] = [];
-  for (const path of policiesPaths(project)) {
-    const before = readable(path);
-    const entries = Object.entries(before?.policies ?? {});
-    const kept = entries.filter(([term]) => !keys.has(termKey(term)));
-    if (!before || kept.length === entries.length) continue;
-    await writeWhole(path, formatPolicies({ ...before, policies: Object.fromEntries(kept) }));
-    files.push(shownPath(path));
-  }
-  return files;
-}
-
-export function policiesPaths({ dir, settings }: Project): string[] {
-  const named = Object.values(settings.variants).flatMap(({ policies }) => policies ?? []);
-  return [...new Set((named.length > 0 ? named : ['policies.json']).map((path) => resolve(dir, path)))];
-}
-
 /** A damaged file, such as one with merge conflicts, is mended by writing it afresh. */
 function readable(path: string): Policies | undefined {
   try {
@@ -97,12 +72,4 @@ function readable(path: string): Policies | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** A slip in the settings must not cost the user their set, or policies that they wrote by hand. */
-function refuseOtherFile(path: string): void {
-  if (!existsSync(path) || /"policies"\s*:|^[\s{}]*$/.test(readText(path))) return;
-  throw new InputError('this file is not one that `mihenk policies` wrote. Move it away, or name another.', {
-    file: shownPath(path),
-  });
 }

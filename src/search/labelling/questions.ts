@@ -1,10 +1,10 @@
-import { caseId, findCases, type GoldenSet, type Standing } from '../../cases/case.ts';
+import { caseId, type GoldenSet, type Standing } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
 import { type StampOptions, stampOf } from '../../project/stamp.ts';
+import { findOneCase } from '../../set/find-case.ts';
 import { updateCases, updateGolden } from '../../set/update.ts';
 import { countLabels } from '../../tasks/index.ts';
-import { examples } from '../../text/phrases.ts';
 import { isSelect, type SelectCase, selectCases } from '../case.ts';
 import { findFacet, isBuried, matchFacets } from '../facets.ts';
 import { applyEdit, type Edit, editSchema } from '../label/edit.ts';
@@ -180,13 +180,8 @@ async function changeCase(
 }
 
 export function findSelectCase(set: GoldenSet, typed: string): SelectCase {
-  const byId = set.cases.filter((testCase) => caseId(testCase) === typed);
-  const matches = byId.length > 0 ? byId : findCases(set, typed);
-  const [testCase] = matches;
-  if (matches.length > 1) {
-    throw new InputError(`"${typed}" may mean ${examples(matches.map(caseId))}. Name one of them.`);
-  }
-  if (testCase && isSelect(testCase)) return testCase;
+  const testCase = findOneCase(set, typed);
+  if (isSelect(testCase)) return testCase;
   throw new InputError(`"${typed}" is an answer case: it has checks, and no products to label.`);
 }
 

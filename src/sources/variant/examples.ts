@@ -1,12 +1,12 @@
 import type { Case, Fields, Message } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
-import type { Item } from '../../search/case.ts';
-import { isSelect, selectSchema } from '../../search/case.ts';
 import { EXAMPLE_COLUMNS } from '../../tables/columns.ts';
 import { fieldColumns } from '../../tables/fields.ts';
 import { cellOf, readTable } from '../../tables/read-table.ts';
 import { requiredCell } from '../../tables/values.ts';
+import type { Item } from '../../tasks/common/items.ts';
+import { TASKS, taskOf } from '../../tasks/index.ts';
 import type { TextFile } from '../../text/liquid.ts';
 import { parseJson } from '../../text/parse-json.ts';
 import { clip } from '../../text/phrases.ts';
@@ -34,7 +34,7 @@ export async function readExamples({ file, text }: TextFile): Promise<Example[]>
   const fields = fieldColumns(table, Object.values(table.at));
   return table.rows.map((row) => {
     const listed = cellOf(table, row, 'candidates');
-    const candidates = listed === '' ? undefined : ITEMS.safeParse(parseJson(listed)).data;
+    const candidates = listed === '' ? undefined : readItems(parseJson(listed));
     if (listed !== '' && !candidates)
       throw new InputError('"candidates" must be a JSON list of objects, each with an "id" and a "name".', {
         file,
@@ -49,14 +49,19 @@ export async function readExamples({ file, text }: TextFile): Promise<Example[]>
   });
 }
 
-const ITEMS = selectSchema.shape.candidates.min(1);
+/** Examples are read before it is known what kind of case will be asked. */
+function readItems(json: unknown): Item[] | undefined {
+  return TASKS.find((task) => task.readItems)?.readItems?.(json);
+}
 
 /** The example as a case of the kind that is being asked. */
 export function exampleCase({ query, fields, candidates }: Example, asked: Case, file: string): Case {
-  if (isSelect(asked) && !candidates)
+  const testCase = { ...asked, query, fields, messages: undefined, checks: [] };
+  const { withItems } = taskOf(asked);
+  if (!withItems) return testCase;
+  if (!candidates)
     throw new InputError(`the example "${clip(query, 60)}" needs "candidates" to pick from.`, { file });
-  const own = { query, fields, candidates, messages: undefined, checks: [] };
-  return { ...asked, ...own };
+  return withItems(testCase, candidates);
 }
 
 /**

@@ -10,7 +10,7 @@ import { createRedactor, routingOf, shownUrl } from '../../models/secrets.ts';
 import type { Environment } from '../../models/settings.ts';
 import type { Hints } from '../../tasks/common/hints.ts';
 import type { Part } from '../../tasks/common/task.ts';
-import { builtinModels, HINTS, taskOf } from '../../tasks/index.ts';
+import { builtinModels, HINTS, offersItems, taskOf } from '../../tasks/index.ts';
 import { digest } from '../../text/digest.ts';
 import { valueAt } from '../../text/dotted-path.ts';
 import type { Example } from './examples.ts';
@@ -87,7 +87,7 @@ export interface RenderedPart extends Part {
 }
 
 /** `order` seeds the shuffle of a variant that asks for one. */
-export type Render = (testCase: Case, policy: string | null, order: number) => RenderedPart[];
+export type Render = (testCase: Case, hint: string | null, order: number) => RenderedPart[];
 
 /** Turns a variant's settings and templates into requests. Measuring and production both use it. */
 function createRenderer(files: VariantFiles, columns?: string[]): Render {
@@ -104,9 +104,9 @@ function createRenderer(files: VariantFiles, columns?: string[]): Render {
   const classes =
     wantsClasses(files) && !columns?.includes('classes') ? (files.settings.classes ?? []) : undefined;
 
-  return (testCase, policy, order) => {
+  return (testCase, hint, order) => {
     const context = {
-      policy,
+      hint,
       shuffleSeed: shuffle ? order : undefined,
       chunkSize,
       inPrompt: prompt !== undefined,
@@ -167,10 +167,10 @@ function withExamples(files: VariantFiles, examples: Example[], columns?: string
         };
       }),
     );
-  return (testCase, policy, order) => {
+  return (testCase, hint, order) => {
     const turns = byKind.get(testCase.kind) ?? turnsFor(testCase);
     byKind.set(testCase.kind, turns);
-    return render(testCase, policy, order).map((part) => {
+    return render(testCase, hint, order).map((part) => {
       const { messages = [{ role: 'user', content: part.request.prompt } as const] } = part.request;
       const opening = messages.findIndex(({ role }) => role !== 'system');
       return { ...part, request: { ...part.request, messages: messages.toSpliced(opening, 0, ...turns) } };
@@ -201,12 +201,12 @@ export function omissions(files: VariantFiles, cases: Case[]): string[] {
   if (!prompt || settings.model?.startsWith('builtin:')) return [];
   const tags = tagsIn(files);
   const uses = (variable: string) => new RegExp(`\\b${variable}\\b`).test(tags);
-  const selects = cases.some((testCase) => taskOf(testCase).items);
+  const hasItems = cases.some(offersItems);
   const problems = [
-    selects && !uses('(query|input)') && 'never shows the query: add {{ query }}',
-    selects && !uses('candidates') && 'never lists the candidates: add {% for c in candidates %}',
-    !selects && uses('candidates') && 'lists candidates, which answer cases do not have',
-    !selects && !showsInput(files, cases) && 'never shows the input: add {{ query }}',
+    hasItems && !uses('(query|input)') && 'never shows the query: add {{ query }}',
+    hasItems && !uses('candidates') && 'never lists the candidates: add {% for c in candidates %}',
+    !hasItems && uses('candidates') && 'lists candidates, which answer cases do not have',
+    !hasItems && !showsInput(files, cases) && 'never shows the input: add {{ query }}',
     policies && !uses('policy') && 'never shows its policies: add {{ policy }}',
   ];
   return problems.flatMap((problem) => (problem ? `${prompt.file}: "${name}" ${problem}.` : []));

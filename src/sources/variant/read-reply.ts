@@ -1,6 +1,5 @@
 import { InputError, messageOf } from '../../errors.ts';
 import type { Reply, ToolCall } from '../../models/model.ts';
-import type { SelectInput } from '../../search/request.ts';
 import {
   type Decision,
   invalid,
@@ -8,13 +7,14 @@ import {
   type Unusable,
   type UnusableKind,
 } from '../../tasks/common/decision.ts';
+import type { TemplateInput } from '../../tasks/common/items.ts';
 import type { Part } from '../../tasks/common/task.ts';
 import { taskOf } from '../../tasks/index.ts';
 import { clip } from '../../text/phrases.ts';
 import { withoutThinking } from '../../text/reply-text.ts';
 
 /** What a parser is given besides the reply's text. An answer case has no `candidates`. */
-export interface ParserContext extends SelectInput {
+export interface ParserContext extends TemplateInput {
   /** The first of `toolCalls`. */
   toolCall?: ToolCall;
   toolCalls: ToolCall[];
@@ -64,7 +64,7 @@ export async function readReply(reply: Reply, part: TaskPart, parser?: Parser): 
   let parsed: unknown;
   try {
     // A copy, so that a parser which sorts or edits its input cannot change how the reply is read.
-    const input = structuredClone(part.input) as SelectInput;
+    const input = structuredClone(part.input) as TemplateInput;
     parsed = await parser(reply.text, { ...input, toolCall: toolCalls[0], toolCalls });
   } catch (error) {
     // A parser that could not be run at all is no fault of the reply.

@@ -1,10 +1,10 @@
 import { InputError } from '../../errors.ts';
 import { LIMITS, megabytes } from '../../limits.ts';
 import type { CaseInput } from '../../models/model.ts';
-import type { SelectInput, ShownItem } from '../../search/request.ts';
+import type { ShownItem, TemplateInput } from '../../tasks/common/items.ts';
 import { compileLiquid, type TextFile } from '../../text/liquid.ts';
 
-export type Template = (input: CaseInput & Partial<SelectInput>, more?: object) => string;
+export type Template = (input: CaseInput & Partial<TemplateInput>, more?: object) => string;
 
 /**
  * `columns` are the set's extra columns: a case that lacks one sees nil, and any other unknown

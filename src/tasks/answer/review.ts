@@ -1,9 +1,11 @@
 import type { Label, Stamp } from '../../cases/case.ts';
+import { caseId } from '../../cases/case.ts';
 import { tally } from '../../stats/descriptive.ts';
+import { digest } from '../../text/digest.ts';
 import { sameText } from '../../text/fold.ts';
 import { bySide, type Sides } from '../../verdict/pairs.ts';
+import type { Asked, Reviewing } from '../common/review.ts';
 import type { Differences, Scoring } from '../common/scoring.ts';
-import type { Reviewing } from '../common/task.ts';
 import { type Answer, type AnswerCase, outputOf } from './case.ts';
 
 const hasOwnChecks = ({ checks }: AnswerCase) => checks.some(({ picked }) => !picked);
@@ -19,7 +21,33 @@ export const answerReview: Reviewing<AnswerCase> = {
     checks: testCase.checks.filter(({ picked }) => !picked),
     good: undefined,
   }),
+  questions,
+  save(testCase, answer, stamp) {
+    if (!answer.reply) return 'unknown';
+    const { output, between, isClass } = answer.reply;
+    putGrade(testCase, { output, ...stamp, between }, answer, isClass);
+    return 'saved';
+  },
+  isSaved: ({ grades = [] }, { output, label }) =>
+    grades.some((grade) => grade.output === output && grade.label === (label ?? grade.label)),
 };
+
+/** They are in the order of their ids, which does not tell whose reply is whose. */
+function questions(testCase: AnswerCase, outputs: string[], isClass: boolean): Asked[] {
+  return outputs
+    .map((output) => ({
+      reference: testCase.reference,
+      id: replyId(caseId(testCase), output),
+      output,
+      ...(isClass && { isClass }),
+    }))
+    .sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/** It starts with a letter and has one letter case, so that a spreadsheet leaves it be. */
+export function replyId(id: string, output: string): string {
+  return `r${digest([id, output]).replace(/[-_]/g, '').slice(0, 12).toLowerCase()}`;
+}
 
 export function gradesIn({ grades = [] }: AnswerCase): Map<string, boolean> {
   return new Map(grades.map(({ output, label }) => [output, label === 'accept']));
@@ -74,7 +102,7 @@ function isLikeClass(output: string): boolean {
   return output.length <= 60 && /^[^\s{["]\S*( \S+){0,2}$/.test(output);
 }
 
-export interface Grade extends Stamp {
+interface Grade extends Stamp {
   output: string;
   between: string;
 }
@@ -83,7 +111,7 @@ export interface Grade extends Stamp {
  * Keeps a person's grade of one reply in the case, or takes it back. With `asClass`, the one good reply becomes
  * the case's class, unless `right` names that.
  */
-export function putGrade(
+function putGrade(
   testCase: AnswerCase,
   grade: Grade,
   given: { label: Label | null; right?: string },

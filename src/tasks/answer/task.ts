@@ -7,7 +7,6 @@ import type { Measure } from '../../verdict/measure.ts';
 import { remembered } from '../../verdict/remembered.ts';
 import { ERROR_MEASURES, errorFor, type Subject } from '../common/assertions.ts';
 import { type Decision, invalid, isUnusable, type Unusable } from '../common/decision.ts';
-import { contradicted, inCase } from '../common/finding.ts';
 import type { Score } from '../common/scoring.ts';
 import type { AddTrait, Part, PartContext, Task } from '../common/task.ts';
 import {
@@ -52,7 +51,14 @@ export const answerTask: Task<AnswerCase, Answer, AnswerPart, ClassTotals> = {
         : [checks, reference],
   differences,
   peoplesGrades,
+  setUp: {
+    starters: ['classes', 'answers'],
+    starterFor: (cases) => (classesOf(cases) ? 'classes' : 'answers'),
+  },
   review: answerReview,
+  merge: async () => (await import('./merge.ts')).answerMerging,
+  audit: async () => (await import('./audit.ts')).answerAuditing,
+  improve: async () => (await import('./improve.ts')).answerImproving,
   table: async () => (await import('./table-layout.ts')).answerLayout,
   subjects: assertionsIn,
   remarks: (testCase, answer) => assertionsIn(testCase).map(({ remark }) => remark?.(readingOf(answer))),
@@ -69,16 +75,6 @@ export const answerTask: Task<AnswerCase, Answer, AnswerPart, ClassTotals> = {
   figures: [{ label: 'macro F1', value: ({ macroF1 }) => macroF1 ?? null, decimals: 3, headline: true }],
   warning: classWarning,
   traits: () => ({ of: () => sameCheck }),
-  suspicions: (testCase, doubted) =>
-    assertionsIn(testCase).flatMap((assertion, position) => {
-      if (!doubted(position)) return [];
-      const subject = inCase(testCase, assertion);
-      return {
-        positions: [position],
-        verb: 'failed',
-        finding: contradicted(testCase, [subject], subject.name),
-      };
-    }),
   builtins: { keywords: async () => (await import('./keywords.ts')).createClassifier() },
 };
 
@@ -133,7 +129,7 @@ function tallied(
   return { values, wrong, parts: parts && Object.fromEntries(parts) };
 }
 
-function parts(testCase: AnswerCase, { policy, classes: own }: PartContext): AnswerPart[] {
+function parts(testCase: AnswerCase, { hint, classes: own }: PartContext): AnswerPart[] {
   const { query, fields, messages } = testCase;
   const classes = own?.length ? own : testCase.classes?.names;
   if (own && !classes) {
@@ -144,7 +140,7 @@ function parts(testCase: AnswerCase, { policy, classes: own }: PartContext): Ans
   return [
     {
       // Templates and the user's own code may read `candidates` and `policy` in a case of any kind.
-      input: { query, candidates: [], policy, fields, messages },
+      input: { query, candidates: [], policy: hint, fields, messages },
       ...(own && classes && { scope: { classes }, schema: classSchema(classes), expectedTokens: 10 }),
       ...(checksCalls(testCase) && { mark: 'every call' }),
     },

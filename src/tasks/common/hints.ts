@@ -18,4 +18,10 @@ export interface Hinting {
   read(file: TextFile): Hints;
   /** The hints that today's labels give. */
   dueFor(set: GoldenSet): Hints;
+  /** Those hints, as the text of their file. */
+  textFor(set: GoldenSet): string;
+  /** The file's text without the hints for these queries, or undefined if it has none of them. */
+  textWithout(file: TextFile, queries: string[]): string | undefined;
+  /** Throws if the file holds something else, which writing hints there would destroy. */
+  refuseOtherFile(file: TextFile): void;
 }

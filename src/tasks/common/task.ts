@@ -1,11 +1,15 @@
 import type { z } from 'zod';
-import type { Case, Fields, GoldenSet, Label } from '../../cases/case.ts';
+import type { Case, GoldenSet } from '../../cases/case.ts';
 import type { CaseInput, JsonObject, Model, ToolCall } from '../../models/model.ts';
 import type { Measure } from '../../verdict/measure.ts';
 import type { Subject } from './assertions.ts';
+import type { Auditing } from './audit.ts';
 import type { Decision, Unusable } from './decision.ts';
-import type { Contradiction } from './finding.ts';
+import type { Improving } from './improve.ts';
+import type { Item } from './items.ts';
+import type { Merging } from './merge.ts';
 import type { Recording, RecordingOptions } from './recording.ts';
+import type { Reviewing } from './review.ts';
 import type { Scoring } from './scoring.ts';
 import type { TableLayout } from './table.ts';
 
@@ -21,9 +25,8 @@ export interface Task<
 > extends Scoring<C, D>,
     Items<C, D, P>,
     OwnFigures<C, D, Totals>,
-    Diagnosis<C, D> {
-  review?: Reviewing<C>;
-  table?(): Promise<TableLayout<C>>;
+    Diagnosis<C, D>,
+    Features<C, D> {
   kind: C['kind'];
   /** Its cases in golden.json: `everyCase`, the literal `kind`, and its own keys. */
   schema: z.ZodObject;
@@ -35,7 +38,7 @@ export interface Task<
   labels(testCase: C): unknown;
 
   /** For these cases: the slices that one is in beyond its tags, such as its class. */
-  slices?(cases: C[], facets: Record<string, string>): { of(testCase: C): string[] };
+  slices?(cases: C[], facets: Facets): { of(testCase: C): string[] };
   /** The set's cases of this kind, with what each needs to know of the others. That is never saved. */
   inSet?(cases: C[]): C[];
   /** What `split` keeps in proportion. */
@@ -49,7 +52,27 @@ export interface Task<
   /** Reads an output that was recorded as text, where `read` would not do. */
   readRecorded?(testCase: C, text: string): D | Unusable;
   /** A sentence on one of these cases, by id, whose labels go against the rest of the set. */
-  doubtAbout?(set: GoldenSet, facets: Record<string, string>, ids: string[]): string | undefined;
+  doubtAbout?(set: GoldenSet, facets: Facets, ids: string[]): string | undefined;
+}
+
+/** Each of these opens one feature to the task's cases. Those that only a command needs are loaded when it asks. */
+interface Features<C extends Case, D extends Decision> {
+  setUp?: SettingUp<C>;
+  review?: Reviewing<C>;
+  table?(): Promise<TableLayout<C>>;
+  merge?(): Promise<Merging<C>>;
+  audit?(): Promise<Auditing<C>>;
+  improve?(): Promise<Improving<C, D>>;
+}
+
+/** What a task adds to get a new project going. */
+export interface SettingUp<C extends Case> {
+  /** The folders of examples/starter that have prompts for it. */
+  starters: string[];
+  /** The one that suits these cases. Default: the first. */
+  starterFor?(cases: C[]): string;
+  /** For a task whose cases are labelled by a command of their own: that, and the step that is due in these cases. */
+  labelling?: { command: string; nextStep(cases: C[]): 'group' | 'label' };
 }
 
 /** What a task adds if a case offers items to pick from, takes several calls, or can change under its replies. */
@@ -59,7 +82,15 @@ interface Items<C extends Case, D extends Decision, P extends Part> {
   /** For a task with several parts: the one decision that theirs make. */
   join?(decisions: D[]): D;
   /** What a case offers to pick from. */
-  items?(testCase: C): readonly { id: string; name?: string; fields?: Fields; label?: Label }[];
+  items?(testCase: C): readonly Item[];
+  /** Reads the items that an example lists as JSON. It gives undefined if they are malformed. */
+  readItems?(json: unknown): Item[] | undefined;
+  /** The case, offering these items in place of its own. */
+  withItems?(testCase: C, items: Item[]): C;
+  /** The groups that its items are in. */
+  groups?(testCase: C): { letter: string; name: string }[];
+  /** For the page: what acting on these decisions would have come to, the commonest first. */
+  outcomes?(testCase: C, decisions: (D | Unusable)[]): object[];
   /** Today's case as past replies saw it, given the ids of its items then and the decisions made. */
   asAsked?(testCase: C, itemIds: string[], decisions: () => Decision[]): C;
 }
@@ -74,35 +105,20 @@ interface OwnFigures<C extends Case, D extends Decision, Totals> {
   warning?(totals: Totals & { variant: string; cases: number }): string | undefined;
 }
 
-/** What a task adds to get `explain` and `audit`. */
+/** What a task adds for its errors to be looked at one by one: in `explain`, in `audit` and on the page. */
 interface Diagnosis<C extends Case, D extends Decision> {
   /** For a task whose cases are lists of assertions: what carries them, by position. */
   subjects?(testCase: C): readonly Subject[];
   /** Whether a decision accepts each subject; undefined where it gives no way to tell. */
   accepts?(testCase: C, decision: D): (boolean | undefined)[];
   /** For `explain`: what a case's subjects have in common with others. */
-  traits?(
-    cases: C[],
-    facets: Record<string, string>,
-  ): { of(testCase: C): (subject: Subject, add: AddTrait) => void };
+  traits?(cases: C[], facets: Facets): { of(testCase: C): (subject: Subject, add: AddTrait) => void };
   /** For `explain` and the page: what a decision gave, or why it was graded so, on each subject. */
   remarks?(testCase: C, decision: D): (string | undefined)[];
   /** For a decision that has no stored reply: what to show in its place. */
   shown?(decision: D): { text?: string; note?: string };
   /** For a case with a class: the one that a decision names, if it names any. */
   classOf?(testCase: C, decision: D): string | undefined;
-  /** For `audit`: the findings that doubting these positions would make, the widest first. */
-  suspicions?(testCase: C, doubted: (position: number) => boolean): Contradiction[];
-}
-
-/** What a task adds, with `differences`, to be compared without labels. A label is "picked" if a review asked for it. */
-export interface Reviewing<C extends Case> {
-  /** Of a set's cases: those that can be compared, labelled or not. */
-  comparable(cases: C[]): C[];
-  lacksLabels(testCase: C): boolean;
-  /** How many of its labels are picked, and the case without those. */
-  picked(testCase: C): number;
-  unpicked(testCase: C): C;
 }
 
 /** One call's worth of a case. */
@@ -118,8 +134,8 @@ export interface Part {
 }
 
 export interface PartContext {
-  /** The variant's line for this query. */
-  policy: string | null;
+  /** The variant's hint for this query. Templates see it as `policy`. */
+  hint: string | null;
   /** Set when the variant shuffles. */
   shuffleSeed?: number;
   chunkSize?: number;
@@ -134,6 +150,9 @@ export interface DecidedCase<C extends Case = Case, D extends Decision = Decisio
   case: C;
   decisions: D[];
 }
+
+/** The `facets` of the settings: patterns on an item's name, by their own names. */
+export type Facets = Record<string, string>;
 
 export interface Figure<Totals> {
   label: string;

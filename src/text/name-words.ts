@@ -1,4 +1,4 @@
-import { termKey } from '../text/term.ts';
+import { termKey } from './term.ts';
 
 /** The words of three letters or more in a name, each once, as spelled there in lower case, by `termKey`. */
 export type NameWords = (name: string) => readonly Word[];

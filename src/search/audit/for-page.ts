@@ -1,12 +1,13 @@
-import { caseId, type Label } from '../cases/case.ts';
-import { type Audit, audit, type Finding } from '../features/audit/audit.ts';
-import { relabelling } from '../search/audit/contradicted.ts';
-import { selectCases } from '../search/case.ts';
-import { findFacet, matchFacets } from '../search/facets.ts';
-import { caseDigest } from '../search/label/question.ts';
-import { setApart } from '../search/label/set-apart.ts';
-import { findSelectCase, type Saved, saveEdit } from '../search/labelling/questions.ts';
-import type { Reader } from './reader.ts';
+import type { GoldenSet } from '../../cases/case.ts';
+import { caseId, type Label } from '../../cases/case.ts';
+import type { Audit, Finding } from '../../features/audit/audit.ts';
+import type { Project } from '../../project/project.ts';
+import { selectCases } from '../case.ts';
+import { findFacet, matchFacets } from '../facets.ts';
+import { caseDigest } from '../label/question.ts';
+import { setApart } from '../label/set-apart.ts';
+import { findSelectCase, type Saved, saveEdit } from '../labelling/questions.ts';
+import { relabelling } from './contradicted.ts';
 
 /** A buried facet is asked this many cases at a time. */
 const CASES_ASKED = 4;
@@ -23,9 +24,7 @@ export interface AuditView extends Audit {
 }
 
 /** The audit, with what the page needs to ask a buried facet in place. */
-export async function auditView(reader: Reader): Promise<AuditView> {
-  const set = reader.set();
-  const result = await audit({ dir: reader.project().dir });
+export function auditView(set: GoldenSet, result: Audit): AuditView {
   const known = new Set(result.facets.filter(({ proposed }) => !proposed).map(({ name }) => name));
   const terms = new Set(selectCases(set).map(caseId));
   const findings = result.findings.map((finding): FindingView => {
@@ -51,10 +50,13 @@ export interface FacetAnswer {
 }
 
 /** Makes a buried facet's products a group of their own in one case, and decides it. */
-export function answerFacet(reader: Reader, { facet, label, ...answer }: FacetAnswer): Promise<Saved> {
-  const { dir, settings } = reader.project();
+export function answerFacet(
+  { dir, settings }: Project,
+  set: GoldenSet,
+  { facet, label, ...answer }: FacetAnswer,
+): Promise<Saved> {
   // A trial on a copy gives the new letters. The digest ensures that the save starts from the same state.
-  const copy = structuredClone(findSelectCase(reader.set(), answer.case));
+  const copy = structuredClone(findSelectCase(set, answer.case));
   const inGroups = setApart(copy, findFacet(settings.facets, facet), matchFacets(settings.facets, [copy]));
   // The finding lists the accepted products alone.
   const listed = copy.candidates.filter(
