@@ -62,19 +62,21 @@ export type { DryRun } from './project/session.ts';
 export type { ShardOptions, ShardResult } from './project/shard.ts';
 export { type FreezeOptions, type FreezeResult, freeze } from './search/freeze/freeze.ts';
 export type { SearchFunction } from './search/freeze/module-source.ts';
-export type { Question } from './search/label/question.ts';
-export { estimateGroup, type GroupOptions, type GroupResult, group } from './search/labelling/group.ts';
-export { type LabelOptions, type LabelResult, label } from './search/labelling/label.ts';
-export { type PoliciesResult, writePolicies } from './search/labelling/policies.ts';
+export { estimateGroup, type GroupOptions, type GroupResult, group } from './search/group/group.ts';
+export { type LabelOptions, type LabelResult, label } from './search/label/label.ts';
 export {
   getQuestion,
   type ListQuestionsOptions,
   listQuestions,
   type QuestionOptions,
+} from './search/label/list-questions.ts';
+export type { Question } from './search/label/question.ts';
+export {
   type Saved,
   type SaveEditOptions,
   saveEdit,
-} from './search/labelling/questions.ts';
+} from './search/label/save-edit.ts';
+export { type PoliciesResult, writePolicies } from './search/policies/write-policies.ts';
 export type { ResultRow } from './sources/results/table.ts';
 export type { Parser } from './sources/variant/read-reply.ts';
 export type { CheckFunction } from './tasks/answer/grade.ts';

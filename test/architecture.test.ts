@@ -30,20 +30,22 @@ const PURE = ['stats', 'verdict', 'core'];
 const folderOf = (path) => path.split('/')[0];
 const layerOf = (path) => ORDER.indexOf(folderOf(path));
 
-const everyImport = readdirSync(SOURCE, { recursive: true })
+const sources = readdirSync(SOURCE, { recursive: true })
   .map((file) => file.replaceAll(sep, '/'))
-  .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts') && file.includes('/'))
-  .flatMap((file) =>
-    [
-      ...readFileSync(`${SOURCE}/${file}`, 'utf8').matchAll(
-        /(type )?(?:\{[^}]*\} )?(?:from |import\(|import )'([^']+)'/g,
-      ),
-    ].map(([, type, name]) => ({
+  .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts'))
+  .map((file) => ({ file, text: readFileSync(`${SOURCE}/${file}`, 'utf8') }));
+
+function importsIn({ file, text }) {
+  return [...text.matchAll(/(type )?(?:\{[^}]*\} )?(?:from |import\(\s*|import )'([^']+)'/g)].map(
+    ([, type, name]) => ({
       file,
       target: name.startsWith('.') ? posix.join(posix.dirname(file), name) : name,
       typeOnly: type !== undefined,
-    })),
+    }),
   );
+}
+
+const everyImport = sources.filter(({ file }) => file.includes('/')).flatMap(importsIn);
 
 /** Product search has a part at each layer, so it stands outside their order. */
 const imports = everyImport.filter(({ file, target }) => ![file, target].map(folderOf).includes('search'));
@@ -100,4 +102,47 @@ test('the pure folders import nothing that does input or output', () => {
     (target.startsWith('node:') && target !== 'node:util') ||
     (!typeOnly && /^(files|tables|models|calls\/store)\//.test(target));
   expect(imports.filter(({ file }) => PURE.includes(folderOf(file))).filter(impure)).toEqual([]);
+});
+
+/** Besides product search itself: the registry of tasks, and the files that offer its commands. */
+const MAY_IMPORT_SEARCH = /^(search\/|cli\/|(tasks\/index|index|production|server\/api)\.ts$)/;
+/** It still picks the reader of recorded decisions by itself. */
+const NOT_YET_BEHIND_THE_SEAM = 'sources/variant/variant.ts';
+
+function strayImportersOfSearch(some) {
+  return some
+    .flatMap(importsIn)
+    .filter(({ file, target }) => folderOf(target) === 'search' && !MAY_IMPORT_SEARCH.test(file))
+    .map(({ file }) => file)
+    .filter((file) => file !== NOT_YET_BEHIND_THE_SEAM);
+}
+
+test('only the registry and the commands import product search', () => {
+  expect(strayImportersOfSearch(sources)).toEqual([]);
+  const planted = [
+    { file: 'features/merge/sets.ts', text: "import { isSelect } from '../../search/case.ts';" },
+    { file: 'set/import.ts', text: "import type { Item } from '../search/case.ts';" },
+    { file: 'server/app.ts', text: "await import('../search/task.ts');" },
+    { file: 'limits.ts', text: "export * from './search/groups.ts';" },
+  ];
+  expect(strayImportersOfSearch(planted)).toEqual(planted.map(({ file }) => file));
+});
+
+/** The two values of the `--kind` option, where it is declared. */
+const KIND_OPTION = /'select'(, | \| )'answer'/g;
+
+function namersOfSelect(some) {
+  return some
+    .filter(({ file }) => folderOf(file) !== 'search')
+    .filter(({ text }) => /['"]select['"]/.test(text.replace(KIND_OPTION, '')))
+    .map(({ file }) => file);
+}
+
+test('nothing outside product search asks whether a case is of its kind', () => {
+  expect(namersOfSelect(sources)).toEqual([]);
+  const planted = [
+    { file: 'features/split/split.ts', text: "cases.some(({ kind }) => kind === 'select')" },
+    { file: 'set/totals.ts', text: "switch (kind) { case 'select': }" },
+  ];
+  expect(namersOfSelect(planted)).toEqual(planted.map(({ file }) => file));
 });

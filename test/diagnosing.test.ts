@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { audit } from '../src/features/audit/audit.ts';
 import { settleFinding, unsettleFinding } from '../src/features/audit/settle.ts';
-import { makePolicies } from '../src/search/policies.ts';
+import { makePolicies } from '../src/search/policies/policies.ts';
 import { labelledProject } from './labelled-project.ts';
 import { makeSet } from './project.ts';
 

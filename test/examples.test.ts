@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { init } from '../src/features/init/init.ts';
 import { answerByKeywords } from '../src/search/keywords.ts';
-import { makePolicies } from '../src/search/policies.ts';
+import { makePolicies } from '../src/search/policies/policies.ts';
 import { compileTemplate } from '../src/sources/variant/template.ts';
 import { makeProject } from './project.ts';
 

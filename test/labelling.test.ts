@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { getQuestion, saveEdit, undoEdit } from '../src/search/labelling/questions.ts';
+import { getQuestion } from '../src/search/label/list-questions.ts';
+import { saveEdit, undoEdit } from '../src/search/label/save-edit.ts';
 import { listen, modelServer } from './model-server.ts';
 import { BIN, makeProject } from './project.ts';
 

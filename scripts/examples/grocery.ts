@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { GOLDEN_FORMAT, type GoldenSet, type Label } from '../../src/cases/case.ts';
 import type { Item, SelectCase } from '../../src/search/case.ts';
-import { formatPolicies, makePolicies } from '../../src/search/policies.ts';
+import { formatPolicies, makePolicies } from '../../src/search/policies/policies.ts';
 import { formatGolden } from '../../src/set/file.ts';
 import { type Random, seededRandom, shuffled } from '../../src/stats/random.ts';
 import { makeProducts } from './grocery-products.ts';

@@ -1,11 +1,11 @@
 import { InputError } from '../errors.ts';
 import type { Document } from '../report/document.ts';
+import type { LabelResult } from '../search/label/label.ts';
 import type { Question } from '../search/label/question.ts';
+import { describeMembers, describeQuestion, LABEL_HELP } from '../search/label/question-words.ts';
+import type { RoundOptions } from '../search/label/round.ts';
+import { type LabelSession, startLabelSession } from '../search/label/session.ts';
 import { parseTyped } from '../search/label/typed.ts';
-import type { LabelResult } from '../search/labelling/label.ts';
-import { type LabelSession, startLabelSession } from '../search/labelling/label-session.ts';
-import { describeMembers, describeQuestion, LABEL_HELP } from '../search/labelling/question-words.ts';
-import type { RoundOptions } from '../search/labelling/round.ts';
 import { print } from './command.ts';
 import { openLines } from './lines.ts';
 

@@ -14,8 +14,8 @@ export function addGroup(program: Command): void {
     .option('--model <name>', "group with this model, or with this variant's (default: offline)")
     .option('--base-url <url>', "the model's address");
   addCallFlags(command).action(async (cases: string[]) => {
-    const { estimateGroup, group } = await import('../search/labelling/group.ts');
-    const { describeGroup } = await import('../search/labelling/set-words.ts');
+    const { estimateGroup, group } = await import('../search/group/group.ts');
+    const { describeGroup } = await import('../search/group/words.ts');
     const { dryRun, ...flags } = command.optsWithGlobals();
     const job = dryRun ? estimateGroup : group;
     // Offline there is nothing to keep, so Ctrl-C should stop it at once.
@@ -62,20 +62,20 @@ export function addLabel(program: Command): void {
       const { answer, export: outgoing, import: incoming, ...flags } = command.optsWithGlobals();
       if (flags.review) return (await import('./settle.ts')).settleEach(command, cases);
       const options = { ...flags, cases };
-      const report = await import('../search/labelling/label-words.ts');
+      const report = await import('../search/label/words.ts');
       if (outgoing !== undefined) {
-        const { exportQuestions } = await import('../search/labelling/sheets.ts');
+        const { exportQuestions } = await import('../search/label/sheets.ts');
         const result = await exportQuestions({ ...options, file: outgoing });
         await present(command, result, report.describeQuestionsExported);
       } else if (incoming !== undefined) {
-        const { importAnswers } = await import('../search/labelling/sheets.ts');
+        const { importAnswers } = await import('../search/label/sheets.ts');
         await present(
           command,
           await importAnswers({ ...flags, file: incoming }),
           report.describeAnswersImported,
         );
       } else if (answer !== undefined) {
-        const { label } = await import('../search/labelling/label.ts');
+        const { label } = await import('../search/label/label.ts');
         await present(command, await label({ ...options, answer }), report.describeLabel);
       } else {
         const { interview } = await import('./interview.ts');
@@ -107,8 +107,8 @@ export function addPolicies(program: Command): void {
   defineCommand(program, 'policies', "Write the train cases' decisions as lines for the prompt", [
     'policies',
   ]).action(async (_flags, command: Command) => {
-    const { writePolicies } = await import('../search/labelling/policies.ts');
-    const { describePolicies } = await import('../search/labelling/set-words.ts');
+    const { writePolicies } = await import('../search/policies/write-policies.ts');
+    const { describePolicies } = await import('../search/policies/words.ts');
     await present(command, await writePolicies(command.optsWithGlobals()), describePolicies);
   });
 }

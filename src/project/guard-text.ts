@@ -9,7 +9,7 @@ export interface GuardedText {
   template: boolean;
 }
 
-/** Everything of a variant's that could give a holdout case away, apart from its policies. */
+/** Everything of a variant's that could give a holdout case away, apart from its hints. */
 export function guardedTexts({
   prompt,
   system,

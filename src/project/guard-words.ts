@@ -36,7 +36,7 @@ function tidy(text: string): string {
 }
 
 function* wordsIn(text: string): Generator<Word> {
-  // `matchAll` would copy the pattern for each of a large set's product names.
+  // `matchAll` would copy the pattern for each of a large set's item names.
   for (let end = 0; ; ) {
     WORD.lastIndex = end;
     const match = WORD.exec(text);
@@ -91,7 +91,7 @@ export async function phraseFinder(language: string | undefined): Promise<(text:
       }
     }
 
-    // Most product names open with a brand that the text lacks, and need be read no further.
+    // Most items' names open with a brand that the text lacks, and need be read no further.
     const openings = new Map<string, boolean>();
     const mayOpen = (opening: string) => {
       const [word] = wordsIn(tidy(opening));

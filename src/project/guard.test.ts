@@ -13,7 +13,7 @@ const setOf = (holdout, train = [], language = undefined) => ({
   cases: [...holdout.map(caseOf('holdout')), ...train.map(caseOf('train'))],
 });
 const leak = (set, text, template = true) =>
-  guardHoldout({ set, texts: [{ file: 'p.md', text, template }], policies: [] }).then(
+  guardHoldout({ set, texts: [{ file: 'p.md', text, template }], hintFiles: [] }).then(
     () => undefined,
     (error) => error.message,
   );
@@ -104,7 +104,7 @@ test('a policy is refused by its key', async () => {
     guardHoldout({
       set: setOf(['süt']),
       texts: [],
-      policies: [{ file: 'policies.json', text: JSON.stringify({ format: 1, policies }, null, 2) }],
+      hintFiles: [{ file: 'policies.json', text: JSON.stringify({ format: 1, policies }, null, 2) }],
     });
   await expect(guard({ 'çikolatalı süt': 'Reject "süt".' })).resolves.toBeUndefined();
   await expect(guard({ çay: '', SÜT: '' })).rejects.toThrow(/^policies\.json:5: there is a policy/);

@@ -12,7 +12,7 @@ export type { GuardedText };
 export interface Guarded {
   set: GoldenSet;
   texts: GuardedText[];
-  policies: { file: string; text: string }[];
+  hintFiles: { file: string; text: string }[];
   /** Lines, without their indent, that someone has allowed. */
   waived?: string[];
 }
@@ -28,14 +28,14 @@ interface Leak {
 
 const MOST_SHOWN = 10;
 
-/** Refuses a policy for a holdout term, and a holdout term or holdout-only product in a prompt's own text. */
-export async function guardHoldout({ set, texts, policies, waived }: Guarded): Promise<void> {
+/** Refuses a hint for a holdout term, and a holdout term or holdout-only item in a prompt's own text. */
+export async function guardHoldout({ set, texts, hintFiles, waived }: Guarded): Promise<void> {
   const holdout = holdoutCases(set);
   if (holdout.length === 0) return;
   const open = openCases(set);
-  const leaks = policies.flatMap((file) => policyLeaks(file, holdout));
+  const leaks = hintFiles.flatMap((file) => hintLeaks(file, holdout));
   for (const { file, find } of await searchable(texts, set.language, waived)) {
-    leaks.push(...termLeaks(file, find, holdout, open), ...productLeaks(file, find, holdout, open));
+    leaks.push(...termLeaks(file, find, holdout, open), ...itemLeaks(file, find, holdout, open));
   }
   const [first, ...others] = leaks;
   if (!first) return;
@@ -53,15 +53,15 @@ export async function guardHoldout({ set, texts, policies, waived }: Guarded): P
   throw new InputError(lines.join('\n'), first.place);
 }
 
-/** The cases whose term or products these texts name. The guard passes on any holdout drawn from the rest. */
+/** The cases whose term or items these texts name. The guard passes on any holdout drawn from the rest. */
 export async function casesNamed(set: GoldenSet, texts: GuardedText[]): Promise<Set<Case>> {
   const files = await searchable(texts, set.language);
   const named = (phrase: string) => files.some(({ find }) => find(phrase).length > 0);
-  const namesProduct = (testCase: Case) => itemsOf(testCase).some((product) => namesOf(product).some(named));
+  const namesItem = (testCase: Case) => itemsOf(testCase).some((item) => namesOf(item).some(named));
   return new Set(
     files.length === 0
       ? []
-      : set.cases.filter((testCase) => excerptsOf(testCase.query).some(named) || namesProduct(testCase)),
+      : set.cases.filter((testCase) => excerptsOf(testCase.query).some(named) || namesItem(testCase)),
   );
 }
 
@@ -81,7 +81,7 @@ async function searchable(texts: GuardedText[], language: string | undefined, wa
   );
 }
 
-function policyLeaks({ file, text }: Guarded['policies'][number], holdout: Case[]): Leak[] {
+function hintLeaks({ file, text }: Guarded['hintFiles'][number], holdout: Case[]): Leak[] {
   const held = new Map(holdout.map(({ query }) => [termKey(query), query]));
   const lines = new Map<string, number>();
   for (const [index, line] of text.split('\n').entries()) {
@@ -114,7 +114,7 @@ function termLeaks(file: string, find: FindPhrase, holdout: Case[], open: Case[]
   });
 }
 
-function productLeaks(file: string, find: FindPhrase, holdout: Case[], open: Case[]): Leak[] {
+function itemLeaks(file: string, find: FindPhrase, holdout: Case[], open: Case[]): Leak[] {
   const spaced = (text: string) => ` ${wordsOf(text).join(' ')} `;
   let openNames: string | undefined;
   const isInTheOpen = (phrase: string) => {
@@ -128,11 +128,11 @@ function productLeaks(file: string, find: FindPhrase, holdout: Case[], open: Cas
     return openNames.includes(spaced(phrase));
   };
   return holdout.flatMap((testCase) => {
-    for (const product of itemsOf(testCase)) {
-      for (const phrase of namesOf(product)) {
+    for (const item of itemsOf(testCase)) {
+      for (const phrase of namesOf(item)) {
         const [mention] = find(phrase);
         if (!mention || isInTheOpen(phrase)) continue;
-        const what = `"${clip(product.name ?? product.id, 80)}", a product found only in the holdout`;
+        const what = `"${clip(item.name ?? item.id, 80)}", a product found only in the holdout`;
         return textLeak(file, mention, testCase.query, what);
       }
     }
@@ -151,7 +151,7 @@ function textLeak(file: string, { line, written }: Mention, query: string, what:
   };
 }
 
-/** What a prompt might call a product: its name, its name up to the size, or an id that is no ordinary word. */
+/** What a prompt might call an item: its name, its name up to the size, or an id that is no ordinary word. */
 function namesOf({ id, name = '' }: Subject): string[] {
   const bare = /^\S+\s+\D+?(?=[\s,(]+%?\d)/.exec(name)?.[0];
   return [

@@ -38,12 +38,12 @@ export async function guardVariant(
     set,
     waived,
     texts: guardedTexts(files),
-    policies: files.policies ? [files.policies] : [],
+    hintFiles: files.policies ? [files.policies] : [],
   });
 }
 
 /** policies.json, which production may read even when no variant names it. */
-export function shippedPolicies({ dir }: Project): TextFile | undefined {
+export function shippedHints({ dir }: Project): TextFile | undefined {
   const path = join(dir, 'policies.json');
   return existsSync(path) ? { file: shownPath(path), text: readText(path) } : undefined;
 }
@@ -52,8 +52,8 @@ export function shippedPolicies({ dir }: Project): TextFile | undefined {
 export async function guardProject(project: Project, set: GoldenSet): Promise<void> {
   for (const name of Object.keys(project.settings.variants))
     await guardVariant(project, set, variantFiles(project, name));
-  const policies = shippedPolicies(project);
-  if (policies) await (await import('./guard.ts')).guardHoldout({ set, texts: [], policies: [policies] });
+  const shipped = shippedHints(project);
+  if (shipped) await (await import('./guard.ts')).guardHoldout({ set, texts: [], hintFiles: [shipped] });
 }
 
 /** The cases that the candidate's texts name or quote in a line that the baseline's lack. */

@@ -2,7 +2,7 @@ import type { Case } from '../cases/case.ts';
 import type { Model } from '../models/model.ts';
 import type { Surroundings } from '../models/settings.ts';
 import type { BasketTally, SelectTotals } from '../search/basket.ts';
-import { policyHints } from '../search/policies.ts';
+import { policyHints } from '../search/policies/policies.ts';
 import { searchSettings } from '../search/settings.ts';
 import { selectTask } from '../search/task.ts';
 import type { Measure } from '../verdict/measure.ts';

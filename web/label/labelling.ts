@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from 'react';
 import { messageOf } from '../../src/errors.ts';
 import type { Question } from '../../src/search/label/question.ts';
-import type { Saved, Undo } from '../../src/search/labelling/questions.ts';
+import type { Saved, Undo } from '../../src/search/label/save-edit.ts';
 import { call, NoReply, type Output } from '../shell/server.ts';
 import { refresh } from '../shell/use-call.tsx';
 import type { Draft } from './draft.ts';

@@ -3,7 +3,7 @@ import { count, examples, grouped } from '../../text/phrases.ts';
 import type { Finding } from './audit.ts';
 import { stakeWords } from './words.ts';
 
-const PRODUCTS_SHOWN = 10;
+const SUBJECTS_SHOWN = 10;
 
 export interface Settling {
   /** The findings that were settled, in order. `cases` are those whose labels changed. */
@@ -15,7 +15,7 @@ export interface Settling {
 export function describeFinding(finding: Finding, place: number, of: number): Document {
   const { text, products, cases, choices, decisive } = finding;
   const rows = products
-    .slice(0, PRODUCTS_SHOWN)
+    .slice(0, SUBJECTS_SHOWN)
     .map((one) => [`  ${one.label ?? ''}`, cases.length > 1 ? `${one.case}: ${one.name}` : one.name]);
   if (products.length > rows.length) rows.push(['', `and ${grouped(products.length - rows.length)} more`]);
   const stake = `${stakeWords(finding)}${decisive ? ' That verdict rests on it.' : ''}`;

@@ -4,7 +4,7 @@ import { InputError } from '../../errors.ts';
 import { checkLimits } from '../../project/check-limits.ts';
 import { staleness, variantFrom } from '../../project/load-variant.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
-import { guardProject, shippedPolicies, variantFiles } from '../../project/variants.ts';
+import { guardProject, shippedHints, variantFiles } from '../../project/variants.ts';
 import { omissions } from '../../sources/variant/live.ts';
 import type { Variant } from '../../sources/variant/variant.ts';
 import { comparable, countLabels, HINTS, type LabelCounts } from '../../tasks/index.ts';
@@ -56,7 +56,7 @@ export async function check(options: ProjectOptions = {}): Promise<Checked> {
     variants.push({ name, source: variant.source });
   }
 
-  const shipped = shippedPolicies(project);
+  const shipped = shippedHints(project);
   if (shipped) stale.push(staleness(HINTS.read(shipped), shipped.file, set));
   const problem = stale.find(Boolean);
   if (problem) throw new InputError(problem);

@@ -6,23 +6,23 @@ import type { Assertion } from './assertions.ts';
 import type { Cause } from './causes.ts';
 import type { Sorted } from './explanation.ts';
 
-/** How many causes of each kind, and how many products of each cause, are listed. */
+/** How many causes of each kind, and how many assertions of each cause, are listed. */
 export interface Room {
   causes: number;
-  products: number;
+  members: number;
 }
 
-interface Listing<Product> {
+interface Listing<Member> {
   room: Room;
-  /** A case was named, so products need not say theirs. */
+  /** A case was named, so assertions need not say theirs. */
   named: boolean;
-  often(product: Product): string;
+  often(member: Member): string;
 }
 
-/** For each kind of error, its causes with their products. */
-export function describeSorted<Product extends Assertion>(
-  { causes, others }: Sorted<Product>,
-  listing: Listing<Product> & { title(kind: string): string; measures: Measure[] },
+/** For each kind of error, its causes with their assertions. */
+export function describeSorted<Member extends Assertion>(
+  { causes, others }: Sorted<Member>,
+  listing: Listing<Member> & { title(kind: string): string; measures: Measure[] },
 ): Block[] {
   const { room, named, title, measures } = listing;
   return measures.flatMap(({ name: kind, label }): Block[] => {
@@ -33,11 +33,14 @@ export function describeSorted<Product extends Assertion>(
     ];
     const lines = own
       .slice(0, room.causes)
-      .flatMap((cause) => [causeLine(cause, named), ...productLines(cause.products, room.products, listing)]);
+      .flatMap((cause) => [
+        causeLine(cause, named),
+        ...assertionLines(cause.products, room.members, listing),
+      ]);
     const last =
       own.length > 0
-        ? ['others', ...productLines(rest, room.products, listing)]
-        : ['no shared cause', ...productLines(rest, room.causes * room.products, listing)];
+        ? ['others', ...assertionLines(rest, room.members, listing)]
+        : ['no shared cause', ...assertionLines(rest, room.causes * room.members, listing)];
     if (own.length + rest.length === 0) return [];
     return [
       { type: 'heading', text: title(label) },
@@ -46,18 +49,18 @@ export function describeSorted<Product extends Assertion>(
   });
 }
 
-export function productLines<Product extends Assertion>(
-  products: Product[],
+export function assertionLines<Member extends Assertion>(
+  members: Member[],
   most: number,
-  { named, often }: Listing<Product>,
+  { named, often }: Listing<Member>,
 ): string[] {
-  const lines = products
+  const lines = members
     .slice(0, most)
     .map(
       (one) =>
         `    ${often(one)}  ${named ? '' : `${clip(one.case, 40)}: `}${one.name}${one.remark ? ` · ${clip(one.remark.replace(/\s+/g, ' '), named ? 400 : 100)}` : ''}`,
     );
-  return products.length > most ? [...lines, `    and ${grouped(products.length - most)} more`] : lines;
+  return members.length > most ? [...lines, `    and ${grouped(members.length - most)} more`] : lines;
 }
 
 function causeLine({ by, name, case: id, wrong, of, errors }: Cause<unknown>, named: boolean): string {

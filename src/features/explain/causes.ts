@@ -5,18 +5,18 @@ import type { Assertion, Trait, TraitMembers } from './assertions.ts';
 const MOST_CAUSES = 20;
 /** A facet is the user's own word for a cause, and a shared word may be chance. */
 const PREFERENCE: Record<Trait['by'], number> = { facet: 2, group: 1, check: 1, word: 0.9, case: 0.5 };
-/** A trait that fails less often than not must fail this many times as often as products in general. */
+/** A trait that fails less often than not must fail this many times as often as assertions in general. */
 const LEAST_LIFT = 2;
 
-/** How many of a trait's products are affected, so that what was not wrong shows too. */
+/** How many of a trait's assertions are affected, so that what was not wrong shows too. */
 export interface Slice extends Trait {
   wrong: number;
   of: number;
 }
 
-export interface Cause<Product> extends Slice {
+export interface Cause<Member> extends Slice {
   /** Those that no stronger cause accounts for, and their errors per repeat. */
-  products: Product[];
+  products: Member[];
   errors: number;
 }
 
@@ -29,7 +29,7 @@ export function sliceOf({ members, ...trait }: TraitMembers, affected: Affected)
 
 /**
  * Sorts the affected assertions into causes, each into one. It takes the trait that accounts for the
- * most errors and the fewest sound products, and goes on with what is left.
+ * most errors and the fewest sound assertions, and goes on with what is left.
  */
 export function sortIntoCauses(
   traits: TraitMembers[],
@@ -64,7 +64,7 @@ export function sortIntoCauses(
   });
 }
 
-/** One slip among many sound products is no cause, and nor is a word that few errors share. */
+/** One slip among many sound assertions is no cause, and nor is a word that few errors share. */
 function qualifies({ by, wrong, of }: Slice, left: number, usual: number): boolean {
   const mostly = 2 * wrong >= of;
   if (by === 'word') return left > 1 && mostly;

@@ -18,7 +18,7 @@ import { measuresOf } from '../../tasks/index.ts';
 import type { Measure } from '../../verdict/measure.ts';
 import { summariseOrder } from '../run/run.ts';
 import { type Difference, type Errors, explainErrors } from './explanation.ts';
-import { type ExplainOptions, type PolicyUse, withExplanation } from './plan.ts';
+import { type ExplainOptions, type HintUse, withExplanation } from './plan.ts';
 
 /** One request as it was sent, with the replies to it. */
 export interface Exchange {
@@ -35,9 +35,9 @@ export interface Exchange {
 export interface Explanation extends Errors, Spending {
   /** The case, when one was named. */
   query?: string;
-  measured: PolicyUse;
+  measured: HintUse;
   summary: Summary;
-  /** The other variant, and the products on which this one is worse and better than it. */
+  /** The other variant, and the assertions on which this one is worse and better than it. */
   against?: { summary: Summary } & Difference;
   /** For a named answer case: each different answer, and how often it was given. */
   answers?: { text: string; times: number }[];

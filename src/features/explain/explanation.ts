@@ -13,19 +13,19 @@ import {
 } from './assertions.ts';
 import { type Affected, type Cause, type Slice, sliceOf, sortIntoCauses } from './causes.ts';
 
-export interface WrongProduct extends Assertion {
+export interface WrongAssertion extends Assertion {
   /** Wrong in every usable repeat. */
   steady: boolean;
 }
 
-/** Products by cause. Each is under one cause or else in `others`, the most often wrong first. */
-export interface Sorted<Product> {
-  causes: Cause<Product>[];
-  others: Product[];
+/** Assertions by cause. Each is under one cause or else in `others`, the most often wrong first. */
+export interface Sorted<Member> {
+  causes: Cause<Member>[];
+  others: Member[];
 }
 
-export interface Errors extends Sorted<WrongProduct> {
-  /** Products that were wrong in every repeat, and in only some. */
+export interface Errors extends Sorted<WrongAssertion> {
+  /** Assertions that were wrong in every repeat, and in only some. */
   steady: Values;
   flaky: Values;
   /** Every facet that occurs, wrong or not; for a single case, every group too. */
@@ -34,20 +34,20 @@ export interface Errors extends Sorted<WrongProduct> {
   worstCases: ({ case: string } & Values)[];
 }
 
-/** A product that two variants get wrong in different shares of their repeats. */
-export interface ChangedProduct extends Assertion {
+/** An assertion that two variants get wrong in different shares of their repeats. */
+export interface ChangedAssertion extends Assertion {
   against: { wrong: number; repeats: number };
 }
 
 export interface Difference {
-  /** Products that changed in more than half of the repeats. */
-  worse: Sorted<ChangedProduct>;
-  better: Sorted<ChangedProduct>;
+  /** Assertions that changed in more than half of the repeats. */
+  worse: Sorted<ChangedAssertion>;
+  better: Sorted<ChangedAssertion>;
   /** The rest, either way. Sampling alone does this, so they are given no cause. */
-  slight: ChangedProduct[];
+  slight: ChangedAssertion[];
 }
 
-type Sort = <Product>(affected: Affected, show: (one: Assertion) => Product) => Sorted<Product>;
+type Sort = <Member>(affected: Affected, show: (one: Assertion) => Member) => Sorted<Member>;
 
 /** Pools one variant's errors over its repeats and, given another's decisions, what differs from those. */
 export function explainErrors(
@@ -101,7 +101,7 @@ function changesFrom(own: Assertion[], other: Assertion[], sort: Sort): Differen
     else (change > 0 ? worse : better).set(one, Math.abs(change));
     counterparts.set(one, counterpart);
   }
-  const show = (one: Assertion): ChangedProduct => {
+  const show = (one: Assertion): ChangedAssertion => {
     const { wrong, repeats } = counterparts.get(one) as Assertion;
     return { ...one, against: { wrong, repeats } };
   };

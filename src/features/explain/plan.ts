@@ -15,8 +15,8 @@ import { DEFAULT_REPEATS } from '../run/run.ts';
 /** One case is cheap, and five repeats tell steady errors from flaky ones better than three. */
 const ONE_CASE_REPEATS = 5;
 
-/** `as-shipped` is with the variant's policies in, if it has any; `general-rules` leaves them out. */
-export type PolicyUse = 'as-shipped' | 'general-rules';
+/** `as-shipped` is with the variant's hints in, if it has any; `general-rules` leaves them out. */
+export type HintUse = 'as-shipped' | 'general-rules';
 
 export interface ExplainOptions extends CallOptions {
   variant: string;
@@ -29,7 +29,7 @@ export interface ExplainOptions extends CallOptions {
   /** Default: as many as are stored; with none, 3, or 5 for one case. */
   repeats?: number;
   /** Default: whichever has more replies stored. */
-  measured?: PolicyUse;
+  measured?: HintUse;
 }
 
 interface Planned {
@@ -37,7 +37,7 @@ interface Planned {
   session: Session;
   /** The variant's, then the other's if there is one. */
   orders: [Order<Variant>, ...Order<Variant>[]];
-  measured: PolicyUse;
+  measured: HintUse;
 }
 
 /** Loads the variants, and chooses the replies to explain so that stored ones serve where they can. */
@@ -60,8 +60,8 @@ export async function withExplanation<Result>(
       'as-shipped': variants,
       'general-rules': variants.map((variant) => variant.withHints(undefined)),
     };
-    const hasPolicies = variants.some(({ hints }) => hints);
-    const measured = hasPolicies ? (options.measured ?? betterStored(session, ways, cases)) : 'as-shipped';
+    const hasHints = variants.some(({ hints }) => hints);
+    const measured = hasHints ? (options.measured ?? betterStored(session, ways, cases)) : 'as-shipped';
     const usual = options.query === undefined ? DEFAULT_REPEATS : ONE_CASE_REPEATS;
     const repeats = chosen ?? storedRepeats(session, ways[measured], cases) ?? usual;
     const orders = ways[measured].map((source) => ({ source, cases, repeats })) as Planned['orders'];
@@ -75,8 +75,8 @@ function namedCases(set: GoldenSet, query: string): Case[] {
   return cases;
 }
 
-function betterStored({ replies }: Session, ways: Record<PolicyUse, Variant[]>, cases: Case[]): PolicyUse {
-  const share = (way: PolicyUse) => sum(ways[way].map((variant) => storedShare(replies, variant, cases)));
+function betterStored({ replies }: Session, ways: Record<HintUse, Variant[]>, cases: Case[]): HintUse {
+  const share = (way: HintUse) => sum(ways[way].map((variant) => storedShare(replies, variant, cases)));
   const lead = share('general-rules') - share('as-shipped');
   // Two variants that are stored both ways were compared on general rules, which is what needs explaining.
   const compared =

@@ -5,16 +5,16 @@ import { type Block, type Document, sentences } from '../../report/document.ts';
 import { amount } from '../../report/numbers.ts';
 import { describeUnusable, warningsAbout } from '../../report/summary.ts';
 import { clip, count, grouped, shellWord } from '../../text/phrases.ts';
-import { describeSorted, productLines, type Room } from './cause-words.ts';
+import { assertionLines, describeSorted, type Room } from './cause-words.ts';
 import type { Slice } from './causes.ts';
 import type { Exchange, Explanation } from './explain.ts';
-import type { ChangedProduct, WrongProduct } from './explanation.ts';
+import type { ChangedAssertion, WrongAssertion } from './explanation.ts';
 
 export function describeExplanation(result: Explanation, all = false): Document {
   const { summary, query, against, measured, answers = [], raw = [] } = result;
   const room = all
-    ? { causes: Infinity, products: Infinity }
-    : { causes: query ? 10 : 5, products: query ? 10 : 2 };
+    ? { causes: Infinity, members: Infinity }
+    : { causes: query ? 10 : 5, members: query ? 10 : 2 };
   const subject = against ? `${summary.variant} against ${against.summary.variant}` : summary.variant;
   const scope = query === undefined ? count(summary.cases, 'case') : `"${clip(query, 60)}"`;
   const how = measured === 'general-rules' ? 'general rules only' : 'as it ships';
@@ -27,7 +27,7 @@ export function describeExplanation(result: Explanation, all = false): Document 
     { type: 'heading', text: `${subject} · ${scope} × ${count(summary.repeats, 'repeat')}, ${how}` },
     ...sentences(summaries.flatMap(warningsAbout), 'warning'),
     ...(against ? describeDifference(result, against, room) : describeErrors(result, room)),
-    ...answers.slice(0, room.products).map(
+    ...answers.slice(0, room.members).map(
       ({ text, times }): Block => ({
         type: 'text',
         text: `Answered ${times}×: ${all ? text : clip(text, 400)}`,
@@ -51,7 +51,7 @@ function describeErrors(result: Explanation, room: Room): Block[] {
       amount(summary[name] ?? 0),
       ...[steady, flaky].map((each) => (each[name] === undefined ? '–' : grouped(each[name]))),
     ]);
-  const often = ({ wrong, repeats, steady }: WrongProduct) =>
+  const often = ({ wrong, repeats, steady }: WrongAssertion) =>
     `${wrong}/${repeats}${repeats === 1 ? '' : steady ? ' steady' : ' flaky '}`;
   return [
     { type: 'table', head: ['', 'a repeat', 'steady', 'flaky'], rows },
@@ -90,7 +90,7 @@ function describeDifference(
   against: NonNullable<Explanation['against']>,
   room: Room,
 ): Block[] {
-  const often = (one: ChangedProduct) =>
+  const often = (one: ChangedAssertion) =>
     `right ${one.against.repeats - one.against.wrong}/${one.against.repeats} → ${one.repeats - one.wrong}/${one.repeats}`;
   const listing = { measures, room, often, named: query !== undefined };
   const changes = [
@@ -100,7 +100,7 @@ function describeDifference(
   if (against.slight.length > 0)
     changes.push(
       { type: 'heading', text: 'Slight changes, which may be noise' },
-      { type: 'table', rows: productLines(against.slight, room.products, listing).map((line) => [line]) },
+      { type: 'table', rows: assertionLines(against.slight, room.members, listing).map((line) => [line]) },
     );
   const rows = measures.map(({ name, label }) => [
     label,

@@ -54,7 +54,7 @@ export async function searchEdits(
   const { files } = baseline;
   const waived = readLedger(project.ledgerPath, 'waive').map(({ text }) => text);
   const isAllowed = (text: string) =>
-    guardHoldout({ set, waived, policies: [], texts: [{ file: '', text, template: false }] }).then(
+    guardHoldout({ set, waived, hintFiles: [], texts: [{ file: '', text, template: false }] }).then(
       () => true,
       (error) => (error instanceof InputError ? false : Promise.reject(error)),
     );

@@ -4,9 +4,10 @@ import type { Audit, Finding } from '../../features/audit/audit.ts';
 import type { Project } from '../../project/project.ts';
 import { selectCases } from '../case.ts';
 import { findFacet, matchFacets } from '../facets.ts';
+import { findSelectCase } from '../find-case.ts';
 import { caseDigest } from '../label/question.ts';
+import { type Saved, saveEdit } from '../label/save-edit.ts';
 import { setApart } from '../label/set-apart.ts';
-import { findSelectCase, type Saved, saveEdit } from '../labelling/questions.ts';
 import { relabelling } from './contradicted.ts';
 
 /** A buried facet is asked this many cases at a time. */

@@ -1,6 +1,6 @@
 import { sum } from '../../stats/descriptive.ts';
 import type { Item } from '../case.ts';
-import { type Word, wordsOfName } from './words.ts';
+import { type Word, wordsOfName } from './name-tokens.ts';
 
 /** What the places of words in a shop's names say about them. */
 export interface Lexicon {

@@ -1,6 +1,6 @@
+import { spreadOf, type Word } from './name-tokens.ts';
 import type { Product } from './products.ts';
 import type { Query } from './query-match.ts';
-import { spreadOf, type Word } from './words.ts';
 
 const MOST_PHRASES = 3;
 /** A name goes on to a further phrase while more than this share of the group has none of them. */

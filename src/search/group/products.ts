@@ -1,9 +1,9 @@
 import { mean } from '../../stats/descriptive.ts';
 import type { Item } from '../case.ts';
 import { brandsIn, type Lexicon } from './lexicon.ts';
+import { spreadOf, type Word, wordsOfName } from './name-tokens.ts';
 import { deniesAny, presence, type Query } from './query-match.ts';
 import type { Vector } from './ward.ts';
-import { spreadOf, type Word, wordsOfName } from './words.ts';
 
 /** An item as grouping sees it. Its label plays no part. */
 export interface Product {

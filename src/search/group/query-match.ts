@@ -1,4 +1,4 @@
-import { type Word, wordsOfName } from './words.ts';
+import { type Word, wordsOfName } from './name-tokens.ts';
 
 /** A query's words: those that a product should carry, and those after "without". */
 export interface Query {

@@ -7,7 +7,7 @@ import type { Subject } from './assertions.ts';
  * - `dissent`: a case decides a facet against most others.
  * - `blanket`: a facet was decided only by "all" or "none", with no majority behind it.
  * - `buried`: cases in which a facet was never asked.
- * - `twins`: near-identical products of one case with opposite labels.
+ * - `twins`: near-identical items of one case with opposite labels.
  * - `duplicates`: cases with nearly the same query.
  * - `contradicted`: a label that the variants decide against.
  * - `misclassed`: a case that the variants put in one other class.
@@ -35,10 +35,11 @@ export interface Suspicion {
   text: string;
   facet?: string;
   cases: string[];
+  /** The items or checks that it is about. */
   products: CaseSubject[];
   /** How strongly the labels are doubted, from 0 to 1. It orders findings and is no probability. */
   doubt: number;
-  /** The products whose labels would turn over if the doubt were right. */
+  /** The subjects whose labels would turn over if the doubt were right. */
   suspects: CaseSubject[];
   /** An edit is in the form that the case's task takes. */
   choices: (Choice & { edits: { case: string; edit: unknown }[] })[];
@@ -51,8 +52,8 @@ export function inCase(testCase: Case, { id, name = id, label, price, group }: S
 }
 
 /** `scope` tells findings of one kind apart, such as by facet or case. */
-export function findingId(kind: FindingKind, scope: unknown, products: CaseSubject[]): string {
-  const labels = products.map((product) => [product.case, product.id, product.label].join('\n')).sort();
+export function findingId(kind: FindingKind, scope: unknown, subjects: CaseSubject[]): string {
+  const labels = subjects.map((subject) => [subject.case, subject.id, subject.label].join('\n')).sort();
   return `${kind}-${digest([scope, labels]).replace(/[-_]/g, '').slice(0, 10)}`;
 }
 
@@ -65,9 +66,18 @@ export interface Contradiction {
 }
 
 /** `claim` follows the case's name, as in `accepts "Ayran"`. */
-export function contradicted(testCase: Case, products: CaseSubject[], claim: string): Suspicion {
-  const id = `${findingId('contradicted', null, products)}-${testCase.serial}`;
+export function contradicted(testCase: Case, subjects: CaseSubject[], claim: string): Suspicion {
+  const id = `${findingId('contradicted', null, subjects)}-${testCase.serial}`;
   const text = `${examples([caseId(testCase)])} ${claim}`;
   const cases = [caseId(testCase)];
-  return { id, kind: 'contradicted', text, cases, products, doubt: 0, suspects: [], choices: [LEAVE] };
+  return {
+    id,
+    kind: 'contradicted',
+    text,
+    cases,
+    products: subjects,
+    doubt: 0,
+    suspects: [],
+    choices: [LEAVE],
+  };
 }

@@ -3,14 +3,14 @@ import { openProject, readSet } from '../../project/project.ts';
 import { stampOf } from '../../project/stamp.ts';
 import { updateCases } from '../../set/update.ts';
 import type { SelectCase } from '../case.ts';
+import { findSelectCase } from '../find-case.ts';
 import { openLetters } from '../groups.ts';
-import { applyEdit, type Edit, withScope } from '../label/edit.ts';
-import { caseDigest, type Question, questionOf } from '../label/question.ts';
-import { putSecond, secondOf } from '../label/second.ts';
-import { restore, snapshotOf } from '../label/snapshot.ts';
+import { applyEdit, type Edit, withScope } from './edit.ts';
 import { type LabelResult, outcomeOf } from './label.ts';
-import { findSelectCase } from './questions.ts';
+import { caseDigest, type Question, questionOf } from './question.ts';
 import { planRound, progressOf, type RoundOptions } from './round.ts';
+import { putSecond, secondOf } from './second.ts';
+import { restore, snapshotOf } from './snapshot.ts';
 
 /** `changed-elsewhere`: nothing was saved, and the question now shows the case as it stands. */
 export type Outcome = 'saved' | 'changed-elsewhere';
@@ -29,7 +29,7 @@ export interface LabelSession {
 interface Step {
   place: number;
   stored: SelectCase;
-  posed: SelectCase;
+  shown: SelectCase;
 }
 
 export function startLabelSession(options: RoundOptions): LabelSession {
@@ -42,7 +42,7 @@ export function startLabelSession(options: RoundOptions): LabelSession {
 
   const stepAt = (place: number): Step | undefined => {
     const stored = latest[place];
-    return stored && { place, stored, posed: round.pose(stored) };
+    return stored && { place, stored, shown: round.copyToShow(stored) };
   };
   let step = stepAt(0);
 
@@ -67,7 +67,7 @@ export function startLabelSession(options: RoundOptions): LabelSession {
   return {
     current: () =>
       step && {
-        question: questionOf(step.posed, round.asked(step.posed)),
+        question: questionOf(step.shown, round.asked(step.shown)),
         place: step.place + 1,
         total: latest.length,
       },
@@ -77,26 +77,26 @@ export function startLabelSession(options: RoundOptions): LabelSession {
       if (!before) return 'saved';
       const { place } = before;
       const stamp = stampOf(project.dir, { by, reason: reason || options.reason });
-      const posed = structuredClone(before.posed);
-      for (const edit of edits) applyEdit(posed, withScope(edit, round.asked(posed)), stamp);
+      const shown = structuredClone(before.shown);
+      for (const edit of edits) applyEdit(shown, withScope(edit, round.asked(shown)), stamp);
       const has = (type: Edit['type']) => edits.some((edit) => edit.type === type);
-      const wasOpen = openLetters(before.posed).length > 0;
+      const wasOpen = openLetters(before.shown).length > 0;
       const answered =
-        has('answer') || has('keep') || (has('decide') && wasOpen && !openLetters(posed).length);
+        has('answer') || has('keep') || (has('decide') && wasOpen && !openLetters(shown).length);
 
       // Only a skip of the ordinary, open question is worth remembering.
       const passedOver = has('skip') && (!wasOpen || options.ask !== undefined);
       const writes = options.second ? answered : !passedOver;
       const write = (testCase: SelectCase) =>
         options.second
-          ? putSecond(testCase, by, secondOf(posed, stamp))
-          : restore(testCase, snapshotOf(posed));
+          ? putSecond(testCase, by, secondOf(shown, stamp))
+          : restore(testCase, snapshotOf(shown));
       if (writes && !(await save(place, write))) return 'changed-elsewhere';
 
       history.push({ before, answer: answers.get(place) });
-      if (writes && !has('skip')) answers.set(place, posed);
+      if (writes && !has('skip')) answers.set(place, shown);
       step =
-        answered || has('skip') ? stepAt(place + 1) : { place, stored: latest[place] as SelectCase, posed };
+        answered || has('skip') ? stepAt(place + 1) : { place, stored: latest[place] as SelectCase, shown };
       return 'saved';
     },
 
@@ -115,7 +115,7 @@ export function startLabelSession(options: RoundOptions): LabelSession {
     },
 
     result: () => ({
-      answered: [...answers].map(([place, posed]) => outcomeOf(round.cases[place] ?? posed, posed, options)),
+      answered: [...answers].map(([place, shown]) => outcomeOf(round.cases[place] ?? shown, shown, options)),
       ...progressOf(set, options),
     }),
   };

@@ -5,12 +5,13 @@ import { openProject, type Project, readSet } from '../../project/project.ts';
 import type { CallOptions, DryRun } from '../../project/session.ts';
 import { type SelectCase, selectCases } from '../case.ts';
 import { matchFacets } from '../facets.ts';
-import { dissolveUndecided, unplaced } from '../group/assign.ts';
-import { groupCase, MOST_GROUPS } from '../group/group-case.ts';
-import { learnLexicon } from '../group/lexicon.ts';
+import { findSelectCase } from '../find-case.ts';
 import { membersByLetter } from '../groups.ts';
 import { caseDigest, statusOf } from '../label/question.ts';
-import { changeSet, findSelectCase } from './questions.ts';
+import { changeSet } from '../label/save-edit.ts';
+import { dissolveUndecided, unplaced } from './assign.ts';
+import { groupCase, MOST_GROUPS } from './group-case.ts';
+import { learnLexicon } from './lexicon.ts';
 
 export interface GroupOptions extends CallOptions {
   /** Queries or ids. Default: every case. */

@@ -1,6 +1,6 @@
-import type { Label } from '../cases/case.ts';
-import type { SelectCase } from './case.ts';
-import { labelOfGroup, membersByLetter } from './groups.ts';
+import type { Label } from '../../cases/case.ts';
+import type { SelectCase } from '../case.ts';
+import { labelOfGroup, membersByLetter } from '../groups.ts';
 
 type Sides = Record<Label, string[]>;
 

@@ -22,13 +22,13 @@ export const SHEET_HEAD = [
 ];
 
 /** One row for each asked group. An answer that stands is filled in. */
-export function sheetRows(posed: SelectCase, asked: string[], blind: boolean): Cell[][] {
-  const open = openLetters(posed);
+export function sheetRows(shown: SelectCase, asked: string[], blind: boolean): Cell[][] {
+  const open = openLetters(shown);
   const names = (members: Member[]) => members.map(({ name }) => name).join('  |  ');
-  return questionOf(posed, asked)
+  return questionOf(shown, asked)
     .groups.filter((group) => group.asked)
     .map(({ letter, name, members, typical, leastTypical, label, decision }) => [
-      caseId(posed),
+      caseId(shown),
       letter,
       name,
       members.length,
@@ -36,14 +36,14 @@ export function sheetRows(posed: SelectCase, asked: string[], blind: boolean): C
       names(leastTypical),
       label && !open.includes(letter) ? { accept: 'yes', reject: 'no' }[label] : '',
       decision?.reason ?? '',
-      versionOf(posed, letter, blind),
+      versionOf(shown, letter, blind),
     ]);
 }
 
 /** Names a group's members and labels as the row showed them. It starts with a letter, so it stays text. */
-export function versionOf(posed: SelectCase, letter: string, blind: boolean): string {
-  const members = posed.candidates.filter(({ group }) => group === letter);
-  const decided = posed.groups?.find((group) => group.letter === letter)?.decision?.at;
+export function versionOf(shown: SelectCase, letter: string, blind: boolean): string {
+  const members = shown.candidates.filter(({ group }) => group === letter);
+  const decided = shown.groups?.find((group) => group.letter === letter)?.decision?.at;
   const state = JSON.stringify([decided, members.map(({ id, label }) => [id, label])]);
   return `${blind ? 'blind' : 'v'}_${createHash('sha256').update(state).digest('hex').slice(0, 10)}`;
 }

@@ -7,13 +7,14 @@ import { openProject, readSet } from '../../project/project.ts';
 import { stampOf } from '../../project/stamp.ts';
 import { writeTable } from '../../tables/write-table.ts';
 import { type SelectCase, selectCases } from '../case.ts';
+import { findSelectCase } from '../find-case.ts';
 import { labelOfGroup, membersByLetter, openLetters } from '../groups.ts';
-import { applyEdit } from '../label/edit.ts';
-import { putSecond, secondOf } from '../label/second.ts';
-import { readSheet, SHEET_HEAD, type SheetRow, sheetRows, versionOf } from '../label/sheet.ts';
+import { applyEdit } from './edit.ts';
 import { type LabelResult, outcomeOf } from './label.ts';
-import { changeSet, findSelectCase } from './questions.ts';
 import { planRound, progressOf, type RoundOptions } from './round.ts';
+import { changeSet } from './save-edit.ts';
+import { putSecond, secondOf } from './second.ts';
+import { readSheet, SHEET_HEAD, type SheetRow, sheetRows, versionOf } from './sheet-rows.ts';
 
 export interface ExportQuestionsOptions extends RoundOptions {
   /** A .xlsx, .csv or .tsv file. */
@@ -44,9 +45,9 @@ export async function exportQuestions(options: ExportQuestionsOptions): Promise<
       throw new InputError('No question is open. Run `mihenk group` first, or add --all for answered cases.');
     }
     return round.cases.map((testCase) => {
-      const posed = round.pose(testCase);
-      if (!second) Object.assign(testCase, posed);
-      return sheetRows(posed, round.asked(posed), second);
+      const shown = round.copyToShow(testCase);
+      if (!second) Object.assign(testCase, shown);
+      return sheetRows(shown, round.asked(shown), second);
     });
   };
   // A facet's new groups need their letters saved before the sheet goes out.
@@ -82,28 +83,28 @@ export async function importAnswers(options: ImportAnswersOptions): Promise<Answ
   );
 
   return changeSet(project, (set) => {
-    const { pose } = planRound(project, set, { by, second });
+    const { copyToShow } = planRound(project, set, { by, second });
     const stale: AnswersImported['stale'] = [];
     const answered = [...byCase(set, rows)].flatMap(([testCase, own]) => {
-      const posed = pose(testCase);
-      const [members, open] = [membersByLetter(posed), openLetters(posed)];
+      const shown = copyToShow(testCase);
+      const [members, open] = [membersByLetter(shown), openLetters(shown)];
       const due = own.filter(({ letter, label, version, place }) => {
-        const group = posed.groups?.find((one) => one.letter === letter);
+        const group = shown.groups?.find((one) => one.letter === letter);
         if (!group) throw new InputError(`"${caseId(testCase)}" has no group ${letter}.`, place);
         if (!open.includes(letter) && labelOfGroup(group, members.get(letter) ?? []) === label) return false;
-        if ((overwrite && members.has(letter)) || version === versionOf(posed, letter, second)) return true;
+        if ((overwrite && members.has(letter)) || version === versionOf(shown, letter, second)) return true;
         stale.push({ line: place.line, case: caseId(testCase), group: letter });
         return false;
       });
       if (due.length === 0) return [];
       for (const { letter, label, reason } of due) {
         const stamp = stampOf(project.dir, { by, reason: reason || options.reason });
-        applyEdit(posed, { type: 'decide', letters: [letter], label }, stamp);
+        applyEdit(shown, { type: 'decide', letters: [letter], label }, stamp);
       }
-      const outcome = outcomeOf(testCase, posed, options);
+      const outcome = outcomeOf(testCase, shown, options);
       const reason = due.flatMap((row) => (row.reason ? `${row.letter}: ${row.reason}` : [])).join('; ');
-      if (second) putSecond(testCase, by, secondOf(posed, stampOf(project.dir, { by, reason })));
-      else Object.assign(testCase, posed);
+      if (second) putSecond(testCase, by, secondOf(shown, stampOf(project.dir, { by, reason })));
+      else Object.assign(testCase, shown);
       return [outcome];
     });
     return { answered, blank, stale, ...progressOf(set, options) };

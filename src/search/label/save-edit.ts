@@ -1,80 +1,15 @@
-import { caseId, type GoldenSet, type Standing } from '../../cases/case.ts';
+import type { GoldenSet } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
 import { type StampOptions, stampOf } from '../../project/stamp.ts';
-import { findOneCase } from '../../set/find-case.ts';
 import { updateCases, updateGolden } from '../../set/update.ts';
-import { countLabels } from '../../tasks/index.ts';
-import { isSelect, type SelectCase, selectCases } from '../case.ts';
-import { findFacet, isBuried, matchFacets } from '../facets.ts';
-import { applyEdit, type Edit, editSchema } from '../label/edit.ts';
-import { caseDigest, type Question, type QuestionStatus, questionOf, statusOf } from '../label/question.ts';
-import { restore, type Snapshot, snapshotOf } from '../label/snapshot.ts';
-
-export interface QuestionRow {
-  case: string;
-  query: string;
-  standing: Standing;
-  status: QuestionStatus;
-  groups: number;
-  accept: number;
-  reject: number;
-  unlabelled: number;
-}
-
-export interface ListQuestionsOptions extends ProjectOptions {
-  /** Only the cases in which this facet is buried. */
-  buried?: string;
-}
-
-/**
- * Every select case, with how far its labelling has come.
- *
- * @example
- * const open = (await listQuestions()).questions.filter(({ status }) => status === 'open');
- */
-export async function listQuestions(
-  options: ListQuestionsOptions = {},
-): Promise<{ questions: QuestionRow[] }> {
-  const project = openProject(options);
-  let cases = selectCases(readSet(project));
-  if (options.buried !== undefined) {
-    const facet = findFacet(project.settings.facets, options.buried);
-    const facetsOf = matchFacets(project.settings.facets, cases);
-    cases = cases.filter((testCase) => isBuried(testCase, facet, facetsOf));
-  }
-  return { questions: cases.map(rowOf) };
-}
-
-function rowOf(testCase: SelectCase): QuestionRow {
-  const { query, standing, groups = [] } = testCase;
-  const status = statusOf(testCase);
-  const { assertions, unlabelled } = countLabels([testCase]);
-  return {
-    case: caseId(testCase),
-    query,
-    standing,
-    status,
-    groups: groups.length,
-    ...assertions,
-    unlabelled,
-  };
-}
-
-export interface QuestionOptions extends ProjectOptions {
-  /** The case's query or id. */
-  case: string;
-}
-
-/**
- * One case's groups, with their typical and least typical members.
- *
- * @example
- * const { groups, digest } = await getQuestion({ case: 'noodle' });
- */
-export async function getQuestion(options: QuestionOptions): Promise<Question> {
-  return questionOf(findSelectCase(readSet(openProject(options)), options.case));
-}
+import type { SelectCase } from '../case.ts';
+import { findFacet, matchFacets } from '../facets.ts';
+import { findSelectCase } from '../find-case.ts';
+import { applyEdit, type Edit, editSchema } from './edit.ts';
+import type { QuestionOptions } from './list-questions.ts';
+import { caseDigest, type Question, questionOf } from './question.ts';
+import { restore, type Snapshot, snapshotOf } from './snapshot.ts';
 
 export interface SaveEditOptions extends QuestionOptions, StampOptions {
   /** The question's `digest`. Without it, the edit applies to the case as it now is. */
@@ -177,12 +112,6 @@ async function changeCase(
 ): Promise<Saved> {
   const [saved] = await changeCases(project, [{ ...read, change }]);
   return saved as Saved;
-}
-
-export function findSelectCase(set: GoldenSet, typed: string): SelectCase {
-  const testCase = findOneCase(set, typed);
-  if (isSelect(testCase)) return testCase;
-  throw new InputError(`"${typed}" is an answer case: it has checks, and no products to label.`);
 }
 
 /** An edit, with the digest of the labels that it was made on. */

@@ -4,8 +4,8 @@ import { type ModelSettings, modelSettings } from '../../models/settings.ts';
 import { type DryRun, withSession } from '../../project/session.ts';
 import type { SelectCase } from '../case.ts';
 import type { FacetsOf } from '../facets.ts';
-import { applyKinds, groupingPrompt, readKinds } from '../group/by-model.ts';
 import type { GroupOptions, GroupPlan } from './group.ts';
+import { applyKinds, groupingPrompt, readKinds } from './model-prompt.ts';
 
 /** Groups the plan's cases in place. Replies are stored, so an interrupted grouping resumes. */
 export function groupByModel(plan: GroupPlan, options: GroupOptions, facetsOf: FacetsOf, at: string) {

@@ -7,13 +7,13 @@ import { type StampOptions, stampOf } from '../../project/stamp.ts';
 import { countLabels, hasAssertions, type LabelCounts } from '../../tasks/index.ts';
 import { type SelectCase, selectCases } from '../case.ts';
 import { facetGroups, findFacet, isBuried, matchFacets } from '../facets.ts';
+import { findSelectCase } from '../find-case.ts';
 import { groupCase } from '../group/group-case.ts';
 import { learnLexicon } from '../group/lexicon.ts';
 import { askedLetters, openLetters } from '../groups.ts';
-import { type QuestionStatus, statusOf } from '../label/question.ts';
-import { type Agreement, agreements, blinded, secondSample } from '../label/second.ts';
-import { setApart } from '../label/set-apart.ts';
-import { findSelectCase } from './questions.ts';
+import { type QuestionStatus, statusOf } from './question.ts';
+import { type Agreement, agreements, blinded, secondSample } from './second.ts';
+import { setApart } from './set-apart.ts';
 
 /** Which questions to put, and to whom. */
 export interface RoundOptions extends ProjectOptions, StampOptions {
@@ -33,9 +33,9 @@ export interface RoundOptions extends ProjectOptions, StampOptions {
 export interface Round {
   cases: SelectCase[];
   /** A copy of the case as it is put to the person. */
-  pose(testCase: SelectCase): SelectCase;
-  /** The groups of a posed case that an answer covers. */
-  asked(posed: SelectCase): string[];
+  copyToShow(testCase: SelectCase): SelectCase;
+  /** The groups of such a copy that an answer covers. */
+  asked(shown: SelectCase): string[];
 }
 
 export function planRound(project: Project, set: GoldenSet, options: RoundOptions): Round {
@@ -59,12 +59,12 @@ export function planRound(project: Project, set: GoldenSet, options: RoundOption
     if (drawn.length === 0) throw new InputError('No case is labelled yet. Start with `mihenk label`.');
     return {
       cases: drawn.filter(({ seconds }) => named || all || !seconds?.some((other) => other.by === by)),
-      pose(testCase) {
+      copyToShow(testCase) {
         // Imported labels come without groups, so the copy gets some of its own.
-        const posed = blinded(testCase);
-        const context = { lexicon: learnLexicon(posed.candidates), facetsOf: matchFacets(facets, [posed]) };
-        if (!posed.groups?.length) groupCase(posed, context);
-        return posed;
+        const shown = blinded(testCase);
+        const context = { lexicon: learnLexicon(shown.candidates), facetsOf: matchFacets(facets, [shown]) };
+        if (!shown.groups?.length) groupCase(shown, context);
+        return shown;
       },
       asked: askedLetters,
     };
@@ -87,10 +87,10 @@ export function planRound(project: Project, set: GoldenSet, options: RoundOption
       Number(candidates.some((one) => one.label === 'accept' && facetsOf(one).includes(facet)));
     return {
       cases: named ?? selects.filter(due).sort((a, b) => accepts(b) - accepts(a)),
-      pose(testCase) {
-        const posed = structuredClone(testCase);
-        if (buried(posed)) setApart(posed, facet, facetsOf);
-        return posed;
+      copyToShow(testCase) {
+        const shown = structuredClone(testCase);
+        if (buried(shown)) setApart(shown, facet, facetsOf);
+        return shown;
       },
       asked,
     };
@@ -103,7 +103,7 @@ export function planRound(project: Project, set: GoldenSet, options: RoundOption
   const grouped = selects.filter(({ groups }) => groups?.length);
   return {
     cases: named ?? (all ? grouped : [...having('open'), ...having('skipped')]),
-    pose: (testCase) => structuredClone(testCase),
+    copyToShow: (testCase) => structuredClone(testCase),
     asked: askedLetters,
   };
 }

@@ -1,11 +1,11 @@
-import type { GoldenSet } from '../cases/case.ts';
-import { InputError, messageOf } from '../errors.ts';
-import type { Hinting, Hints } from '../tasks/common/hints.ts';
-import type { TextFile } from '../text/liquid.ts';
-import { termKey } from '../text/term.ts';
-import { isSelect, type SelectCase } from './case.ts';
-import { policyLine } from './policy-line.ts';
-import { selectReview } from './review.ts';
+import type { GoldenSet } from '../../cases/case.ts';
+import { InputError, messageOf } from '../../errors.ts';
+import type { Hinting, Hints } from '../../tasks/common/hints.ts';
+import type { TextFile } from '../../text/liquid.ts';
+import { termKey } from '../../text/term.ts';
+import { isSelect, type SelectCase } from '../case.ts';
+import { selectReview } from '../review.ts';
+import { policyLine } from './line.ts';
 
 const POLICIES_FORMAT = 1;
 

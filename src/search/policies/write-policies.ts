@@ -5,7 +5,7 @@ import { hintPaths, writeHints } from '../../project/hint-files.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
 import { hasAssertions, withFairLabels } from '../../tasks/index.ts';
 import { isSelect, selectCases } from '../case.ts';
-import { makePolicies, type Policies, parsePolicies, stalePolicies } from '../policies.ts';
+import { makePolicies, type Policies, parsePolicies, stalePolicies } from './policies.ts';
 
 export interface PoliciesResult {
   files: string[];

@@ -3,12 +3,12 @@ import { InputError } from '../../errors.ts';
 import { openProject } from '../../project/project.ts';
 import { stampOf } from '../../project/stamp.ts';
 import type { SelectCase } from '../case.ts';
-import { applyEdit, withScope } from '../label/edit.ts';
-import { questionOf } from '../label/question.ts';
-import { putSecond, secondOf } from '../label/second.ts';
-import { parseTyped } from '../label/typed.ts';
-import { changeSet } from './questions.ts';
+import { applyEdit, withScope } from './edit.ts';
+import { questionOf } from './question.ts';
 import { type LabelProgress, planRound, progressOf, type RoundOptions } from './round.ts';
+import { changeSet } from './save-edit.ts';
+import { putSecond, secondOf } from './second.ts';
+import { parseTyped } from './typed.ts';
 
 export interface LabelOptions extends RoundOptions {
   /** What a person would type: `A C`, `all`, `none`, `skip`, `reject 12`, `move 12 B`. */
@@ -47,17 +47,17 @@ export async function label(options: LabelOptions): Promise<LabelResult> {
   return changeSet(project, (set) => {
     const round = planRound(project, set, options);
     const answered = round.cases.map((testCase) => {
-      const posed = round.pose(testCase);
-      const typed = parseTyped(options.answer, questionOf(posed));
+      const shown = round.copyToShow(testCase);
+      const typed = parseTyped(options.answer, questionOf(shown));
       // A second answer is kept whole, so a single correction would replace all of it.
       if (typed.type !== 'edit' || (options.second && typed.edits[0]?.type !== 'answer')) {
         throw new InputError(`"${options.answer}" is not an answer. Give letters, all or none.`);
       }
       const stamp = stampOf(project.dir, { by, reason: typed.reason || options.reason });
-      for (const edit of typed.edits) applyEdit(posed, withScope(edit, round.asked(posed)), stamp);
-      const outcome = outcomeOf(testCase, posed, options);
-      if (options.second) putSecond(testCase, by, secondOf(posed, stamp));
-      else Object.assign(testCase, posed);
+      for (const edit of typed.edits) applyEdit(shown, withScope(edit, round.asked(shown)), stamp);
+      const outcome = outcomeOf(testCase, shown, options);
+      if (options.second) putSecond(testCase, by, secondOf(shown, stamp));
+      else Object.assign(testCase, shown);
       return outcome;
     });
     return { answered, ...progressOf(set, options) };

@@ -2,8 +2,8 @@ import type { Block, Document } from '../../report/document.ts';
 import { sentences } from '../../report/document.ts';
 import { sum } from '../../stats/descriptive.ts';
 import { clip, count, examples, grouped, percent, shellWord } from '../../text/phrases.ts';
-import type { Agreement } from '../label/second.ts';
 import type { Answered, LabelResult } from './label.ts';
+import type { Agreement } from './second.ts';
 import type { AnswersImported, QuestionsExported } from './sheets.ts';
 
 const MOST_CASES = 5;

@@ -2,7 +2,7 @@ import stringWidth from 'fast-string-width';
 import type { Block, Document } from '../../report/document.ts';
 import { printableLine } from '../../report/terminal.ts';
 import { clip, count } from '../../text/phrases.ts';
-import type { GroupView, Member, Question } from '../label/question.ts';
+import type { GroupView, Member, Question } from './question.ts';
 
 export interface Screen {
   question: Question;
