@@ -96,7 +96,7 @@ test("every command's help has an example", async () => {
 test('the library exports only what its page names, each with an example', () => {
   const page = readFileSync(join(ROOT, 'docs/reference/library.md'), 'utf8');
   const types = readdirSync(join(ROOT, 'dist/types'), { recursive: true })
-    .filter((file) => /^(jobs|report|production|errors).*\.d\.ts$/.test(file))
+    .filter((file) => /^(features|search|production|errors).*\.d\.ts$/.test(file))
     .map((file) => readFileSync(join(ROOT, 'dist/types', file), 'utf8'))
     .join('\n');
   for (const name of Object.keys({ ...library, ...production })) {
