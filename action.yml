@@ -91,7 +91,7 @@ runs:
           skip 'This run has no secrets, so the model cannot be called. To compare, push its commits to a branch of this repository.'
         fi
         field() { node -p 'require(process.argv[1])[process.argv[2]]' "$result" "$1"; }
-        if [ -s "$result" ]; then
+        if [ "$code" -le 1 ] && [ -s "$result" ]; then
           verdict=$(field verdict)
           [ "$(field holdout)" != contradicted ] || verdict=contradicted
           echo "verdict=$verdict" >> "$GITHUB_OUTPUT"

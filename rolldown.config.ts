@@ -19,6 +19,8 @@ export default defineConfig([
     input: { index: 'src/index.ts', production: 'src/production.ts' },
     platform: 'node',
     external,
+    // The library's index imports every job, so what the command loads late is loaded at once here.
+    checks: { ineffectiveDynamicImport: false },
     plugins: [settingsSchema()],
     output: { dir: 'dist', cleanDir: true, minify, chunkFileNames: 'chunks/[name]-[hash].js' },
   },

@@ -1,5 +1,6 @@
 // The library: what docs/reference/library.md lists, with the types of each function's options and result.
 
+export type { InlineCase as Case } from './cases/inline.ts';
 export { IncompleteError, InputError } from './errors.ts';
 export { type Ablation, ablate, estimateAblate } from './features/ablate/ablate.ts';
 export type { AblateOptions } from './features/ablate/plan.ts';
@@ -14,9 +15,13 @@ export {
 } from './features/compare/compare.ts';
 export { compareShard, estimateCompare } from './features/compare/estimate.ts';
 export { type CompareFunctionsOptions, compareFunctions } from './features/compare/functions.ts';
-export type { CompareManyOptions, CompareOptions } from './features/compare/prepare.ts';
-export type { CompareResultsOptions, ResultsVerdict } from './features/compare/results.ts';
-export { compareResults } from './features/compare/results-report.ts';
+export type { CompareManyOptions, CompareOptions } from './features/compare/options.ts';
+export type { AnyVerdict as Verdict } from './features/compare/result.ts';
+export {
+  type CompareResultsOptions,
+  compareResults,
+  type ResultsVerdict,
+} from './features/compare/results.ts';
 export { type Explanation, estimateExplain, explain } from './features/explain/explain.ts';
 export type { ExplainOptions } from './features/explain/plan.ts';
 export { type ExportOptions, type ExportResult, exportTable } from './features/export/export-table.ts';
@@ -60,6 +65,7 @@ export type { SweepOptions } from './features/sweep/plan.ts';
 export { estimateSweep, type Sweep, sweep, sweepShard } from './features/sweep/sweep.ts';
 export type { DryRun } from './project/session.ts';
 export type { ShardOptions, ShardResult } from './project/shard.ts';
+export type { Scorer } from './scorers/scorer.ts';
 export { type FreezeOptions, type FreezeResult, freeze } from './search/freeze/freeze.ts';
 export type { SearchFunction } from './search/freeze/module-source.ts';
 export { estimateGroup, type GroupOptions, type GroupResult, group } from './search/group/group.ts';

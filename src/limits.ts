@@ -1,3 +1,6 @@
+import { InputError } from './errors.ts';
+import { grouped } from './text/phrases.ts';
+
 const MB = 1024 * 1024;
 
 /** What mihenk refuses to go past. Each is far above real use; docs/reference/files.md lists them. */
@@ -19,4 +22,10 @@ export const LIMITS = {
 
 export function megabytes(bytes: number): string {
   return `${Math.round(bytes / MB)} MB`;
+}
+
+/** Checks a count that a flag or a program gave. */
+export function wholeNumber(name: string, value: number, most: number): number {
+  if (Number.isInteger(value) && value >= 1 && value <= most) return value;
+  throw new InputError(`The ${name} must be a whole number from 1 to ${grouped(most)}, not ${value}.`);
 }

@@ -16,6 +16,7 @@ const ORDER = [
   'calls',
   'tasks',
   'core',
+  'scorers',
   'sources',
   'set',
   'project',
@@ -106,15 +107,11 @@ test('the pure folders import nothing that does input or output', () => {
 
 /** Besides product search itself: the registry of tasks, and the files that offer its commands. */
 const MAY_IMPORT_SEARCH = /^(search\/|cli\/|(tasks\/index|index|production|server\/api)\.ts$)/;
-/** It still picks the reader of recorded decisions by itself. */
-const NOT_YET_BEHIND_THE_SEAM = 'sources/variant/variant.ts';
-
 function strayImportersOfSearch(some) {
   return some
     .flatMap(importsIn)
     .filter(({ file, target }) => folderOf(target) === 'search' && !MAY_IMPORT_SEARCH.test(file))
-    .map(({ file }) => file)
-    .filter((file) => file !== NOT_YET_BEHIND_THE_SEAM);
+    .map(({ file }) => file);
 }
 
 test('only the registry and the commands import product search', () => {

@@ -292,7 +292,8 @@ test('no output depends on what was decided in the holdout', { timeout: 120_000 
       for (const command of commands.flatMap((args) => [args, [...args, '--json']])) {
         const { code, stdout } = await pipe(project, '', ...command);
         expect(code).toBe(command.includes('term 9') ? 2 : 0);
-        output += stdout;
+        // A refusal repeats the name that was typed.
+        output += code === 0 ? stdout : stdout.replaceAll('term 9', '');
       }
       expect([asked > 0, heldCalls()]).toEqual([true, asked]);
       // Times differ between the two projects, and so do ids, which cover the server's port.

@@ -18,7 +18,10 @@ test('a candidate that times out on the hardest cases gets no verdict, and resum
     { set: makeSet(20), b: { timeout: 2 }, settings: { retries: 0, concurrency: 20 } },
   );
   const first = await run('compare', 'a', 'b', '--repeats', '1', '--json');
-  expect(first).toMatchObject({ code: 3, stdout: '' });
+  expect([first.code, JSON.parse(first.stdout)]).toEqual([
+    3,
+    { error: { message: expect.stringContaining('10 calls failed') } },
+  ]);
   expect(first.stderr).toContain('10 calls failed');
   expect(ledger('verdict')).toEqual([]);
   hangs = false;

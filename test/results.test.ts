@@ -149,13 +149,15 @@ test('files that cannot be judged are refused with the cause', async () => {
     await expect(compareResults({ dir, baseline: 'a.csv', candidate })).rejects.toThrow(cause);
 });
 
-test('two functions are compared on inline cases, and a throw is no wrong answer', async () => {
+test('two functions are compared on inline cases, and a lost call is no wrong answer', async () => {
   const cases = Array.from({ length: 40 }, (_, input) => ({ input, expected: { double: 2 * input } }));
   const result = await compareFunctions({
     cases,
     baseline: (n) => ({ double: n < 20 ? 2 * n : n }),
     candidate: async (n) =>
-      n === 39 ? Promise.reject(new Error('down')) : JSON.stringify({ double: 2 * n }),
+      n === 39
+        ? Promise.reject(Object.assign(new Error('down'), { status: 503 }))
+        : JSON.stringify({ double: 2 * n }),
     require: 'adopt',
   });
   expect(result).toMatchObject({ met: true, candidate: { mean: 1 }, paired: { failed: { candidate: 1 } } });

@@ -250,7 +250,6 @@ test('stopping early adopts an unchanged variant at most one time in twenty', ()
     margin: 0.01,
     deterministic: false,
     candidates: 1,
-    policiesLeftOut: false,
   };
   const errors = (baseline, candidate) => ({
     maxima: { misses: 1 },

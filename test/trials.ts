@@ -1,4 +1,5 @@
-import { judge, nextNeed } from '../src/verdict/judge.ts';
+import { nextNeed } from '../src/verdict/assess.ts';
+import { judge } from '../src/verdict/judge.ts';
 
 /** With 100 cases of 20 + 20 assertions, the margin is 20 errors of each kind. */
 export const plan = (settings = {}) => ({
@@ -8,7 +9,6 @@ export const plan = (settings = {}) => ({
   margin: 0.01,
   deterministic: false,
   candidates: 1,
-  policiesLeftOut: false,
   ...settings,
 });
 

@@ -54,7 +54,9 @@ test('the tutorial prints what it shows, and each claim of its story holds', {
     },
     async 'mihenk history'() {
       const { verdicts } = await json('history');
-      expect(verdicts).toMatchObject([{ verdict: 'trade-off', changed: true, today: { verdict: 'adopt' } }]);
+      expect(verdicts).toMatchObject([
+        { verdict: 'trade-off', changed: true, today: { verdict: 'not-shown', reason: 'checks-pending' } },
+      ]);
       expect(storedReplies()).toBe(afterVerdict);
     },
   };

@@ -3,13 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Session } from '../../src/calls/session.ts';
-import { type Case, casesById, everyCase } from '../../src/cases/case.ts';
-import { scoreStages } from '../../src/core/evidence.ts';
+import { type Case, everyCase } from '../../src/cases/case.ts';
+import type { Measured } from '../../src/core/loop.ts';
 import { runComparisons } from '../../src/core/loop.ts';
-import { planComparisons } from '../../src/project/plan.ts';
+import { planComparisons } from '../../src/core/plan.ts';
+import type { Source } from '../../src/core/source.ts';
 import { openProject } from '../../src/project/project.ts';
 import { withSession } from '../../src/project/session.ts';
-import type { Variant } from '../../src/sources/variant/variant.ts';
 import type { Random } from '../../src/stats/random.ts';
 import type { Task } from '../../src/tasks/common/task.ts';
 import { TASKS } from '../../src/tasks/index.ts';
@@ -33,7 +33,7 @@ const replayTask: Task<Case, Scored> = {
 };
 TASKS.push(replayTask);
 
-export interface Replayed extends Variant {
+export interface Replayed extends Source {
   /** The replies drawn so far. */
   drawn: Map<string, Scored>;
 }
@@ -57,17 +57,10 @@ export function replayed(
   const name = `${variant} ${random()}`;
   const source: Replayed = {
     name,
-    source: name,
+    description: name,
     fingerprint: name,
-    gist: name,
     drawn,
     recorded: options.recorded,
-    files: { name, dir: '', settings: {}, dependsOn: [] },
-    pinned: true,
-    changesUnseen: false,
-    signature: () => name,
-    calls: () => [],
-    withHints: () => source,
     async decide(testCase, repeat) {
       const key = `${testCase.query} ${repeat}`;
       if (!drawn.has(key)) {
@@ -97,9 +90,9 @@ export async function withProductLoop<Result>(work: (compare: Compare) => Promis
   const compareIn =
     (session: Session): Compare =>
     async ({ baseline, candidate }, cases, question = 'gain') => {
-      const planned = planComparisons(project, baseline, [candidate], cases, { question });
-      const [stages = {}] = await runComparisons(session, planned);
-      const verdict = judge(planned[0]?.plan as Plan, scoreStages(stages, casesById(cases)));
+      const planned = planComparisons(baseline, [candidate], cases, { question });
+      const [{ plan, scored }] = (await runComparisons(session, planned)) as [Measured];
+      const verdict = judge(plan, scored);
       return { ...verdict, calls: (baseline.drawn.size + candidate.drawn.size) / cases.length };
     };
   return withSession(project, {}, 'replay', (session) => work(compareIn(session))).finally(() =>

@@ -1,5 +1,6 @@
 import type { Random } from '../../src/stats/random.ts';
-import { judge, nextNeed } from '../../src/verdict/judge.ts';
+import { nextNeed } from '../../src/verdict/assess.ts';
+import { judge } from '../../src/verdict/judge.ts';
 import type { Pair, Stages } from '../../src/verdict/pairs.ts';
 import { type Plan, plannedRepeats, sampleSizes } from '../../src/verdict/plan.ts';
 import type { Verdict } from '../../src/verdict/verdict.ts';
@@ -44,7 +45,6 @@ export function planFor(cases: number, settings: Partial<Plan> = {}): Plan {
     mayWiden: true,
     deterministic: false,
     candidates: 1,
-    policiesLeftOut: false,
     ...settings,
   };
 }

@@ -15,7 +15,7 @@ interface Heartbeat {
   at: number;
 }
 
-export interface Claim {
+export interface CallClaim {
   mine: Call[];
   /** The calls that other commands are making now. */
   theirs: Call[];
@@ -25,7 +25,7 @@ export interface Claim {
 }
 
 /** Tells other commands in this project which calls are about to be made, so that none is bought twice. */
-export function claimCalls(store: Store, calls: Call[]): Claim {
+export function claimCalls(store: Store, calls: Call[]): CallClaim {
   const unfinished = store.unfinished;
   if (calls.every(({ modelRef }) => modelRef.builtin)) {
     return { mine: calls, theirs: [], taken: () => false, release() {} };

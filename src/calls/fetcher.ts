@@ -3,21 +3,15 @@ import { IncompleteError, InputError } from '../errors.ts';
 import { sum } from '../stats/descriptive.ts';
 import { fetchWithBatches } from './batch/fetch-batches.ts';
 import { unbought } from './batch/pending.ts';
-import { type Call, guessUsage } from './call.ts';
+import type { Call } from './call.ts';
 import { claimCalls } from './claims.ts';
 import { createContextCheck } from './context-check.ts';
+import type { Estimate } from './estimate.ts';
+import { estimateOf } from './estimate.ts';
 import { type FetchContext, fetchCalls } from './fetch-calls.ts';
 import { BATCH_SHARE } from './reply-facts.ts';
 
 const LOOK_AGAIN_MS = 100;
-
-/** What the calls that are not stored yet would take. Tokens are guessed from the text's length. */
-export interface Estimate {
-  calls: number;
-  tokens: { input: number; output: number };
-  /** US dollars; null when a price is unknown. */
-  cost: number | null;
-}
 
 /** Gets replies from the store, another command, a batch or the model, whichever buys least. */
 export interface Fetcher {
@@ -92,17 +86,11 @@ export function createFetcher(context: FetchContext): Fetcher {
     },
     async estimate(calls) {
       await validate(calls);
-      const missing = toBuy(calls);
-      const estimate: Estimate = { calls: missing.length, tokens: { input: 0, output: 0 }, cost: 0 };
-      for (const { modelRef, body } of missing) {
-        const usage = guessUsage(body);
+      return estimateOf(toBuy(calls), async (modelRef) => {
         const price = await costs.priceOf(modelRef);
-        const share = context.batch && (await scheduler.model(modelRef)).batch ? BATCH_SHARE : 1;
-        estimate.tokens.input += usage.input;
-        estimate.tokens.output += usage.output;
-        estimate.cost = price && estimate.cost !== null ? estimate.cost + share * price(usage) : null;
-      }
-      return estimate;
+        const isBatched = context.batch && (await scheduler.model(modelRef)).batch;
+        return price && isBatched ? (usage) => BATCH_SHARE * price(usage) : price;
+      });
     },
   };
 }

@@ -6,14 +6,17 @@ import { count } from '../text/phrases.ts';
 import type { Ask, GraderSettings } from './ask.ts';
 import { type ConfirmCost, createBudget } from './budget.ts';
 import { type Call, promptCalls } from './call.ts';
+import type { CallLimit } from './call-limit.ts';
+import { createCallLimit } from './call-limit.ts';
 import { createCosts } from './costs.ts';
-import { createFetcher, type Estimate } from './fetcher.ts';
+import type { Estimate } from './estimate.ts';
+import { createFetcher } from './fetcher.ts';
 import { createProgressCounter, type Progress } from './progress.ts';
 import { createReplies, type Replies } from './replies.ts';
 import { createRetryLog } from './retry-log.ts';
 import { createReplySaver } from './save-reply.ts';
 import { createScheduler, type Scheduler, type SchedulerOptions } from './scheduler.ts';
-import { isFullDisk } from './store/database.ts';
+import { IN_MEMORY, isFullDisk } from './store/database.ts';
 import { openStore, type Store } from './store/store.ts';
 import {
   type Code,
@@ -29,8 +32,6 @@ export interface SessionOptions {
   concurrency?: number;
   /** US dollars that this job may spend. Default: the setting, or 5. */
   maxCost?: number;
-  /** The most replies that this job may fetch. Past that it stops with an `IncompleteError`. */
-  maxCalls?: number;
   /** Asked before going over `maxCost`. Without it, the job stops there with an `IncompleteError`. */
   confirmCost?: ConfirmCost;
   /**
@@ -49,7 +50,8 @@ export interface SessionOptions {
 
 /** What a session takes from the project around it. */
 export interface SessionProject extends GraderSettings, SchedulerOptions {
-  storePath: string;
+  /** Undefined where no reply is worth keeping, so that nothing is written. */
+  storePath: string | undefined;
   maxCost: number;
   code: Code;
   /** Told of every call before it is made. */
@@ -62,6 +64,7 @@ interface SessionBase {
   project: SessionProject;
   /** Names the run or comparison. Each reply that is fetched is marked with it. */
   origin: string;
+  maxCalls?: number;
 }
 
 /** One command's store, scheduler and budget. */
@@ -69,6 +72,7 @@ export interface Session extends SessionBase {
   concurrency: number;
   store: Store;
   replies: Replies;
+  limit: CallLimit;
   priceOf(modelRef: ModelRef): Promise<Price | undefined>;
   estimate(calls: Call[]): Promise<Estimate>;
   /** Fails if a setting cannot take effect, and asks if the calls would not fit the budget. */
@@ -93,7 +97,7 @@ export async function runSession<Result>(
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
   const { project } = base;
-  const store = openStore(project.storePath);
+  const store = openStore(project.storePath ?? IN_MEMORY);
   const scheduler = createScheduler(project);
   const temporary = createTemporarySeries(store, project.code);
   options.cutOff?.addEventListener('abort', scheduler.abort);
@@ -139,11 +143,12 @@ function createSession(
     if (warned.size < warned.add(message).size) options.onWarning?.(message);
   };
   const replies = createReplies(store);
+  const limit = createCallLimit(base.maxCalls);
   const costs = createCosts(givenLimit !== undefined);
   const budget = createBudget(givenLimit ?? project.maxCost, confirmCost, warn, costs.assumed);
   const counter = createProgressCounter(costs, options.onProgress);
   const retryLog = createRetryLog(store, errorText);
-  const saver = createReplySaver(store, project.storePath, warn);
+  const saver = createReplySaver(store, store.path, warn);
 
   const fetcher = createFetcher({
     store,
@@ -168,10 +173,7 @@ function createSession(
   });
 
   const obtain = (calls: Call[]) => {
-    if (options.maxCalls !== undefined && counter.calls() + replies.missing(calls).length > options.maxCalls)
-      throw new IncompleteError(
-        `Stopped at the limit of ${count(options.maxCalls, 'call')}. The replies so far are stored: run the same command to go on.`,
-      );
+    limit.count(calls);
     project.note(calls);
     return fetcher.obtain(calls);
   };
@@ -182,6 +184,7 @@ function createSession(
     store,
     obtain,
     replies,
+    limit,
     warn,
     priceOf: costs.priceOf,
     estimate: fetcher.estimate,

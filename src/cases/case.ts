@@ -80,7 +80,7 @@ export function openCases(set: GoldenSet): Case[] {
   return set.cases.filter((testCase) => testCase.standing !== 'holdout');
 }
 
-export function holdoutCases(set: GoldenSet): Case[] {
+export function holdoutCases(set: Pick<GoldenSet, 'cases'>): Case[] {
   return set.cases.filter((testCase) => testCase.standing === 'holdout');
 }
 

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import type { Place } from '../errors.ts';
 import { IncompleteError, InputError, messageOf } from '../errors.ts';
 import { addCompare } from './compare.ts';
 import { addAblate, addAudit, addExplain, addHistory } from './diagnose.ts';
@@ -20,6 +21,8 @@ const program = new Command('mihenk')
   .addHelpText(
     'before',
     `Start with what you have:
+  mihenk compare old.md new.md --on cases.csv --model openai:gpt-5-mini
+                                        two prompts, and a table of inputs and right answers
   mihenk compare old.json new.json      results from promptfoo, Inspect, lm-eval or a table
   mihenk init; mihenk import cases.csv  a table of inputs, with or without the right answers
   mihenk compare baseline candidate     then: is the second prompt really better?
@@ -52,13 +55,22 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 async function fail(error: unknown): Promise<void> {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
+    if (error.exitCode !== 0) printAsJson(error.message.replace(/^error: /, ''));
     return;
   }
   const { printable } = await import('../report/terminal.ts');
   const expected = error instanceof InputError || error instanceof IncompleteError;
   const detail = !expected && process.env.MIHENK_DEBUG && error instanceof Error ? error.stack : undefined;
   process.stderr.write(`mihenk: ${printable(detail ?? messageOf(error))}\n`);
+  printAsJson(messageOf(error), error instanceof InputError ? error.place : undefined);
   process.exitCode = error instanceof IncompleteError ? 3 : 2;
+}
+
+/** A program that asked for JSON gets one document whatever happens. The flags may not have been parsed, so it looks for itself. */
+function printAsJson(message: string, place?: Place): void {
+  const end = process.argv.indexOf('--');
+  if (!process.argv.slice(2, end < 0 ? undefined : end).includes('--json')) return;
+  process.stdout.write(`${JSON.stringify({ error: { message, place } }, null, 2)}\n`);
 }
 
 // Node would exit with 1, which a CI gate reads as a verdict. The user's code can throw from a timer.

@@ -2,24 +2,30 @@ import type { Case } from '../cases/case.ts';
 import { sum } from '../stats/descriptive.ts';
 import { isUnusable, UNUSABLE_KINDS, type UnusableKind } from '../tasks/common/decision.ts';
 import { hasAssertions, itemsOf, lacksLabels, measuresOf, pickedLabels, taskOf } from '../tasks/index.ts';
+import type { Changes } from '../verdict/change.ts';
 import { exchangeRates, type RateRange } from '../verdict/exchange-rates.ts';
+import type { Review } from '../verdict/grades.ts';
 import { isCheckable } from '../verdict/grades.ts';
-import { type HoldoutAnswer, judge } from '../verdict/judge.ts';
-import { byMeasure, harmOf, type Measure, negated } from '../verdict/measure.ts';
-import { bySide, currentPairs, SIDES, type Sides, totalErrors } from '../verdict/pairs.ts';
+import { judge } from '../verdict/judge.ts';
+import { byMeasure, harmOf, hasExchangeRate, type Measure, negated, valuesOf } from '../verdict/measure.ts';
+import { pairedOnly } from '../verdict/missing.ts';
+import type { Pair, Stages } from '../verdict/pairs.ts';
+import { bySide, currentPairs, type Sides, totalErrors } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
-import type { Reach } from '../verdict/reach.ts';
 import { forSample, labelledSample } from '../verdict/unlabelled.ts';
-import type { Verdict } from '../verdict/verdict.ts';
-import { type Evidence, type PolicyMode, scoreStages } from './evidence.ts';
+import type { HoldoutAnswer, Verdict } from '../verdict/verdict.ts';
+import { type Evidence, type HintMode, scoreStages } from './evidence.ts';
+import type { Paired } from './paired.ts';
+import { missingWarnings, pairedOf } from './paired.ts';
 import type { RepeatPair } from './pairs.ts';
-import { decidedOf, type Summary, summarise, withoutRates } from './summary.ts';
+import type { SideSummary } from './summary.ts';
+import { decidedOf, summarise, withoutRates } from './summary.ts';
 
 /** A verdict with both variants' summaries. */
-export interface Comparison extends Verdict, Sides<Summary>, ComparisonContext {
+export interface Comparison extends Verdict, Sides<SideSummary> {
   /** What the keys of `changes` and of each side's totals are. */
   measures: Measure[];
-  measured: PolicyMode;
+  measured: HintMode;
   plan: Plan;
   /** The labels are only where variants differed, so the changes are true and neither side has a rate. */
   differencesOnly?: true;
@@ -37,9 +43,20 @@ export interface Comparison extends Verdict, Sides<Summary>, ComparisonContext {
   strictness?: { way: 'stricter' | 'looser'; share: number };
   /** What is probably not meant in either variant. */
   warnings: string[];
+  /** Set where there are named scores, or some results are missing. */
+  paired?: Paired;
 }
 
-/** What the project knows of a comparison, beyond its replies. */
+/** A comparison, with what it was reached on. */
+export interface Judged {
+  comparison: Comparison;
+  evidence: Evidence;
+  /** By id, with the labels and scales that it was scored on. */
+  cases: Map<string, Case>;
+  scored: Stages;
+}
+
+/** What is known of a comparison beyond its replies. None of it can change the verdict. */
 export interface ComparisonContext {
   /** Names the verdict in the ledger. */
   id: string;
@@ -47,105 +64,129 @@ export interface ComparisonContext {
   skipped: string[];
   /** How many cases are held out. */
   holdoutCases: number;
-  /** What `holdout confirm` said of this pair, if it was asked. */
-  holdout?: HoldoutAnswer;
   /** What the same two variants got before the labels last changed, if that was another verdict. */
   earlierVerdict?: Verdict['verdict'];
   /** Set when the harm lies in a case whose labels go against the rest of the set. */
   doubt?: string;
-  /** Set for results from files. */
-  paired?: Paired;
+  /** Set for a comparison that no ledger records, on which no other command can follow. */
+  standalone?: {
+    /** The arguments of `mihenk compare` that name its sides and cases. Null where they are a program's values. */
+    arguments: string[] | null;
+    /** It has been written as a report. */
+    hasReport: boolean;
+    /** The scores that could have been chosen in place of this one. */
+    otherScores?: string[];
+  };
 }
 
-/** How two files' results lined up. */
-export interface Paired {
-  /** Cases with a score on both sides, which the figures are on, and all that either side has. */
-  cases: number;
-  of: number;
-  /** Calls that were lost or whose check threw, and cases that a side lacks. */
-  failed: Sides<number>;
-  absent: Sides<number>;
-  scale: [low: number, high: number];
-  /** The scores that could have been chosen. */
-  otherScores: string[];
-  /** Where nothing is shown: what could have been. */
-  reach?: Reach;
-}
+export type ComparisonInContext = Comparison & ComparisonContext;
 
-/** Scores the evidence on these cases' labels, and judges it. It calls no model. */
+/** Scores the evidence on these cases' labels, unless that has been done, and judges it. It calls no model. */
 export function judgeEvidence(
   evidence: Evidence,
   cases: Map<string, Case>,
-): Omit<Comparison, keyof ComparisonContext> {
+  holdout?: HoldoutAnswer,
+  scored = scoreStages(evidence.stages, cases),
+): Judged {
   const { plan, measured, stages } = evidence;
-  const pairs = currentPairs(stages).filter(({ id }) => cases.has(id));
+  const asked = currentPairs(stages).filter(({ id }) => cases.has(id));
+  const pairs = pairedOnly(asked);
   const compared = pairs.map(({ id }) => cases.get(id) as Case);
   const measures = measuresOf(compared);
-  const scored = scoreStages(stages, cases);
-  const verdict = judge(plan, scored);
-  const all = currentPairs(scored);
   const answered = sum(compared.map(pickedLabels));
-  const differencesOnly = answered > 0 ? compared.some(lacksLabels) : !compared.some(hasAssertions);
+  const differencesOnly = hasDifferencesOnly(compared);
+  const verdict = judge(plan, scored, { holdout, differencesOnly });
+
+  const scoredPairs = pairedOnly(currentPairs(scored));
   const rated = differencesOnly ? pairs : pairs.filter((_, at) => hasAssertions(compared[at] as Case));
-  const [baseline, candidate] = SIDES.map((side) => {
+  const summaries = bySide((side): SideSummary => {
     const decided = decidedOf(
       rated.map(({ id }) => cases.get(id) as Case),
       rated.map((pair) => pair[side]),
     );
     const summary = summarise(evidence[side], decided, evidence[side].facts);
-    return differencesOnly
-      ? withoutRates(
-          summary,
-          byMeasure(measures, (name) => totalErrors(all, side, name)),
-        )
-      : summary;
-  }) as [Summary, Summary];
-  if (answered > 0 || verdict.needsLabels)
-    verdict.review ??= { answered, outcome: verdict.needsLabels ? 'open' : 'confirmed' };
+    if (!differencesOnly) return summary;
+    const errors = byMeasure(measures, (name) => totalErrors(scoredPairs, side, name));
+    return withoutRates(summary, errors);
+  });
+  const hasLabelsReview = answered > 0 || verdict.needsLabels !== undefined;
+  const labelsReview: Review = { answered, outcome: verdict.needsLabels ? 'open' : 'confirmed' };
 
-  const isGeneral = measured === 'general-rules' || measured === 'as-written';
-  const rates =
-    measures.length === 2 &&
-    Object.keys(verdict.changes).length === 2 &&
-    isGeneral &&
-    !(differencesOnly && verdict.needsLabels) &&
-    plan.question !== 'probe' &&
-    plan.question !== 'either';
-  for (const { name, better } of measures) if (better === 'higher') turnUpright(verdict, name);
-  if (measures.every(({ better }) => better === 'higher'))
-    for (const slice of verdict.slices) slice.difference = 0 - slice.difference;
-  return {
-    ...verdict,
-    baseline,
-    candidate,
+  const comparison: Comparison = {
+    ...upright(verdict, measures),
+    review: verdict.review ?? (hasLabelsReview ? labelsReview : undefined),
+    ...summaries,
     measures,
     measured,
     plan,
-    exchangeRates: rates
-      ? exchangeRates(
-          verdict.sampled ? forSample(plan) : plan,
-          verdict.sampled ? labelledSample(plan, all) : all,
-        )
-      : { baseline: null, candidate: null },
+    exchangeRates: ratesOf(evidence, verdict, measures, scoredPairs, differencesOnly),
     strictness: verdict.verdict === 'trade-off' ? strictnessOf(pairs, cases) : undefined,
-    warnings: evidence.warnings ?? [],
+    warnings: [...(evidence.warnings ?? []), ...missingWarnings(evidence, asked, cases)],
     ...(differencesOnly && { differencesOnly }),
-    ...(isCheckable(all) && { checkable: true }),
+    ...(isCheckable(scoredPairs) && { checkable: true }),
     identicalCases: pairs.filter((pair) => pair.identical).length,
-    cause: differencesOnly ? undefined : unusableCause(baseline, candidate, measures),
+    cause: differencesOnly ? undefined : unusableCause(summaries.baseline, summaries.candidate, measures),
     compared: pairs.length,
+    paired: pairedOf(plan, verdict, measures, asked, scoredPairs),
+  };
+  return { comparison, evidence, cases, scored };
+}
+
+/** Whether the only labels of these cases are those that a review asked for, where two variants differed. */
+export function hasDifferencesOnly(cases: Case[]): boolean {
+  return cases.some(pickedLabels) ? cases.some(lacksLabels) : !cases.some(hasAssertions);
+}
+
+function ratesOf(
+  { plan, measured }: Evidence,
+  verdict: Verdict,
+  measures: Measure[],
+  pairs: Pair[],
+  differencesOnly: boolean,
+): Comparison['exchangeRates'] {
+  const speaksOfNewCases =
+    (measured === 'general-rules' || measured === 'as-written') &&
+    plan.question !== 'probe' &&
+    plan.question !== 'either';
+  const hasBothErrors = hasExchangeRate(measures) && Object.keys(verdict.changes).length === 2;
+  if (!speaksOfNewCases || !hasBothErrors || (differencesOnly && verdict.needsLabels))
+    return { baseline: null, candidate: null };
+  return verdict.sampled
+    ? exchangeRates(forSample(plan), labelledSample(plan, pairs))
+    : exchangeRates(plan, pairs);
+}
+
+/** The rule counts errors, so it gives a measure in which higher is better upside down. */
+function upright(verdict: Verdict, measures: Measure[]): Verdict {
+  const higher = new Set(measures.flatMap(({ name, better }) => (better === 'higher' ? name : [])));
+  if (higher.size === 0) return verdict;
+  const turned = <Figures extends Changes>(figures: Figures): Figures => {
+    const changes = Object.entries(figures.changes);
+    const areAllHigher = changes.every(([name]) => higher.has(name));
+    return {
+      ...figures,
+      changes: Object.fromEntries(
+        changes.map(([name, change]) => [name, higher.has(name) ? negated(change) : change]),
+      ),
+      slices: figures.slices.map((slice) =>
+        areAllHigher ? { ...slice, difference: 0 - slice.difference } : slice,
+      ),
+    };
+  };
+  const { shipped, general } = verdict;
+  return {
+    ...turned(verdict),
+    ...(shipped && { shipped: turned(shipped) }),
+    ...(general && { general: turned(general) }),
   };
 }
 
-/** The rule counts errors, so a measure in which higher is better comes back upside down. */
-function turnUpright(verdict: Verdict, name: string): void {
-  for (const { changes } of [verdict, verdict.shipped ?? verdict.general ?? []].flat()) {
-    if (changes[name]) changes[name] = negated(changes[name]);
-  }
-}
-
-function unusableCause(a: Summary, b: Summary, measures: Measure[]): UnusableKind | undefined {
-  const all = sum(measures.map((measure) => harmOf(measure, { baseline: a, candidate: b })));
+function unusableCause(a: SideSummary, b: SideSummary, measures: Measure[]): UnusableKind | undefined {
+  const all = sum(
+    measures.map((measure) =>
+      harmOf(measure, { baseline: valuesOf(a, measures), candidate: valuesOf(b, measures) }),
+    ),
+  );
   const unusable = sum(Object.values(b.unusableErrors)) - sum(Object.values(a.unusableErrors));
   if (all === 0 || unusable / all < 0.5) return undefined;
   const shift = (kind: UnusableKind) =>

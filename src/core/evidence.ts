@@ -6,20 +6,34 @@ import { currentPairs, SIDES, type Sides, type Stages } from '../verdict/pairs.t
 import type { Plan } from '../verdict/plan.ts';
 import { joinClusters } from './clusters.ts';
 import { type Repeat, type RepeatPair, scorePairs } from './pairs.ts';
+import type { Source } from './source.ts';
 
 /**
- * - `general-rules`: the policies that both variants share were left out.
- * - `as-written`: neither has a policy for these cases.
- * - `with-policies`: as they ship, with the policies that they share. Nothing follows for new cases.
+ * What became of the variants' hints, by the names that results show.
+ *
+ * - `general-rules`: the hints that both variants share were left out.
+ * - `as-written`: neither has a hint for these cases.
+ * - `with-policies`: as they ship, with the hints that they share. Nothing follows for new cases.
  * - `different-policies`: as they ship, each with its own. Nothing follows for new cases.
  */
-export type PolicyMode = 'general-rules' | 'as-written' | 'with-policies' | 'different-policies';
+export type HintMode = 'general-rules' | 'as-written' | 'with-policies' | 'different-policies';
+
+/** What the store and the ledger know a variant by. */
+export interface VariantRecord {
+  name: string;
+  fingerprint: string;
+  /** The stored name of its `looseFingerprint`. */
+  gist?: string;
+}
+
+export function variantRecord({ name, fingerprint, looseFingerprint }: Source): VariantRecord {
+  return { name, fingerprint, gist: looseFingerprint ?? fingerprint };
+}
 
 /** All that a verdict rests on except the labels. It is stored, so any verdict can be scored again. */
-export interface Evidence
-  extends Sides<{ name: string; source: string; fingerprint: string; gist?: string; facts: ReplyFacts }> {
+export interface Evidence extends Sides<VariantRecord & { source: string; facts: ReplyFacts }> {
   plan: Plan;
-  measured: PolicyMode;
+  measured: HintMode;
   cases: AskedCase[];
   stages: Stages<RepeatPair>;
   /** Cases that differ only in fields that neither prompt shows, by id. Each list is one piece of evidence. */

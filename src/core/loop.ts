@@ -1,87 +1,120 @@
-import { isDeepStrictEqual } from 'node:util';
-import { spentOn } from '../calls/reply-facts.ts';
 import type { Session } from '../calls/session.ts';
 import { type Case, caseId, casesById } from '../cases/case.ts';
-import { nextNeed, plannedNeeds } from '../verdict/judge.ts';
-import { bySide, type Need, type Sides, type Stages, swapped } from '../verdict/pairs.ts';
-import { type Plan, secondStage } from '../verdict/plan.ts';
-import { type Repeat, type RepeatPair, scorePairs } from './pairs.ts';
-import { canAge, getRepeats, type Order, type Source } from './repeats.ts';
+import { nextNeed, plannedNeeds } from '../verdict/assess.ts';
+import { judge } from '../verdict/judge.ts';
+import { bySide, currentPairs, type Need, type Stage, type Stages } from '../verdict/pairs.ts';
+import type { Plan } from '../verdict/plan.ts';
+import { scoreStages } from './evidence.ts';
+import { affords, type Order } from './orders.ts';
+import { pairUp } from './pair-up.ts';
+import { type RepeatPair, scorePairs } from './pairs.ts';
+import { type PlannedComparison, withMarginOf } from './plan.ts';
+import { getRepeats } from './repeats.ts';
+import { canAge, isSameRequest, type Source } from './source.ts';
 
 /** Fresh pairs on a target start here, so that a seeded variant does not repeat the replies that prompted the fix. */
 const FIRST_FRESH_REPEAT = 100;
 
-/** One candidate against a baseline, before anything is measured. */
-export interface PlannedComparison<S extends Source = Source> {
-  cases: Case[];
+/** One comparison, as far as it has been measured. */
+export interface Measured {
+  planned: PlannedComparison;
+  /** The plan and the cases, by id, that it is scored with. They differ from the planned ones only in the scales of named scores. */
   plan: Plan;
-  /** What the comparison measures. */
-  main: Sides<S>;
-  /** What the plan's second stage measures. */
-  second?: Sides<S>;
-  /** Both sides answer afresh under this name, whatever is stored. */
-  series?: string;
-  /** The cases in the random order that `plan.sizes` counts in. */
-  order?: Case[];
-  /** The cases that the candidate's new text names. */
-  named?: Set<Case>;
-  /** Whether a round can be paid for. If not, the comparison ends on what it has. */
-  affords?(orders: Order[]): boolean;
+  cases: Map<string, Case>;
+  decided: Stages<RepeatPair>;
+  scored: Stages;
 }
 
 /**
  * The one loop. It asks the rule what each comparison needs next, measures that for all of them in one
- * round, and scores it, until none needs more. It gives each comparison's decisions.
+ * round, and scores it, until none needs more or the call limit allows no more.
  */
 export async function runComparisons(
   session: Session,
   comparisons: PlannedComparison[],
-): Promise<Stages<RepeatPair>[]> {
-  const states = comparisons.map((planned) => ({
-    planned,
-    cases: casesById(planned.cases),
-    decided: {} as Stages<RepeatPair>,
-    scored: {} as Stages,
-  }));
+): Promise<Measured[]> {
+  let states = comparisons.map((planned) => unmeasured(planned.tryFirst ?? planned));
   for (;;) {
-    const round = states.flatMap((state) => {
-      const need = nextNeed(state.planned.plan, state.scored);
+    states = states.map((state, at) =>
+      hasFailedFirstTry(state, comparisons[at]) ? unmeasured(comparisons[at] as PlannedComparison) : state,
+    );
+    const round = states.flatMap((state, at) => {
+      const need = nextNeed(state.plan, state.scored);
       if (!need) return [];
       const orders = ordersFor(session, state.planned, need);
-      return state.planned.affords?.(orders) === false ? [] : { state, stage: need.stage, orders };
+      return state.decided.main && !affords(session, orders) ? [] : { state, at, stage: need.stage, orders };
     });
-    if (round.length === 0) return states.map(({ decided }) => decided);
+    if (round.length === 0) return states;
 
     const epoch = session.replies.epoch();
-    const measured = await getRepeats(
+    const repeats = await getRepeats(
       session,
       round.flatMap(({ orders }) => orders),
     );
     // A model moved to another version, so the earlier rounds no longer count.
     if (session.replies.epoch() !== epoch) return runComparisons(session, comparisons);
 
-    for (const [index, { state, stage, orders }] of round.entries()) {
-      const [baseline = [], candidate = []] = measured.slice(2 * index);
-      state.decided[stage] = await pairUp(session, state.planned, orders, { baseline, candidate });
-      state.scored[stage] = scorePairs(state.decided[stage], state.cases);
+    for (const [index, { state, at, stage, orders }] of round.entries()) {
+      const [baseline, candidate] = orders;
+      const sources = { baseline: baseline.source, candidate: candidate.source };
+      const measured = { baseline: repeats[2 * index] ?? [], candidate: repeats[2 * index + 1] ?? [] };
+      states[at] = withStage(
+        state,
+        stage,
+        await pairUp(session, state.planned, sources, baseline.cases, measured),
+      );
     }
   }
 }
 
+function unmeasured(planned: PlannedComparison): Measured {
+  return { planned, plan: planned.plan, cases: casesById(planned.cases), decided: {}, scored: {} };
+}
+
+function hasFailedFirstTry(
+  { planned, plan, scored }: Measured,
+  asked: PlannedComparison | undefined,
+): boolean {
+  return planned === asked?.tryFirst && !nextNeed(plan, scored) && judge(plan, scored).verdict !== 'adopt';
+}
+
+function withStage(state: Measured, stage: Stage, pairs: RepeatPair[]): Measured {
+  const { planned } = state;
+  const decided = { ...state.decided, [stage]: pairs };
+  if (!planned.rescale)
+    return { ...state, decided, scored: { ...state.scored, [stage]: scorePairs(pairs, state.cases) } };
+
+  const current = currentPairs(decided);
+  const decisions = bySide((side) => current.flatMap((pair) => pair[side].map(({ decision }) => decision)));
+  const rescaled = planned.rescale(planned.cases, decisions);
+  const cases = casesById(rescaled);
+  return {
+    planned,
+    plan: withMarginOf(rescaled, planned.plan),
+    cases,
+    decided,
+    scored: scoreStages(decided, cases),
+  };
+}
+
 /** What comparisons that run to their planned repeats measure before their last checks. */
-export function plannedOrders(session: Session, comparisons: PlannedComparison[]): Order[] {
+export function plannedOrders(session: Pick<Session, 'origin'>, comparisons: PlannedComparison[]): Order[] {
   return comparisons.flatMap((planned) =>
     plannedNeeds(planned.plan).flatMap((need) => ordersFor(session, planned, need)),
   );
 }
 
 /** The baseline's order and the candidate's. */
-export function ordersFor({ origin }: Session, planned: PlannedComparison, need: Need): [Order, Order] {
+export function ordersFor(
+  { origin }: Pick<Session, 'origin'>,
+  planned: PlannedComparison,
+  need: Need,
+): [Order, Order] {
   const { stage, repeats, size } = need;
-  const ids = need.cases ?? (size === undefined ? undefined : planned.order?.slice(0, size).map(caseId));
+  const ids = need.cases ?? (size === undefined ? undefined : planned.drawn?.slice(0, size).map(caseId));
   const wanted = ids && new Set(ids);
   const cases = wanted ? planned.cases.filter((testCase) => wanted.has(caseId(testCase))) : planned.cases;
-  const isSecond = stage === secondStage(planned.plan);
+  const isSecond = stage === planned.plan.secondStage;
   const sources = (isSecond && planned.second) || planned.main;
   const series = `${stage}:${origin}`;
   // The last checks come before a claim, which old replies cannot make. Where both sides share a reply, its age favours neither.
@@ -98,55 +131,4 @@ export function ordersFor({ origin }: Session, planned: PlannedComparison, need:
     ...(renew && canAge(source) && { renew }),
   });
   return [order(sources.baseline), order(sources.candidate)];
-}
-
-export function isSameRequest(testCase: Case, { baseline, candidate }: Sides<Source>): boolean {
-  return baseline.signature(testCase) === candidate.signature(testCase);
-}
-
-async function pairUp(
-  session: Session,
-  { plan, named }: PlannedComparison,
-  [baseline, candidate]: [Order, Order],
-  measured: Sides<Repeat[][]>,
-): Promise<RepeatPair[]> {
-  const sources = { baseline: baseline.source, candidate: candidate.source };
-  const priceOf = ({ modelRef }: Source) => plan.saving && modelRef && session.priceOf(modelRef);
-  const prices = { baseline: await priceOf(sources.baseline), candidate: await priceOf(sources.candidate) };
-
-  return baseline.cases.map((testCase, index) => {
-    const repeats = bySide((side) => measured[side][index] ?? []);
-    const stored = bySide((side) => repeats[side].map(({ replies }) => replies.map(session.replies.byKey)));
-    const sameRequest = isSameRequest(testCase, sources);
-    const origins = bySide((side) =>
-      canAge(sources[side])
-        ? stored[side].map((some) => [...new Set(some.map(({ origin }) => origin))].join())
-        : [],
-    );
-    // Replies that one earlier command fetched side by side are old together, which favours neither.
-    const isAged = ({ baseline: own, candidate: other }: typeof origins) =>
-      !sameRequest && own.some((origin, repeat) => origin !== session.origin && origin !== other[repeat]);
-    const decisions = bySide((side) => repeats[side].map(({ decision }) => decision));
-    const { saving } = plan;
-    return {
-      id: caseId(testCase),
-      // Parsers that read alike may import different code, so the decisions have the last word.
-      identical: sameRequest && isDeepStrictEqual(decisions.baseline, decisions.candidate),
-      aged: isAged(origins),
-      agedCandidate: isAged(swapped(origins)),
-      ...repeats,
-      ...(named?.has(testCase) && { named: true }),
-      ...(saving && {
-        spent: bySide((side) =>
-          stored[side].map((some) =>
-            spentOn(
-              saving,
-              some.map(({ reply }) => reply),
-              prices[side],
-            ),
-          ),
-        ),
-      }),
-    };
-  });
 }

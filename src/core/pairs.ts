@@ -8,11 +8,14 @@ import { taskOf } from '../tasks/index.ts';
 import { valuesOf } from '../verdict/measure.ts';
 import type { Pair, Sides } from '../verdict/pairs.ts';
 import { bySide } from '../verdict/pairs.ts';
+import type { Spent } from './source.ts';
 /** One independent sample of a variant on a case: the decision, and the replies that it was read from. */
 export interface Repeat {
   decision: Decision;
   /** One a call; none for a recording. */
   replies: ReplyKey[];
+  /** Where a recording says so. */
+  spent?: Spent;
 }
 
 /** A pair before it is scored, which is how it is stored. */
@@ -21,11 +24,13 @@ export interface RepeatPair
     Sides<Repeat[]> {
   /** Null where it is unknown. */
   spent?: Sides<(number | null)[]>;
+  /** The repeats that have no result, which the sides' lists leave out. */
+  missing?: Sides<{ repeat: number; detail: string }[]>;
 }
 
 /** Scores each pair whose case is given. */
 export function scorePairs(pairs: RepeatPair[], cases: Map<string, Case>): Pair[] {
-  return pairs.flatMap(({ spent, ...pair }) => {
+  return pairs.flatMap(({ spent, missing, ...pair }) => {
     const testCase = cases.get(pair.id);
     if (!testCase) return [];
     const scoring = taskOf(testCase);
@@ -64,6 +69,7 @@ export function scorePairs(pairs: RepeatPair[], cases: Map<string, Case>): Pair[
             best: errorsOn(differences.favouring('candidate')),
           }
         : undefined,
+      missing: missing && bySide((side) => missing[side].map(({ repeat }) => repeat)),
       spent: spent && bySide((side) => spent[side].map((each) => each ?? Number.NaN)),
     };
   });

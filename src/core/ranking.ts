@@ -1,21 +1,21 @@
-import type { Case } from '../cases/case.ts';
-import { differenceOf } from '../stats/descriptive.ts';
-import { isYes } from '../verdict/answer.ts';
+import { differenceOf, mean, sum } from '../stats/descriptive.ts';
 import { harmChance } from '../verdict/gain.ts';
-import { byMeasure, harmOf, type Measure, type Values, valuesOf, weigh } from '../verdict/measure.ts';
-import { clustersOn, currentPairs, type Sides } from '../verdict/pairs.ts';
-import type { Comparison } from './comparison.ts';
-import type { Evidence } from './evidence.ts';
-import { scorePairs } from './pairs.ts';
-import type { Summary } from './summary.ts';
+import { byMeasure, type Measure, type Values, weigh } from '../verdict/measure.ts';
+import { isPaired } from '../verdict/missing.ts';
+import { asTotals, clustersOn, currentPairs, mostErrors, type Pair, type Sides } from '../verdict/pairs.ts';
+import { remembered } from '../verdict/remembered.ts';
+import type { Judged } from './comparison.ts';
+import { type Repeat, scorePairs } from './pairs.ts';
 
 /** One variant's place among several. */
 export interface Placing {
   variant: string;
-  /** The cases that it was measured on. One that stopped early has its totals estimated for all the others' cases. */
+  /** The cases that it was asked. One that stopped early has its totals estimated for all the others' cases. */
   cases: number;
   /** Each measure's total, a mean per repeat. With labels on the differences alone, its change from the baseline. */
   totals: Values;
+  /** Its missing results and unlabelled differences. `totals` has each at its worst, so that none can raise its rank. */
+  holes: number;
   /** US dollars a case; null when a price is unknown. */
   cost: number | null;
   /** It is not shown worse than the first. */
@@ -32,97 +32,127 @@ export interface Ranking {
   frontier: [string, string] | null;
 }
 
-type Judged = Pick<
-  Comparison,
-  'baseline' | 'candidate' | 'changes' | 'measures' | 'plan' | 'differencesOnly' | 'sampled'
->;
+type Side = keyof Sides<unknown>;
 
-/** Orders a baseline and its candidates. `evidence` and `judged` have one entry a candidate. */
-export function rank(evidence: Evidence[], judged: Judged[], cases: Map<string, Case>): Ranking {
-  const size = ({ baseline }: Judged) => baseline.cases * 1000 + baseline.repeats;
+/** A variant before it has its place. */
+interface Entrant extends Pick<Placing, 'variant' | 'cases' | 'holes' | 'cost'> {
+  errors: Values;
+  /** By case id. */
+  repeats: Map<string, Repeat[]>;
+}
+
+/** Orders a baseline and its candidates. `judged` has one entry a candidate. */
+export function rank(judged: Judged[]): Ranking {
+  const size = (each: Judged) => rankedPairs(each).length * 1000 + each.comparison.baseline.repeats;
   const fullest = judged.reduce((most, each) => (size(each) > size(most) ? each : most));
-  const { baseline, plan } = fullest;
-  const measures = fullest.measures.filter(({ name }) => fullest.changes[name]);
-  const weights = byMeasure(
-    fullest.measures,
-    (name) => (name === fullest.measures[0]?.name && plan.exchangeRate) || 1,
-  );
+  const { plan, changes, measures: all } = fullest.comparison;
+  const measures = all.filter(({ name }) => changes[name]);
+  const weights = byMeasure(all, (name) => (name === all[0]?.name && plan.exchangeRate) || 1);
+  const isRelative = judged.some(({ comparison }) => comparison.differencesOnly);
 
-  const entry = (
-    summary: Summary,
-    totals: Values,
-    from: Evidence | undefined,
-    side: keyof Sides<unknown>,
-  ) => ({
-    summary,
-    totals,
-    errors: byMeasure(measures, (name) =>
-      harmOf(measures.find((each) => each.name === name) as Measure, { baseline: {}, candidate: totals }),
-    ),
-    cost: summary.cost && summary.cost / summary.repeats / summary.cases,
-    repeats: new Map(currentPairs(from?.stages ?? {}).map((pair) => [pair.id, pair[side]])),
-  });
-  const isRelative = judged.some(({ differencesOnly }) => differencesOnly);
-  const estimated = ({ candidate, changes, sampled }: Judged) =>
-    byMeasure(measures, (name) => {
-      if (isRelative)
-        return ((changes[name]?.difference ?? 0) * baseline.cases) / (sampled ?? candidate.cases);
-      if (candidate.cases === baseline.cases) return candidate[name] ?? 0;
-      const scale = (fullest.changes[name]?.assertions ?? 0) / (changes[name]?.assertions ?? 1);
-      return Math.max(0, (baseline[name] ?? 0) + scale * (changes[name]?.difference ?? 0));
-    });
-  const entries = [
-    entry(
-      baseline,
-      valuesOf(isRelative ? {} : baseline, measures),
-      evidence[judged.indexOf(fullest)],
-      'baseline',
-    ),
-    ...judged.map((each, index) => entry(each.candidate, estimated(each), evidence[index], 'candidate')),
+  const baselineErrors = errorsAtWorst(rankedPairs(fullest), 'baseline', measures);
+  const start = isRelative ? byMeasure(measures, () => 0) : baselineErrors;
+  const entrants = [
+    entrantOf(fullest, 'baseline', start),
+    ...judged.map((each) => {
+      const change = changeOnAll(each, fullest, measures);
+      const errors = byMeasure(measures, (name) => (start[name] ?? 0) + (change[name] ?? 0));
+      return entrantOf(each, 'candidate', isRelative ? errors : withinScale(errors, fullest, measures));
+    }),
   ].sort((a, b) => differenceOf(weigh(b.errors, weights), weigh(a.errors, weights)));
 
-  const [best] = entries as [(typeof entries)[number]];
-  const isNearBest = ({ repeats }: typeof best) => {
-    const pairs = [...repeats].flatMap(([id, candidate]) => {
-      const first = best.repeats.get(id);
-      return first ? { id, identical: false, aged: false, baseline: first, candidate } : [];
-    });
+  const [best] = entrants as [Entrant];
+  const isNearBest = ({ repeats }: Entrant) => {
+    const pairs = [...repeats]
+      .map(([id, candidate]) => ({
+        id,
+        identical: false,
+        aged: false,
+        baseline: best.repeats.get(id) ?? [],
+        candidate,
+      }))
+      .filter(isPaired);
     // The best was picked from all of them, so the bar allows for every pair that could have been tested.
-    const allowed = 0.05 / (entries.length * (entries.length - 1));
-    return harmChance(clustersOn(scorePairs(pairs, cases), weights)) > allowed;
+    const allowed = 0.05 / (entrants.length * (entrants.length - 1));
+    return harmChance(clustersOn(scorePairs(pairs, fullest.cases), weights)) > allowed;
   };
 
   const [x, y] = measures.map(({ name }) => name);
-  const priced = entries.every(({ cost }) => cost !== null) && entries.some(({ cost }) => cost);
+  const priced = entrants.every(({ cost }) => cost !== null) && entrants.some(({ cost }) => cost);
   const frontier: Ranking['frontier'] = x && y ? [x, y] : x && priced ? [x, 'cost'] : null;
-  const point = ({ errors, cost }: typeof best) =>
+  const point = ({ errors, cost }: Entrant) =>
     (frontier ?? [x ?? '']).map((axis) => errors[axis] ?? cost ?? 0);
   const beats = (a: number[], b: number[]) =>
     a.every((value, at) => value <= (b[at] as number)) && a.join() !== b.join();
+  const totalsOf = ({ errors }: Entrant) =>
+    asTotals(errors, measures, isRelative ? [] : rankedPairs(fullest));
   return {
-    ranking: entries.map(({ summary }) => summary.variant),
-    standings: entries.map((each) => ({
-      variant: each.summary.variant,
-      cases: each.summary.cases,
-      totals: each.totals,
+    ranking: entrants.map(({ variant }) => variant),
+    standings: entrants.map((each) => ({
+      variant: each.variant,
+      cases: each.cases,
+      totals: totalsOf(each),
+      holes: each.holes,
       cost: each.cost,
       nearBest: each === best || isNearBest(each),
-      onFrontier: !entries.some((other) => beats(point(other), point(each))),
+      onFrontier: !entrants.some((other) => beats(point(other), point(each))),
     })),
     frontier,
   };
 }
 
-/** The comparison that answers the command: one that fails a gate, the adopted one that saves most, or else the best. */
-export function leadOf<C extends Pick<Comparison, 'candidate' | 'plan' | 'verdict' | 'gate' | 'saving'>>(
-  { ranking }: Ranking,
-  comparisons: C[],
-): C | undefined {
-  const place = ({ candidate }: C) => ranking.indexOf(candidate.variant);
-  const ordered = comparisons.toSorted(
-    (a, b) => (b.saving?.share ?? 0) - (a.saving?.share ?? 0) || place(a) - place(b),
-  );
-  const decides = (each: C) =>
-    each.gate && !each.saving ? !isYes(each.plan, each) : each.verdict === 'adopt';
-  return ordered.find(decides) ?? ordered[0];
+/** The cases that the baseline was asked. They are what all the candidates have in common. */
+const rankedPairs = remembered(({ scored }: Judged): Pair[] =>
+  currentPairs(scored).filter(({ baseline, missing }) => baseline.length > 0 || missing?.baseline.length),
+);
+
+function entrantOf(judged: Judged, side: Side, errors: Values): Entrant {
+  const { variant, cost, repeats, cases } = judged.comparison[side];
+  const pairs = rankedPairs(judged);
+  const countsUnlabelled = side === 'candidate' && !judged.comparison.sampled;
+  const holesIn = (pair: Pair) =>
+    (pair.missing?.[side].length || Number(pair[side].length === 0)) +
+    (countsUnlabelled ? (pair.unlabelled?.count ?? 0) : 0);
+  return {
+    variant,
+    cases: pairs.length,
+    holes: sum(pairs.map(holesIn)),
+    cost: cost && cost / repeats / cases,
+    errors,
+    repeats: new Map(currentPairs(judged.evidence.stages).map((pair) => [pair.id, pair[side]])),
+  };
+}
+
+/** A side's errors, a mean per repeat, were each missing result a failure and the candidate wrong wherever there is no label. */
+function errorsAtWorst(pairs: Pair[], side: Side, measures: Measure[]): Values {
+  const errorsIn = (pair: Pair, name: string) => {
+    const known = ((side === 'candidate' && pair.unlabelled?.worst) || pair)[side];
+    const lost = pair.missing?.[side].length || Number(known.length === 0);
+    const all = [...known, ...Array.from({ length: lost }, () => pair.maxima)];
+    return mean(all.map((errors) => errors[name] ?? 0));
+  };
+  return byMeasure(measures, (name) => sum(pairs.map((pair) => errorsIn(pair, name))));
+}
+
+/** The candidate's errors less the baseline's, scaled up where it was judged on a sample of the cases. */
+function changeOnAll(own: Judged, fullest: Judged, measures: Measure[]): Values {
+  const { sampled, changes } = own.comparison;
+  const pairs = rankedPairs(own);
+  const all = rankedPairs(fullest);
+  const before = errorsAtWorst(pairs, 'baseline', measures);
+  const after = errorsAtWorst(pairs, 'candidate', measures);
+  return byMeasure(measures, (name) => {
+    if (sampled) return ((changes[name]?.difference ?? 0) * all.length) / sampled;
+    const scale = pairs.length === all.length ? 1 : mostErrors(all, name) / (mostErrors(pairs, name) || 1);
+    return scale * ((after[name] ?? 0) - (before[name] ?? 0));
+  });
+}
+
+/** An estimate from a sample may pass either end of the scale. Unlabelled things lie beyond it, and stay counted. */
+function withinScale(errors: Values, fullest: Judged, measures: Measure[]): Values {
+  return byMeasure(measures, (name) => {
+    const isHigherBetter = measures.some((measure) => measure.name === name && measure.better === 'higher');
+    const most = isHigherBetter ? mostErrors(rankedPairs(fullest), name) : Number.POSITIVE_INFINITY;
+    return Math.min(most, Math.max(0, errors[name] ?? 0));
+  });
 }

@@ -42,8 +42,11 @@ interface SharedTotals extends LabelCounts {
   unusableExamples: { reason: UnusableKind; query: string; detail: string }[];
 }
 
-/** Each measure stands under its own name, such as `misses`: summed over the cases, and a mean per repeat. */
-export type Totals = SharedTotals & TaskTotals & Values;
+/**
+ * With the totals of the cases' own tasks. Each measure stands under its own name too, such as `misses`: summed over
+ * the cases, and a mean per repeat. `totalOf` reads one.
+ */
+export type Totals = SharedTotals & Partial<TaskTotals>;
 
 /** One variant's results. */
 export type Summary = Totals &
@@ -55,18 +58,40 @@ export type Summary = Totals &
     calls: number;
   };
 
-const OTHER_KEYS = [
+/** The figures that labels on the differences alone cannot give. */
+type Rate = 'casesPassed' | 'casesPassedInterval';
+
+/** One side of a comparison. Its rates are null where only the differences have labels. */
+export type SideSummary = Omit<Summary, Rate> & { [Key in Rate]: Summary[Key] | null };
+
+/** What a measure cannot be called, since a summary or the ledger has a key of that name beside it. */
+export const TAKEN_NAMES = [
   'variant',
+  'name',
   'source',
+  'fingerprint',
+  'gist',
   'calls',
   'changedRate',
   'tokens',
   'cost',
   'latency',
   'retried',
-  'name',
-  'fingerprint',
-  'gist',
+  'cases',
+  'repeats',
+  'assertions',
+  'unlabelled',
+  'casesPassed',
+  'casesPassedInterval',
+  'kappa',
+  'flipRate',
+  'unusable',
+  'unusableErrors',
+  'unusableExamples',
+  'mean',
+  'classes',
+  'confusion',
+  'macroF1',
 ];
 
 export function decidedOf(cases: Case[], rows: Repeat[][]): DecidedCase[] {
@@ -124,7 +149,7 @@ export function scoreAll(decided: DecidedCase[]): Totals {
       shared,
     ),
   );
-  const taken = measures.find(({ name }) => name in shared || OTHER_KEYS.includes(name));
+  const taken = measures.find(({ name }) => TAKEN_NAMES.includes(name));
   if (taken)
     throw new Error(`A measure cannot be called "${taken.name}", which is already a key of a summary.`);
   return Object.assign(
@@ -162,18 +187,18 @@ export function summarise(
 }
 
 /** For labels that were picked where variants differ. `errors` are counts on those, and no share of anything. */
-export function withoutRates(summary: Summary, errors: Values): Summary {
-  const rates = [
-    'casesPassed',
-    'casesPassedInterval',
-    'kappa',
-    'flipRate',
-    ...TASKS.flatMap((task) => Object.keys(task.totals?.([], { repeats: 1, kappa: null }) ?? {})).filter(
-      (key) => key in summary,
-    ),
-  ];
+export function withoutRates(summary: Summary, errors: Values): SideSummary {
   const { classes: _, confusion: __, macroF1: ___, ...rest } = summary;
-  return Object.assign(rest as Summary, Object.fromEntries(rates.map((key) => [key, null])), errors);
+  const ofTasks = TASKS.flatMap((task) => Object.keys(task.totals?.([], { repeats: 1, kappa: null }) ?? {}));
+  return {
+    ...rest,
+    ...Object.fromEntries(ofTasks.filter((key) => key in summary).map((key) => [key, null])),
+    ...errors,
+    casesPassed: null,
+    casesPassedInterval: null,
+    kappa: null,
+    flipRate: null,
+  };
 }
 
 export function countUnusable({ unusable }: Pick<Totals, 'unusable'>): number {

@@ -14,6 +14,8 @@ export interface ModelRef {
   builtin: boolean;
   /** Someone may charge for its calls. */
   billed: boolean;
+  /** It runs in this process, where calls in flight together slow each other down. */
+  inProcess?: boolean;
   /** Seconds to wait for one reply. */
   timeout?: number;
   /** Dollars for a reply's tokens; undefined when the price is unknown. */

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { InputError } from '../errors.ts';
-import { grouped } from '../text/phrases.ts';
 
 export const languageCode = z
   .string()
@@ -14,10 +13,4 @@ export function checkOptions<Schema extends z.ZodType>(schema: Schema, options: 
   const [issue] = parsed.error.issues;
   const flag = String(issue?.path[0] ?? '').replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   throw new InputError(`${flag && `--${flag}: `}${issue?.message}`);
-}
-
-/** Checks a count that a flag or a program gave. */
-export function wholeNumber(name: string, value: number, most: number): number {
-  if (Number.isInteger(value) && value >= 1 && value <= most) return value;
-  throw new InputError(`The ${name} must be a whole number from 1 to ${grouped(most)}, not ${value}.`);
 }

@@ -1,7 +1,7 @@
 import type { Call } from '../calls/call.ts';
 import { holdoutCases } from '../cases/case.ts';
 import { termKey } from '../text/term.ts';
-import { type Project, readSet } from './project.ts';
+import { type Project, readSetIfAny } from './project.ts';
 
 /** The parts of an error that mihenk itself wrote, and that quote nothing. */
 const OWN_WORDS =
@@ -19,7 +19,7 @@ export function createErrorFilter(project: Project): ErrorFilter {
   let asked = false;
   // Every call counts, not just the failed one: a process's last words or a grader's error may be about another.
   const askedHoldout = () => {
-    held ??= new Set(holdoutCases(readSet(project)).map(({ query }) => termKey(query)));
+    held ??= new Set(holdoutCases(readSetIfAny(project) ?? { cases: [] }).map(({ query }) => termKey(query)));
     for (const query of unchecked) asked ||= held.has(termKey(query));
     unchecked.clear();
     return asked;

@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import type { Stage } from '../verdict/pairs.ts';
-import type { Plan } from '../verdict/plan.ts';
+import type { Reason } from '../verdict/verdict.ts';
+import type { StoredPlan } from './stored-plan.ts';
+import { planFromStored } from './stored-plan.ts';
 
 export const LEDGER_FORMAT = 1;
 
@@ -29,7 +31,7 @@ const verdict = z.object({
   /** The same for the same replies, labels and plan. */
   id: z.string(),
   verdict: z.enum(['adopt', 'reject', 'trade-off', 'not-shown']),
-  reason: z.string(),
+  reason: z.custom<Reason>((value) => typeof value === 'string'),
   /** The no-harm gate's answer, when that was the question. */
   noHarm: z.boolean().optional(),
   gate: z.enum(['passed', 'harm-found', 'could-not-tell']).optional(),
@@ -43,7 +45,9 @@ const verdict = z.object({
   baseline: side,
   candidate: side,
   cases: z.number(),
-  plan: z.custom<Plan>((value) => typeof value === 'object' && value !== null),
+  plan: z
+    .custom<StoredPlan>((value) => typeof value === 'object' && value !== null)
+    .transform(planFromStored),
   /** A digest of the labels that it was scored on. */
   labels: z.string(),
   /** A digest of all that a verdict can read in the set. While it is the same, so is the verdict. */
@@ -100,4 +104,5 @@ type Entry = z.infer<typeof ledgerEntry>;
 export type EntryType = Entry['type'];
 /** `order` sorts entries of any type: their time in milliseconds, unless a clock was wrong. */
 export type EntryOf<Type extends EntryType> = Entry & { type: Type; order: number };
-export type NewEntry = { [Type in EntryType]: Omit<EntryOf<Type>, 'format' | 'at' | 'order'> }[EntryType];
+type Written<Type extends EntryType> = z.input<typeof ledgerEntry> & { type: Type };
+export type NewEntry = { [Type in EntryType]: Omit<Written<Type>, 'format' | 'at'> }[EntryType];

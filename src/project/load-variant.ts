@@ -1,6 +1,5 @@
 import { type Case, caseId, type GoldenSet, openCases } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
 import { languageModelRef, type ModelRef } from '../models/model-ref.ts';
 import type { VariantFiles } from '../sources/variant/files.ts';
 import { omissions } from '../sources/variant/live.ts';
@@ -8,7 +7,6 @@ import { makeVariant, type Variant } from '../sources/variant/variant.ts';
 import type { Hints } from '../tasks/common/hints.ts';
 import { comparable, hasAssertions, itemsOf, pickedLabels, tasksOf, withFairLabels } from '../tasks/index.ts';
 import { count, examples } from '../text/phrases.ts';
-import { wholeNumber } from './check-options.ts';
 import { queriesRun } from './ledger.ts';
 import type { EntryOf } from './ledger-entries.ts';
 import type { Project } from './project.ts';
@@ -26,10 +24,20 @@ export async function loadVariant(
   name: string,
   options: Options = {},
 ): Promise<Variant> {
-  const past = name.includes('@');
-  const files = past
+  const files = name.includes('@')
     ? (await import('./revision.ts')).variantFilesAt(project, name)
     : variantFiles(project, name);
+  return guardedVariant(project, set, files, options);
+}
+
+/** A variant from its files, once they have passed the holdout guard. */
+export async function guardedVariant(
+  project: Project,
+  set: GoldenSet,
+  files: VariantFiles,
+  options: Options,
+): Promise<Variant> {
+  const { name } = files;
   await guardVariant(project, set, files);
   const model = options.models?.[name];
   const variant = await variantFrom(
@@ -38,7 +46,7 @@ export async function loadVariant(
     files,
     model && languageModelRef(model, files.settings, name),
   );
-  const stale = !past && staleness(variant.hints, files.policies?.file, set);
+  const stale = !files.fromRevision && staleness(variant.hints, files.policies?.file, set);
   const warnings = [...(variant.warnings ?? []), ...(stale ? [stale] : []), ...omissions(files, set.cases)];
   for (const warning of warnings) options.onWarning?.(warning);
   return { ...variant, warnings };
@@ -115,18 +123,6 @@ export function skippedCases(set: GoldenSet, taken: Case[] = openCases(set).filt
   return openCases(set)
     .map(caseId)
     .filter((id) => !ids.has(id));
-}
-
-/** The repeats that the user asked for, or that recordings dictate when nothing else is measured. */
-export function chosenRepeats(variants: Variant[], asked: number | undefined): number | undefined {
-  if (asked !== undefined) wholeNumber('number of repeats', asked, LIMITS.repeats);
-  const recorded = variants.flatMap((variant) => variant.recorded ?? []);
-  if (recorded.length < variants.length) return asked;
-  const files = Math.min(...recorded);
-  if (asked === undefined || asked === files) return files;
-  throw new InputError(
-    `Recorded decisions have one repeat a file, here ${count(files, 'file')}, so they cannot give ${asked}.`,
-  );
 }
 
 /** The names of a verdict's variants whose prompt, settings or files are no longer what it measured. */

@@ -56,7 +56,7 @@ export function parseSettings(text: string, file: string): ProjectSettings {
   return parsed.data;
 }
 
-function describeIssue(issue: z.core.$ZodIssue): [Path, string] {
+export function describeIssue(issue: z.core.$ZodIssue): [Path, string] {
   if (issue.code !== 'unrecognized_keys') return [issue.path, issue.message];
   const [key = ''] = issue.keys;
   const camel = key.replace(/[-_](.)/g, (_, letter: string) => letter.toUpperCase()).replace(/URL$/, 'Url');
@@ -118,11 +118,22 @@ function applyExtends(variants: Mapping, fail: Fail): Mapping {
 
 const MODEL_ONLY = ['prompt', 'system', 'schema', 'classes', 'tools', 'baseUrl', 'examples'] as const;
 
-function variantProblem(
-  name: string,
-  variant: VariantSettings,
-): { key?: string; message: string } | undefined {
+interface Problem {
+  key?: string;
+  message: string;
+}
+
+function variantProblem(name: string, variant: VariantSettings): Problem | undefined {
   if (name.includes('@')) return { message: 'a name cannot hold "@", which names a git revision.' };
+  const lacksPrompt = variant.model !== undefined && !variant.prompt && !variant.system;
+  return (
+    settingsProblem(variant) ??
+    (lacksPrompt ? { message: 'needs a prompt, such as "prompt: prompts/baseline.md".' } : undefined)
+  );
+}
+
+/** What keeps these settings from working together. */
+export function settingsProblem(variant: VariantSettings): Problem | undefined {
   const sources = SOURCES.filter((source) => variant[source] !== undefined);
   if (sources.length === 0) return { message: `needs one of ${SOURCES.join(', ')}.` };
   if (sources.length > 1) return { key: sources[1], message: `cannot be used together with ${sources[0]}.` };
@@ -130,8 +141,6 @@ function variantProblem(
     const key = MODEL_ONLY.find((setting) => variant[setting] !== undefined);
     return key && { key, message: `has no effect on a ${sources[0]} variant.` };
   }
-  if (!variant.prompt && !variant.system)
-    return { message: 'needs a prompt, such as "prompt: prompts/baseline.md".' };
   if (variant.model.startsWith('compatible:') && !variant.baseUrl) {
     return { key: 'model', message: 'needs a baseUrl, such as http://127.0.0.1:8080/v1.' };
   }

@@ -1,20 +1,24 @@
 import { existsSync } from 'node:fs';
 import { openStoreToRead, type Store } from '../calls/store/store.ts';
-import { type Case, casesById, type GoldenSet, holdoutCases, openCases } from '../cases/case.ts';
+import { type Case, type GoldenSet, holdoutCases, openCases } from '../cases/case.ts';
+import type { Judged } from '../core/comparison.ts';
 import { type Comparison, type ComparisonContext, judgeEvidence } from '../core/comparison.ts';
 import { basisOf, type Evidence, labelsDigest, relabelled } from '../core/evidence.ts';
 import { InputError } from '../errors.ts';
 import { comparable, TASKS } from '../tasks/index.ts';
-import { digest } from '../text/digest.ts';
-import type { HoldoutAnswer } from '../verdict/judge.ts';
+import { shortDigest } from '../text/digest.ts';
+import { meets } from '../verdict/decide.ts';
 import { valuesOf } from '../verdict/measure.ts';
+import { type Outcome, outcomeOf } from '../verdict/outcome.ts';
 import { bySide, SIDES } from '../verdict/pairs.ts';
 import { RULE } from '../verdict/plan.ts';
+import { holdoutAnswer } from './holdout-answer.ts';
 import { appendLedger, readLedger } from './ledger.ts';
 import type { EntryOf } from './ledger-entries.ts';
 import { skippedCases } from './load-variant.ts';
 import { type Project, setForVerdict } from './project.ts';
-import { readEvidence } from './stored-evidence.ts';
+import { readEvidence, saveEvidence } from './stored-evidence.ts';
+import { storedPlan } from './stored-plan.ts';
 
 export type VerdictEntry = EntryOf<'verdict'>;
 
@@ -62,14 +66,19 @@ export function pastVerdict(project: Project, id?: string): StoredVerdict {
   );
 }
 
-/** A recorded verdict under today's labels and rule, but for `doubt`: that reads every item's name, so see `doubtOf`. */
+/** A recorded verdict under today's labels and rule, and with what the holdout has said since. */
 export function judgeAgain(
   project: Project,
   set: GoldenSet,
   { entry, evidence }: StoredVerdict,
-  cases: Map<string, Case>,
-): Comparison {
-  return { ...judgeEvidence(evidence, cases), ...contextOf(project, set, entry) };
+  cases = casesToday(project, set, evidence),
+): Judged {
+  return judgeEvidence(evidence, cases, holdoutAnswer(project, set, entry));
+}
+
+/** A verdict as it was recorded. */
+export function recordedOutcome(entry: Omit<VerdictEntry, 'format' | 'type' | 'replies' | 'order'>): Outcome {
+  return outcomeOf({ ...entry, met: meets(entry.plan, entry) });
 }
 
 /** The evidence's cases with today's labels, clusters and slices. */
@@ -77,6 +86,7 @@ export function casesToday(project: Project, set: GoldenSet, evidence: Evidence)
   return relabelled(evidence, setForVerdict(project, set));
 }
 
+/** All but `doubt`, which reads every item's name: see `doubtOf`. */
 export function contextOf(project: Project, set: GoldenSet, entry: VerdictEntry): ComparisonContext {
   const before = readLedger(project.ledgerPath, 'verdict').findLast(
     (other) =>
@@ -87,52 +97,46 @@ export function contextOf(project: Project, set: GoldenSet, entry: VerdictEntry)
       (['question', 'saving', 'exchangeRate'] as const).every((key) => other.plan[key] === entry.plan[key]) &&
       SIDES.every((side) => other[side].fingerprint === entry[side].fingerprint),
   );
+  // Neither answering a review nor asking the holdout is a change of labels.
+  const hasOtherCause =
+    before?.needsLabels ||
+    before?.reason === 'review-open' ||
+    [before?.reason, entry.reason].includes('holdout-contradicted');
   return {
     id: entry.id,
     skipped: skippedCases(set, comparable(openCases(set))),
     holdoutCases: holdoutCases(set).length,
-    holdout: holdoutAnswer(project, set, entry),
-    // To answer a review is not to change labels.
-    earlierVerdict:
-      before?.verdict === entry.verdict || before?.needsLabels || before?.reason === 'review-open'
-        ? undefined
-        : before?.verdict,
+    earlierVerdict: before?.verdict === entry.verdict || hasOtherCause ? undefined : before?.verdict,
   };
 }
 
 /**
  * Stores each verdict's evidence and notes it in the ledger, unless the same verdicts are the latest there.
- * `lead` goes last, since reports and the page open on the latest.
+ * The one at `lead` goes last, since other commands go on from the latest.
  */
 export function recordVerdicts(
   { ledgerPath }: Project,
   store: Store,
   set: GoldenSet,
-  cases: Map<string, Case>,
-  gathered: Evidence[],
-  judged: ReturnType<typeof judgeEvidence>[],
+  judged: Judged[],
   lead: number,
 ): VerdictEntry[] {
   const basis = basisOf(set);
-  const entries = gathered.map((evidence, index) => {
-    const result = judged[index] as (typeof judged)[number];
+  const entries = judged.map(({ comparison, evidence, cases }) => {
     const labels = labelsDigest(evidence.cases.flatMap(({ id }) => cases.get(id) ?? []));
-    const evidenceId = digest(evidence);
-    store.records.put(evidenceId, evidence);
-    const { verdict, reason, noHarm, gate, plan, measures, differencesOnly, needsLabels } = result;
+    const evidenceId = saveEvidence(store, evidence);
+    const { verdict, reason, noHarm, gate, plan, measures, differencesOnly, needsLabels } = comparison;
     const sides = bySide((side) => {
       const { name, source, fingerprint, gist } = evidence[side];
       return Object.assign(
-        { name, fingerprint, gist, source, repeats: result[side].repeats },
-        valuesOf(result[side], measures),
+        { name, fingerprint, gist, source, repeats: comparison[side].repeats },
+        valuesOf(comparison[side], measures),
       );
     });
-    // Clusters and slices can change the answer too.
-    const id = digest([evidenceId, labels, RULE, verdict, reason]).replace(/[-_]/g, '').slice(0, 10);
-    const details = { cases: evidence.cases.length, plan, labels, basis, replies: evidenceId, rule: RULE };
     return {
       type: 'verdict' as const,
-      id,
+      // Clusters, slices and the holdout can change the answer too.
+      id: shortDigest([evidenceId, labels, RULE, verdict, reason]),
       verdict,
       reason,
       noHarm,
@@ -140,7 +144,12 @@ export function recordVerdicts(
       differencesOnly,
       needsLabels,
       ...sides,
-      ...details,
+      cases: evidence.cases.length,
+      plan: storedPlan(plan),
+      labels,
+      basis,
+      replies: evidenceId,
+      rule: RULE,
     };
   });
   const ids = entries.map(({ id }) => id);
@@ -152,38 +161,6 @@ export function recordVerdicts(
   }
   const recorded = readLedger(ledgerPath, 'verdict');
   return ids.map((id) => recorded.findLast((entry) => entry.id === id) as VerdictEntry);
-}
-
-/**
- * What the holdout last said that bears on a verdict. A confirmation is for the very variants and labels that it saw.
- * A contradiction also stands when either side is edited, until a look at the edit says otherwise.
- */
-export function holdoutAnswer(
-  { ledgerPath }: Project,
-  set: GoldenSet,
-  { baseline, candidate, order }: VerdictEntry,
-): HoldoutAnswer | undefined {
-  type Seen = { name: string; fingerprint: string; gist?: string };
-  const isAlike = (a: Seen, b: Seen) =>
-    a.fingerprint === b.fingerprint || (a.gist !== undefined && a.gist === b.gist);
-  if (baseline.fingerprint === candidate.fingerprint) return undefined;
-  const looks = readLedger(ledgerPath, 'look').filter(({ command, variants: [a, b] }) => {
-    if (command !== 'confirm' || !a || !b) return false;
-    if (isAlike(a, baseline)) return isAlike(b, candidate) || b.name === candidate.name;
-    return a.name === baseline.name && isAlike(b, candidate);
-  });
-  const own = looks.findLast(
-    ({ variants: [a, b] }) => a && isAlike(a, baseline) && b?.fingerprint === candidate.fingerprint,
-  );
-  const look = own ?? looks.at(-1);
-  if (look?.result === 'contradicted') return look.result;
-  // Code that can change unseen may no longer be what the look saw.
-  const saw =
-    own && own.variants[0]?.fingerprint === baseline.fingerprint && (!own.changeable || order <= own.order);
-  if (!saw) return undefined;
-  const byId = casesById(set.cases);
-  const labels = labelsDigest(own.cases.flatMap((id) => byId.get(id) ?? []));
-  return (own.labels ?? labels) === labels ? (own.result as HoldoutAnswer) : undefined;
 }
 
 /** A sentence on a worse case whose labels go against the other cases, if there is one. */

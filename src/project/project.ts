@@ -12,7 +12,7 @@ import { builtinModels, inSet } from '../tasks/index.ts';
 import { termKey } from '../text/term.ts';
 import { queriesBurned } from './ledger.ts';
 import { parseSettings } from './parse-settings.ts';
-import type { ProjectSettings } from './settings.ts';
+import { type ProjectSettings, projectSettings } from './settings.ts';
 
 export const SETTINGS_FILE = 'mihenk.yaml';
 
@@ -36,9 +36,18 @@ export function openProject({ dir: start = '.' }: ProjectOptions = {}): Project 
   const optional = (name: string) =>
     existsSync(join(dir, name)) ? readText(join(dir, name), { maxBytes: LIMITS.settingsBytes }) : '';
   const settings = parseSettings(optional(SETTINGS_FILE), shownPath(join(dir, SETTINGS_FILE)));
+  return projectAt(dir, settings, { ...parseEnv(optional('.env')), ...process.env });
+}
+
+/** Default settings, whatever files the folder has, for a comparison that brings all that it needs. */
+export function blankProject(): Project {
+  return projectAt(resolve(), projectSettings.parse({}), process.env);
+}
+
+function projectAt(dir: string, settings: ProjectSettings, env: Project['env']): Project {
   return {
     dir,
-    env: { ...parseEnv(optional('.env')), ...process.env },
+    env,
     builtins: builtinModels(),
     settings,
     setPath: resolve(dir, settings.set),
@@ -62,6 +71,11 @@ export function readSet(project: Project, read = readGolden): GoldenSet {
       : testCase;
   const cases = burned.size > 0 ? set.cases.map(seenIfBurned) : set.cases;
   return { ...set, cases: inSet(cases), language: project.settings.language ?? set.language };
+}
+
+/** Undefined where the folder has no set, as when a comparison is given its own cases. */
+export function readSetIfAny(project: Project): GoldenSet | undefined {
+  return existsSync(project.setPath) ? readSet(project) : undefined;
 }
 
 /** The set as a verdict sees it, with its clusters and slices. */

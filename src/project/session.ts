@@ -1,14 +1,13 @@
-import type { Estimate } from '../calls/fetcher.ts';
+import type { Estimate } from '../calls/estimate.ts';
 import { runSession, type Session, type SessionOptions } from '../calls/session.ts';
 import type { Case } from '../cases/case.ts';
-import { callsOf, type Order } from '../core/repeats.ts';
+import { callsOf, type Order } from '../core/orders.ts';
 import { InputError } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
+import { LIMITS, wholeNumber } from '../limits.ts';
 import type { LanguageModel } from '../models/language-model.ts';
 import { languageModelRef } from '../models/model-ref.ts';
 import { changesUnseen } from '../sources/variant/settings.ts';
 import { checkLimits } from './check-limits.ts';
-import { wholeNumber } from './check-options.ts';
 import { createErrorFilter } from './holdout-errors.ts';
 import { recordRun } from './ledger.ts';
 import { ownCode } from './own-code.ts';
@@ -20,10 +19,17 @@ export interface CallOptions extends ProjectOptions, SessionOptions {
   models?: Record<string, LanguageModel>;
 }
 
-/** Runs `work` with the engine set up for a project and its tasks. `origin` names the run or comparison. */
+/** What a job tells of its own session. */
+interface JobOptions extends CallOptions {
+  maxCalls?: number;
+  /** No reply is worth keeping, so the store is neither read nor written. */
+  storesNothing?: boolean;
+}
+
+/** Runs `work` with a project's store, limits and budget. `origin` names the run or comparison. */
 export async function withSession<Result>(
   project: Project,
-  options: CallOptions,
+  options: JobOptions,
   origin: string,
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
@@ -42,8 +48,9 @@ export async function withSession<Result>(
     project,
     Object.values(settings.variants).filter((variant) => changesUnseen(variant)),
   );
-  const forEngine = { ...project, ...settings, ...createErrorFilter(project), concurrency, code };
-  return runSession({ project: forEngine, origin }, options, work);
+  const storePath = options.storesNothing ? undefined : project.storePath;
+  const forSession = { ...project, ...settings, ...createErrorFilter(project), concurrency, code, storePath };
+  return runSession({ project: forSession, origin, maxCalls: options.maxCalls }, options, work);
 }
 
 /** What a job has bought. */

@@ -1,6 +1,7 @@
 import type { Session } from '../calls/session.ts';
 import type { Case } from '../cases/case.ts';
-import { callsOf, getRepeats, type Order } from '../core/repeats.ts';
+import { callsOf, type Order } from '../core/orders.ts';
+import { getRepeats } from '../core/repeats.ts';
 import { InputError } from '../errors.ts';
 import { shownPath } from '../files/read-text.ts';
 import { type DryRun, estimateOrders } from './session.ts';
@@ -41,7 +42,7 @@ export async function fetchShard(
   await session.prepare(callsOf(session, share));
   await getRepeats(session, share);
   const size = { cases: mine.size, repeats: orders[0]?.repeats ?? 0 };
-  const store = shownPath(session.project.storePath);
+  const store = shownPath(session.store.path);
   return { shard: { index, of }, ...size, calls: session.calls(), spent: session.spent(), store };
 }
 

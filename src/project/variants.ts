@@ -6,7 +6,6 @@ import { readText, shownPath } from '../files/read-text.ts';
 import { readVariantFiles, type VariantFiles } from '../sources/variant/files.ts';
 import type { TextFile } from '../text/liquid.ts';
 import { examples } from '../text/phrases.ts';
-import type { Sides } from '../verdict/pairs.ts';
 import { guardedTexts, ownText } from './guard-text.ts';
 import { readLedger } from './ledger.ts';
 import { type Project, SETTINGS_FILE } from './project.ts';
@@ -60,14 +59,15 @@ export async function guardProject(project: Project, set: GoldenSet): Promise<vo
 export async function casesNamedByChange(
   set: GoldenSet,
   cases: Case[],
-  sides: Sides<{ files: VariantFiles }>,
+  baseline: VariantFiles | undefined,
+  candidate: VariantFiles,
 ): Promise<Set<Case>> {
-  const linesOf = async ({ files }: { files: VariantFiles }) => {
+  const linesOf = async (files: VariantFiles) => {
     const texts = await Promise.all(guardedTexts(files).map(ownText));
     return texts.flatMap((text) => text.split('\n')).map((line) => line.trim());
   };
-  const old = new Set(await linesOf(sides.baseline));
-  const text = (await linesOf(sides.candidate)).filter((line) => !old.has(line)).join('\n');
+  const old = new Set(baseline && (await linesOf(baseline)));
+  const text = (await linesOf(candidate)).filter((line) => !old.has(line)).join('\n');
   if (text.trim() === '') return new Set();
   const { casesNamed } = await import('./guard.ts');
   return casesNamed({ ...set, cases }, [{ file: '', text, template: false }]);

@@ -1,4 +1,6 @@
 import { hash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { builtPath } from '../files/built-path.ts';
 import { escapeMarkup } from '../text/phrases.ts';
 import type { Block, Document } from './document.ts';
 
@@ -62,4 +64,10 @@ function blockHtml(block: Block): string {
     case 'next':
       return each('code', [block.command]);
   }
+}
+
+/** The built script and style sheet that draw this kind of report. */
+export async function pageCode(type: 'verdict' | 'sweep'): Promise<{ script: string; style: string }> {
+  const built = (ending: string) => readFile(builtPath('web', `${type}-report`, `report.${ending}`), 'utf8');
+  return { script: await built('js'), style: await built('css') };
 }

@@ -5,6 +5,8 @@ export interface TestCase {
   name: string;
   output: string;
   failure?: string;
+  /** Why it has no result. */
+  skipped?: string;
 }
 
 export interface TestSuite {
@@ -19,12 +21,17 @@ function escaped(text: string): string {
 
 export function renderJunit(suites: TestSuite[]): string {
   const counts = (tests: TestCase[]) =>
-    `tests="${tests.length}" failures="${tests.filter(({ failure }) => failure).length}"`;
+    `tests="${tests.length}" failures="${tests.filter(({ failure }) => failure).length}"` +
+    (tests.some(({ skipped }) => skipped)
+      ? ` skipped="${tests.filter(({ skipped }) => skipped).length}"`
+      : '');
   const lines = suites.flatMap(({ name: suite, tests, output: summary }) => [
     `  <testsuite name="${escaped(suite)}" ${counts(tests)}>`,
-    ...tests.flatMap(({ name, output, failure }) => [
+    ...tests.flatMap(({ name, output, failure, skipped }) => [
       `    <testcase classname="${escaped(suite)}" name="${escaped(name)}">`,
-      ...(failure ? [`      <failure message="${escaped(failure)}"/>`] : []),
+      // GitLab shows a failure's text, and not its message.
+      ...(failure ? [`      <failure message="${escaped(failure)}">${escaped(output)}</failure>`] : []),
+      ...(skipped ? [`      <skipped message="${escaped(skipped)}"/>`] : []),
       `      <system-out>${escaped(output)}</system-out>`,
       '    </testcase>',
     ]),

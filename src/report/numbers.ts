@@ -1,6 +1,7 @@
 import type { Timing } from '../calls/reply-facts.ts';
 import { dollars, grouped, percent } from '../text/phrases.ts';
-import type { Measure, Values } from '../verdict/measure.ts';
+import type { Measure } from '../verdict/measure.ts';
+import { totalOf } from '../verdict/measure.ts';
 import type { Sides } from '../verdict/pairs.ts';
 
 /** A mean per repeat: whole when it is whole, else to one decimal. A small one never rounds to nothing. */
@@ -48,8 +49,8 @@ export function moment(iso: string): string {
 }
 
 /** "3 → 1.5": the baseline's figure, then the candidate's. */
-export function fromTo({ baseline, candidate }: Sides<Values>, { name }: Measure): string {
-  return `${amount(baseline[name] ?? 0)} → ${amount(candidate[name] ?? 0)}`;
+export function fromTo({ baseline, candidate }: Sides<object>, { name }: Measure): string {
+  return `${amount(totalOf(baseline, name))} → ${amount(totalOf(candidate, name))}`;
 }
 
 export function timing({ median, p95 }: Timing): string {

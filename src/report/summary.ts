@@ -1,27 +1,27 @@
-import { countUnusable, isMostlyUnusable, retryWarnings, type Summary } from '../core/summary.ts';
+import { countUnusable, isMostlyUnusable, retryWarnings, type SideSummary } from '../core/summary.ts';
 import { UNUSABLE_KINDS, type UnusableKind } from '../tasks/common/decision.ts';
 import { allFigures, TASKS } from '../tasks/index.ts';
 import { examples, grouped, percent } from '../text/phrases.ts';
 import type { Measure } from '../verdict/measure.ts';
+import { totalOf } from '../verdict/measure.ts';
 import type { Block } from './document.ts';
 import { amount, price, shareRange, timing } from './numbers.ts';
 
-type Cell = (summary: Summary) => string | false | null | undefined;
+type Cell = (summary: SideSummary) => string | false | null | undefined;
 
 const when = <T>(value: T | null | undefined, write: (value: T) => string) =>
   value === null || value === undefined ? undefined : write(value);
-const isRemote = ({ source }: Summary) => !source.startsWith('builtin:');
-const perRepeat = (summary: Summary, total: number) => grouped(total / summary.repeats);
+const isRemote = ({ source }: SideSummary) => !source.startsWith('builtin:');
+const perRepeat = (summary: SideSummary, total: number) => grouped(total / summary.repeats);
 
 type Row = [label: string, cell: Cell];
 
 const PASSED: Row = [
   'cases passed',
   (s) =>
-    when(
-      s.casesPassed,
-      (passed) => `${amount(passed)}/${grouped(s.cases)} (${shareRange(s.casesPassedInterval)})`,
-    ),
+    s.casesPassed !== null &&
+    s.casesPassedInterval !== null &&
+    `${amount(s.casesPassed)}/${grouped(s.cases)} (${shareRange(s.casesPassedInterval)})`,
 ];
 
 const REPLY_ROWS: Row[] = [
@@ -45,7 +45,7 @@ const REPLY_ROWS: Row[] = [
 ];
 
 /** The rows under the measures. A row shows when any summary has something for it. */
-export function summaryRows(summaries: Summary[]): string[][] {
+export function summaryRows(summaries: SideSummary[]): string[][] {
   const taskRows = allFigures().map(
     ({ label, value, decimals }): Row => [
       label,
@@ -65,7 +65,7 @@ function remedy(reason: UnusableKind, detail: string): string {
 }
 
 /** Reasons why a variant's numbers may say little about it. They go before the numbers. */
-export function warningsAbout(summary: Summary): string[] {
+export function warningsAbout(summary: SideSummary): string[] {
   const { variant, cases, repeats } = summary;
   const broken = `${grouped(countUnusable(summary))} of the ${grouped(cases * repeats)} replies of ${variant} are unusable, so its numbers mostly measure that.`;
   return [
@@ -76,11 +76,11 @@ export function warningsAbout(summary: Summary): string[] {
 }
 
 /** Says how many errors came from unusable replies, and why they were unusable. */
-export function describeUnusable(summary: Summary, measures: Measure[]): Block[] {
+export function describeUnusable(summary: SideSummary, measures: Measure[]): Block[] {
   const kinds = UNUSABLE_KINDS.filter((kind) => summary.unusable[kind] > 0);
   if (kinds.length === 0) return [];
   const errors = measures.flatMap(({ name, label, better }) => {
-    const [caused, total] = [amount(summary.unusableErrors[name] ?? 0), summary[name] ?? 0];
+    const [caused, total] = [amount(summary.unusableErrors[name] ?? 0), totalOf(summary, name)];
     if (better === 'higher') return `a loss of up to ${caused} in ${label}`;
     return total > 0 ? `${caused} of its ${amount(total)} ${label}` : [];
   });

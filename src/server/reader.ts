@@ -3,15 +3,16 @@ import { fileState } from '../files/read-text.ts';
 import type { StoredVerdict } from '../project/past-verdicts.ts';
 import { pastVerdict, pastVerdicts } from '../project/past-verdicts.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../project/project.ts';
-import { type OpenedVerdict, openVerdict } from '../report/verdict/cases.ts';
+import type { OpenedPastVerdict, PastCommand } from '../report/verdict/past.ts';
+import { reopenCommand } from '../report/verdict/past.ts';
 import { rereadGolden } from '../set/file.ts';
 
 /** The project as it is on disk now. The costly parts are read again only when their files have changed. */
 export interface Reader {
   project(): Project;
   set(): GoldenSet;
-  /** The latest verdict unless an id is given; undefined before there is any. */
-  verdict(id?: string): OpenedVerdict | undefined;
+  /** The verdict that answers the latest command today, unless an id is given; undefined before there is any. */
+  verdict(id?: string): OpenedPastVerdict | undefined;
   past(id?: string): StoredVerdict | undefined;
 }
 
@@ -19,7 +20,8 @@ export function openReader(options: ProjectOptions): Reader {
   const project = () => openProject(options);
   const lastSet = keepLast<GoldenSet>();
   const lastEvidence = keepLast<StoredVerdict>();
-  const lastScored = keepLast<OpenedVerdict>();
+  const lastCommand = keepLast<PastCommand>();
+  const lastOpened = keepLast<OpenedPastVerdict>();
 
   const set = () => {
     const now = project();
@@ -38,9 +40,12 @@ export function openReader(options: ProjectOptions): Reader {
       const found = past(id);
       if (!found) return undefined;
       const today = set();
-      return lastScored([found, today, JSON.stringify(project().settings)], () =>
-        openVerdict(project(), today, found),
-      );
+      // Any verdict of a command gives all of them, so the page can go from one to another.
+      const { among = [found.entry.id] } = found.entry;
+      const state = [among.join(), today, JSON.stringify(project().settings)];
+      const command = lastCommand(state, () => reopenCommand(project(), today, found));
+      const wanted = id ?? command.lead;
+      return lastOpened([command, wanted], () => command.open(wanted));
     },
   };
 }

@@ -1,13 +1,15 @@
 import type { Progress } from '../calls/progress.ts';
 import { InputError, messageOf } from '../errors.ts';
 import { compare } from '../features/compare/compare.ts';
-import type { CompareOptions } from '../features/compare/prepare.ts';
+import type { CompareOptions } from '../features/compare/options.ts';
 import type { Spending } from '../project/session.ts';
 import { type VerdictView, verdictView } from '../report/verdict/view.ts';
+import type { Sides } from '../verdict/pairs.ts';
 
-type Asked = Pick<CompareOptions, 'baseline' | 'candidate' | 'repeats' | 'maxCost' | 'for'> & {
-  require?: 'no-harm' | 'not-worse';
-};
+type Asked = Sides<string> &
+  Pick<CompareOptions, 'repeats' | 'maxCost' | 'for'> & {
+    require?: 'no-harm' | 'not-worse';
+  };
 
 /** The comparison that was last started from the page. */
 export interface Running {

@@ -7,7 +7,7 @@ const MOST_DEGREES = 1000;
 export type Samples = readonly [before: readonly number[], after: readonly number[]];
 
 /** A sum of differences between means, and how uncertain it is. */
-export interface Estimate {
+export interface SumEstimate {
   difference: number;
   variance: number;
   /** The degrees of freedom of a total variance that includes `variance`. */
@@ -15,7 +15,7 @@ export interface Estimate {
 }
 
 /** Sums `after − before` over independent pairs of samples, with Welch and Satterthwaite's variance. */
-export function welchSum(pairs: readonly Samples[]): Estimate {
+export function welchSum(pairs: readonly Samples[]): SumEstimate {
   const differences = pairs.map(([before, after]) => differenceOf(mean(before), mean(after)));
   const difference = sum(differences);
 
@@ -32,7 +32,7 @@ export function welchSum(pairs: readonly Samples[]): Estimate {
 }
 
 /** A sum of independent differences, with the variance that their own spread shows. */
-export function sumAcross(differences: readonly number[]): Estimate {
+export function sumAcross(differences: readonly number[]): SumEstimate {
   const { length } = differences;
   const difference = sum(differences);
   // One difference has no spread, so all of it is taken for noise.
@@ -41,7 +41,7 @@ export function sumAcross(differences: readonly number[]): Estimate {
 }
 
 /** How far the truth may lie to one side, leaving a chance of `tail`, with a known variance added. */
-export function halfWidth(estimate: Estimate, tail: number, addedVariance = 0): number {
+export function halfWidth(estimate: SumEstimate, tail: number, addedVariance = 0): number {
   const total = estimate.variance + addedVariance;
   // Without the allowance, rounding can turn exactly 4 degrees into 3.
   const degrees = Math.floor(estimate.degrees(total) + 1e-9);

@@ -32,7 +32,7 @@ export type TaskTotals = SelectTotals & ClassTotals & ScoredTotals & Record<Erro
 export type TaskOutcome = BasketTally;
 
 /** The rows that tasks add to a summary. */
-export function allFigures(): Figure<TaskTotals>[] {
+export function allFigures(): Figure<Partial<TaskTotals>>[] {
   return [...TASKS.flatMap(({ figures = [] }) => figures), MEAN_FIGURE];
 }
 

@@ -4,3 +4,8 @@ import { hash } from 'node:crypto';
 export function digest(value: unknown): string {
   return hash('sha256', JSON.stringify(value), 'base64url').slice(0, 22);
 }
+
+/** A digest that is short enough to type, and that no shell takes for a flag. */
+export function shortDigest(value: unknown): string {
+  return digest(value).replace(/[-_]/g, '').slice(0, 10);
+}

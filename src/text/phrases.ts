@@ -44,3 +44,11 @@ export function columnLetters(rank: number): string {
 export function escapeMarkup(text: string): string {
   return text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
+
+/** Command-line arguments for the flags that have a value. A flag that is true stands alone. */
+export function flagsOf(flags: Record<string, string | number | boolean | undefined>): string[] {
+  return Object.entries(flags).flatMap(([flag, value]) => {
+    if (value === undefined || value === false) return [];
+    return value === true ? [flag] : [flag, String(value)];
+  });
+}

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { broken, fixed, like, padded, paired, plan, runTrial, steady, tagged } from '../../test/trials.ts';
 import { exchangeRates } from './exchange-rates.ts';
-import { judge, judgeHoldout } from './judge.ts';
+import { judgeHoldout } from './holdout.ts';
+import { judge } from './judge.ts';
 
 const judged = (cases, settings = {}, repeats = 4) =>
   judge(plan({ fixed: true, repeats, ...settings }), { main: paired(cases, repeats) });
@@ -143,7 +144,7 @@ describe('the gate', () => {
   });
 
   test('must hold with the policies and without', () => {
-    const settings = { ...GATE, alsoWithout: true };
+    const settings = { ...GATE, secondStage: 'general' };
     expect(runTrial(settings, { main: padded(broken(11)), general: padded() }).noHarm).toBe(false);
     expect(runTrial(settings, { main: padded(), general: padded(broken(11)) })).toMatchObject({
       noHarm: false,

@@ -1,8 +1,8 @@
 import { mean, sum } from '../stats/descriptive.ts';
 import { inDrawnOrder } from '../stats/random.ts';
-import { bySide, type Graded, type Pair, SIDES, type Sides } from './pairs.ts';
+import { bySide, type GradedReply, type Pair, SIDES, type Sides } from './pairs.ts';
 import type { Plan } from './plan.ts';
-import type { Verdict } from './verdict.ts';
+import type { Claim } from './verdict.ts';
 
 /** How far people's answers have gone, and what they say of the verdict. */
 export interface Review {
@@ -33,7 +33,7 @@ interface Misjudged {
 }
 
 /** The two sides' replies in one repeat of one case, where they differ. */
-export interface ReplyPair extends Sides<Graded & { passes: boolean }> {
+export interface ReplyPair extends Sides<GradedReply & { passes: boolean }> {
   id: string;
   repeat: number;
   /** 1 where the scorer prefers the candidate's, −1 the baseline's, and 0 neither. */
@@ -47,9 +47,7 @@ const FIRST_LOOK = 30;
 /** Two-sided 97%, which keeps all the looks together under one wrong confirmation in twenty. */
 const DEVIATIONS = 2.17;
 /** A review ends once even this many deviations in its favour would leave the claim short. */
-const HOPE = 1.2;
-
-type Claimed = Pick<Verdict, 'verdict' | 'reason' | 'gate'>;
+const DEVIATIONS_TO_GIVE_UP = 1.2;
 
 /** Whether the verdict rests on checks or a grader throughout. */
 export function isCheckable(pairs: readonly Pair[]): boolean {
@@ -63,12 +61,12 @@ export function isCheckable(pairs: readonly Pair[]): boolean {
 export function checkScorer(
   plan: Plan,
   pairs: readonly Pair[],
-  claimed: Claimed,
+  claimed: Claim,
 ): { review?: Review; lots: ReplyPair[][] } {
   const { order, replies } = drawnPairs(pairs);
   const isGraded = (pair: ReplyPair) => SIDES.every((side) => pair[side].good !== undefined);
   const grades = order.flatMap((pair) =>
-    SIDES.flatMap((side) => (pair[side].between === undefined ? [] : { id: pair.id, ...pair[side] })),
+    SIDES.flatMap((side) => (pair[side].reviewId === undefined ? [] : { id: pair.id, ...pair[side] })),
   );
   const answered = new Set(grades.map(({ id, text }) => `${id}\n${text}`)).size;
   const ends = [];
@@ -92,7 +90,7 @@ export function checkScorer(
     };
     return { review: { answered, outcome, scorer }, lots: [] };
   }
-  const hasBegun = sample.length > 0 || grades.some(({ between }) => between === plan.between);
+  const hasBegun = sample.length > 0 || grades.some(({ reviewId }) => reviewId === plan.reviewId);
   return { review: hasBegun ? { answered, outcome } : undefined, lots: done < 0 ? [] : lots.slice(done) };
 }
 
@@ -109,7 +107,7 @@ function drawnPairs(pairs: readonly Pair[]): { order: ReplyPair[]; replies: numb
         id: pair.id,
         repeat,
         stratum: Math.sign(errors.baseline - errors.candidate),
-        ...bySide((side) => ({ ...(graded?.[side][repeat] as Graded), passes: errors[side] === 0 })),
+        ...bySide((side) => ({ ...(graded?.[side][repeat] as GradedReply), passes: errors[side] === 0 })),
       };
     });
   });
@@ -169,43 +167,32 @@ function estimateFrom(sample: ReplyPair[], all: ReplyPair[]): Estimate {
 
 function outcomeOf(
   { total, spread, luck, scored }: Estimate,
-  { verdict, reason, gate }: Claimed,
+  { verdict, reason, gate }: Claim,
   isLast: boolean,
 ): Review['outcome'] {
   // A gate's pass may rest on a gain that it does not name.
   const way = reason === 'gain' || (gate === 'passed' && scored > luck) ? 1 : reason === 'worse' ? -1 : 0;
   if (way !== 0) {
     // Repeats let the scorer show less than `luck`, so half of its own figure will do too.
-    if (way * total + HOPE * spread < Math.min(luck, Math.abs(scored) / 2)) return 'contradicted';
+    if (way * total + DEVIATIONS_TO_GIVE_UP * spread < Math.min(luck, Math.abs(scored) / 2))
+      return 'contradicted';
     return way * total > DEVIATIONS * spread ? 'confirmed' : isLast ? 'contradicted' : 'open';
   }
   // The claim is that little differs. A pass is not undone by a gain.
   const against = gate || verdict === 'adopt' ? -total : Math.abs(total);
   if (against > Math.max(luck, DEVIATIONS * spread)) return 'contradicted';
-  return isLast || against + HOPE * spread <= luck ? 'confirmed' : 'open';
+  return isLast || against + DEVIATIONS_TO_GIVE_UP * spread <= luck ? 'confirmed' : 'open';
 }
 
 function misjudged(sample: ReplyPair[], passes: boolean): Misjudged {
   const replies = sample.flatMap((pair) => SIDES.map((side) => ({ id: pair.id, ...pair[side] })));
   const distinct = [
     ...new Map(replies.map((reply) => [`${reply.id}\n${reply.text}`, reply])).values(),
-  ].filter((reply) => reply.passes === passes && reply.between !== undefined);
+  ].filter((reply) => reply.passes === passes && reply.reviewId !== undefined);
   const wrong = distinct.filter(({ good }) => good !== passes);
   return {
     replies: wrong.length,
     of: distinct.length,
     examples: wrong.slice(0, 3).map(({ id, text }) => ({ case: id, output: text })),
-  };
-}
-
-/** What a review changes in an answer. */
-export function afterReview({ verdict, gate }: Claimed, { outcome, scorer }: Review): Partial<Claimed> {
-  if (outcome !== 'contradicted')
-    return outcome === 'open' && verdict === 'adopt' ? { verdict: 'not-shown', reason: 'review-open' } : {};
-  const isLoss = (scorer?.range[1] ?? 0) < 0;
-  return {
-    verdict: 'not-shown',
-    reason: 'scorer-contradicted',
-    gate: gate && (isLoss ? 'harm-found' : gate === 'harm-found' ? 'could-not-tell' : gate),
   };
 }

@@ -36,10 +36,10 @@ export function estimateHarm(plan: Plan, pairs: readonly Pair[], clusters: Clust
     : sumAcross(clusters.map(meanDifference));
   const { difference, variance } = estimate;
   const unseen = (repeats: number) => unseenVariance(plan, pairs, clusters, repeats);
-  // Copies stay copies, but a single repeat's spread is noise that more would shrink.
+  // More repeats shrink the noise, but not where they would only be copies of those that we have.
   const shrinks = known || (done === 1 && !plan.recorded);
   const half = halfWidth(estimate, now.worse);
-  // Across cases, a few changes make a rough bell curve, so it is trusted only beyond the margin.
+  // Where few cases changed, their spread is only roughly normal. So it shows harm only if that is beyond the margin.
   const trusted = known || Math.abs(difference) - half > plainMargin(plan, clusters);
   const most = sum(clusters.map(({ maximum }) => maximum));
   return {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { broken, fixed, like, paired, plan } from '../../test/trials.ts';
-import { judgeHoldout } from './judge.ts';
+import { judgeHoldout } from './holdout.ts';
 
 test.each([
   ['eight better cases, p = 1/256', 'confirmed', fixed(8)],

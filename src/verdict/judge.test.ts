@@ -114,11 +114,13 @@ describe('an exchange rate', () => {
 });
 
 describe('a past trial under new labels', () => {
-  test('names the checks that an adopt still awaits', () => {
+  test('names the checks that a gain still awaits, and does not adopt before them', () => {
     const main = paired(padded(fixed(10, 2, { aged: true })), 4);
     const partial = { main, recheck: main.slice(1, 10) };
-    expect(judge(plan({ policiesLeftOut: true }), partial)).toMatchObject({
-      verdict: 'adopt',
+    expect(judge(plan({ secondStage: 'shipped' }), partial)).toMatchObject({
+      verdict: 'not-shown',
+      reason: 'checks-pending',
+      met: false,
       unchecked: ['recheck', 'shipped'],
     });
   });
@@ -145,7 +147,7 @@ describe('any trial', () => {
       fixed: fc.boolean(),
       margin: fc.constantFrom(0.01, 0.5),
       exchangeRate: fc.constantFrom(undefined, 0.7, 3),
-      policiesLeftOut: fc.boolean(),
+      secondStage: fc.constantFrom(undefined, 'shipped'),
     })
     .map(plan);
   const holds = (...property) => fc.assert(fc.property(...property), { seed: 1, numRuns: 300 });

@@ -23,6 +23,11 @@ export function byMeasure(measures: readonly Measure[], value: (name: string) =>
   return Object.fromEntries(measures.map(({ name }) => [name, value(name)]));
 }
 
+/** A value for each name that these values have. */
+export function byName(values: Values, value: (name: string) => number): Values {
+  return Object.fromEntries(Object.keys(values).map((name) => [name, value(name)]));
+}
+
 /** A way to count errors: a weight for each measure that counts. */
 export type Scale = Values;
 
@@ -67,8 +72,13 @@ export function decidingScales(
 }
 
 /** The measures' values among a summary's other keys. */
-export function valuesOf(totals: Values, measures: readonly Measure[]): Values {
-  return byMeasure(measures, (name) => totals[name] ?? 0);
+export function valuesOf(totals: object, measures: readonly Measure[]): Values {
+  return byMeasure(measures, (name) => totalOf(totals, name));
+}
+
+/** A summary has each measure's total under the measure's name, which only the cases can tell. */
+export function totalOf(totals: object, name: string): number {
+  return (totals as Values)[name] ?? 0;
 }
 
 /** How much worse the candidate's value is than the baseline's; below zero when it is better. */
@@ -83,4 +93,9 @@ export function harmOf(
 /** A difference and its range, seen from the other side. */
 export function negated<T extends { difference: number; range: [number, number] }>(change: T): T {
   return { ...change, difference: 0 - change.difference, range: [0 - change.range[1], 0 - change.range[0]] };
+}
+
+/** Whether these are two kinds of error, of which one can be priced in the other. */
+export function hasExchangeRate(measures: readonly Measure[]): boolean {
+  return measures.length === 2 && measures.every(({ isLevel }) => !isLevel);
 }

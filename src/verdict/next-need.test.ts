@@ -91,7 +91,7 @@ describe('an aged baseline', () => {
 });
 
 describe('with the policies left out', () => {
-  const settings = { policiesLeftOut: true };
+  const settings = { secondStage: 'shipped' };
 
   test('a gain must also do no harm as shipped', () => {
     const main = padded(fixed(10));
@@ -192,7 +192,7 @@ test('every trial ends, with no check left open', () => {
   const settings = fc.record({
     question: fc.constantFrom('gain', 'gain', 'no-harm', 'either'),
     fixed: fc.boolean(),
-    policiesLeftOut: fc.boolean(),
+    secondStage: fc.constantFrom(undefined, 'shipped'),
     targets: fc.constantFrom(undefined, undefined, ['case 0']),
   });
   const property = fc.property(settings, cases, cases, (some, main, shipped) => {

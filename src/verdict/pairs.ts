@@ -1,4 +1,5 @@
 import { differenceOf, mean, sum } from '../stats/descriptive.ts';
+import type { Measure } from './measure.ts';
 import { type Scale, type Values, weigh } from './measure.ts';
 import { remembered } from './remembered.ts';
 
@@ -32,31 +33,35 @@ export interface Pair extends Sides<Values[]> {
   named?: boolean;
   /** Where the sides differ on what has no label: in how many things, and the errors were the candidate wrong, or right, on all. */
   unlabelled?: { count: number; worst: Errors; best: Errors };
+  /** The places of the repeats that have no result, which the sides' lists leave out. A side may have no result at all. */
+  missing?: Sides<number[]>;
   /** Where people can check the scorer: each reply with their grade. It is seldom needed, and so made on demand. */
-  graded?: () => Sides<Graded[]>;
+  graded?: () => Sides<GradedReply[]>;
   hasGrades?: boolean;
   /** What each repeat took of what the plan wants to save; NaN where that is unknown. */
   spent?: Sides<number[]>;
 }
 
-type Errors = Pick<Pair, 'maxima' | 'baseline' | 'candidate'>;
+export type Errors = Pick<Pair, 'maxima' | 'baseline' | 'candidate'>;
 
 /** A reply as a person sees it. */
-export interface Graded {
+export interface GradedReply {
   text: string;
   good?: boolean;
-  /** The `between` of the comparison that asked for the grade. */
-  between?: string;
+  /** The review that asked for the grade. */
+  reviewId?: string;
 }
 
 /**
  * - `main`: the comparison itself.
  * - `recheck`: the same, with aged replies asked again. From then on it takes the place of `main`.
  * - `shipped`: both variants as they ship, when `main` measured them otherwise.
- * - `general`: both without their policies, when `main` had them in.
+ * - `general`: both as they would meet a new input, when `main` measured them as they ship.
  * - `target`: fresh pairs on the cases that a fix is aimed at.
  */
-export type Stage = 'main' | 'recheck' | 'shipped' | 'general' | 'target';
+export type Stage = 'main' | 'recheck' | SecondStage | 'target';
+
+export type SecondStage = 'shipped' | 'general';
 
 /** Everything measured so far. A verdict is a pure function of this and the plan. */
 export type Stages<P = Pair> = Partial<Record<Stage, P[]>>;
@@ -82,9 +87,11 @@ export const informative = remembered((pairs: readonly Pair[]): Pair[] => {
   return pairs.filter((pair) => !pair.identical && pair.baseline.length > 0 && pair.candidate.length > 0);
 });
 
-/** The repeats that the candidate has in every informative case; 0 when there is none. */
+/** The repeats that the candidate was asked for in every informative case; 0 when there is none. */
 export const repeatsDone = remembered((pairs: readonly Pair[]): number => {
-  const counts = informative(pairs).map(({ candidate }) => candidate.length);
+  const counts = informative(pairs).map(
+    ({ candidate, missing }) => candidate.length + (missing?.candidate.length ?? 0),
+  );
   return counts.reduce((a, b) => Math.min(a, b), counts[0] ?? 0);
 });
 
@@ -176,4 +183,18 @@ export function totalErrors(pairs: readonly Pair[], side: keyof Sides<unknown>, 
 /** The same with the two variants' places changed. */
 export function swapped<T extends Sides<unknown>>(sides: T): T {
   return { ...sides, baseline: sides.candidate, candidate: sides.baseline };
+}
+
+/** The most errors that one repeat of these cases can make in a measure. */
+export function mostErrors(pairs: readonly Pair[], name: string): number {
+  return sum(pairs.map(({ maxima }) => maxima[name] ?? 0));
+}
+
+/** Errors summed over these cases, as totals on each measure's own scale. */
+export function asTotals(errors: Values, measures: readonly Measure[], pairs: readonly Pair[]): Values {
+  const totals = measures.map(({ name, better, low = 0 }) => {
+    const height = better === 'lower' ? (errors[name] ?? 0) : mostErrors(pairs, name) - (errors[name] ?? 0);
+    return [name, Number((low * pairs.length + height).toFixed(10))];
+  });
+  return Object.fromEntries(totals);
 }

@@ -1,8 +1,13 @@
 import { sum } from '../stats/descriptive.ts';
 import { leastHalfWidth } from '../stats/welch.ts';
+import type { SecondStage } from './pairs.ts';
 
 /** Goes up whenever the same replies and labels could get another verdict. */
 export const RULE = 3;
+
+export const REQUIREMENTS = ['adopt', 'no-harm', 'not-worse'] as const;
+
+export type Requirement = (typeof REQUIREMENTS)[number];
 
 /** How a comparison is to be decided. Fixed before any reply is seen, and recorded in the ledger. */
 export interface Plan {
@@ -15,11 +20,13 @@ export interface Plan {
    * - `none`: measure the repeats, and judge nothing.
    */
   question: 'gain' | 'no-harm' | 'not-worse' | 'either' | 'probe' | 'none';
+  /** What must hold for the result to be `met`. Default: what the question asks. */
+  require?: Requirement;
   /** With `no-harm`: what the candidate must also save, to be adopted. */
   saving?: 'cost' | 'latency';
   /** The planned repeats. */
   repeats: number;
-  /** The user or a recording fixed the repeats: no early stop and no extension. */
+  /** The user or a recording fixed the repeats, so there are neither fewer nor more. */
   fixed: boolean;
   /** On a large set: the numbers of cases at which the first repeat may stop. The last is all of them. */
   sizes?: number[];
@@ -37,14 +44,12 @@ export interface Plan {
   candidates: number;
   /** Set by `improve`: how many finalists have met these cases, with this one. `candidates` is its square. */
   trial?: number;
-  /** `main` leaves out the policies, which both variants ship with, so a yes also needs `shipped`. */
-  policiesLeftOut: boolean;
-  /** `main` has the policies in, where they could hide harm to new cases, so a yes also needs `general`. */
-  alsoWithout?: boolean;
+  /** The variants can be run in two forms, and `main` measures one. A yes must also pass the gate in this other one. */
+  secondStage?: SecondStage;
   /** The ids of the cases that a fix is aimed at. */
   targets?: string[];
-  /** Names the two variants, in either order. It orders their review, and a grade given under it shows that one has begun. */
-  between?: string;
+  /** Names the review of these two variants, in either order. It seeds the order of the questions, and marks each grade. */
+  reviewId?: string;
   /** Slices that may get worse. */
   waived?: string[];
 }
@@ -131,12 +136,14 @@ export function extraDeviations({ candidates }: Plan): number {
   return leastHalfWidth(gain / Math.max(1, candidates)) - leastHalfWidth(gain);
 }
 
-/** The stage on which a yes must also pass the gate, if there is one. */
-export function secondStage({
-  question,
-  policiesLeftOut,
-  alsoWithout,
-}: Plan): 'shipped' | 'general' | undefined {
-  if (question === 'either' || question === 'probe') return undefined;
-  return policiesLeftOut ? 'shipped' : alsoWithout ? 'general' : undefined;
+/** The plan of the gate on the second stage. */
+export function secondGate(plan: Plan): Plan {
+  return {
+    ...plan,
+    question: plan.question === 'not-worse' ? plan.question : 'no-harm',
+    repeats: plan.fixed ? plan.repeats : Math.max(2, plan.repeats),
+    saving: undefined,
+    sizes: undefined,
+    targets: undefined,
+  };
 }

@@ -3,7 +3,7 @@ import { type Change, type Changes, deciding, isWithinMargin } from './change.ts
 import type { Pair } from './pairs.ts';
 import type { Plan } from './plan.ts';
 import { blockingSlices } from './slices.ts';
-import type { Verdict } from './verdict.ts';
+import type { Claim } from './verdict.ts';
 
 /** The sign test can show nothing, at the stricter bar, on fewer clusters. */
 const FIRST_LOOK = 9;
@@ -14,7 +14,7 @@ const STRICTER = 6;
 const ENOUGH_CHANGES = 150;
 
 /** The pairs were the candidate wrong, or right, wherever a difference has no label. */
-export function leaning(pairs: readonly Pair[], way: 'worst' | 'best'): Pair[] {
+export function withUnlabelledAt(pairs: readonly Pair[], way: 'worst' | 'best'): Pair[] {
   return pairs.map((pair) => ({ ...pair, ...pair.unlabelled?.[way] }));
 }
 
@@ -22,11 +22,11 @@ export function leaning(pairs: readonly Pair[], way: 'worst' | 'best'): Pair[] {
  * The cases in the order in which they are labelled, in lots. The verdict is looked at after each. Every two
  * variants have their own order, or a prompt mended on the cases that were read would be judged on just those.
  */
-export function lotsOf({ between = '' }: Plan, pairs: readonly Pair[]): Pair[][] {
+export function lotsOf({ reviewId = '' }: Plan, pairs: readonly Pair[]): Pair[][] {
   const members = new Map<unknown, Pair[]>();
   for (const pair of pairs)
     if (!members.get(pair.cluster ?? pair)?.push(pair)) members.set(pair.cluster ?? pair, [pair]);
-  const clusters = inDrawnOrder([...members.values()], ([first]) => `${between} ${first?.id}`);
+  const clusters = inDrawnOrder([...members.values()], ([first]) => `${reviewId} ${first?.id}`);
   const ends = [];
   for (let end = FIRST_LOOK; end <= 0.9 * clusters.length; end = Math.ceil(end * GROWTH)) ends.push(end);
   return [...ends, clusters.length].map((end, at, all) => clusters.slice(all[at - 1] ?? 0, end).flat());
@@ -47,7 +47,7 @@ export function forSample(plan: Plan): Plan {
   return { ...plan, candidates: Math.max(1, plan.candidates) * STRICTER, sizes: undefined };
 }
 
-type Judged = Changes & Pick<Verdict, 'verdict' | 'reason' | 'gate'>;
+type Judged = Changes & Claim;
 
 /** Whether a sample's answer is the one that all the labels would give. `all` has the answers on every case. */
 export function settles(sample: Judged, all: Record<'labelled' | 'worst' | 'best', Judged>): boolean {

@@ -1,42 +1,56 @@
 import type { Changes } from './change.ts';
 import type { Saving, TargetTotals } from './gain.ts';
 import type { Review } from './grades.ts';
-import type { Sides, Stage } from './pairs.ts';
+import type { SecondStage, Sides, Stage } from './pairs.ts';
 
-export type Reason =
-  | 'one-better-one-worse'
-  | 'slice-worse'
-  | 'worse'
-  | 'gain'
-  | 'fixed-on-targets'
-  | 'cheaper'
-  | 'faster'
-  | 'harm-not-ruled-out'
-  | 'harm-as-shipped'
-  | 'harm-without-policies'
-  | 'unlabelled-differences'
-  | 'review-open'
-  | 'scorer-contradicted'
-  | 'missing-results'
-  | 'baseline-changed'
-  | 'no-saving'
-  | 'not-fixed'
-  | 'may-not-carry-over'
-  | 'probe'
-  | 'stopped-early'
-  | 'identical'
-  | 'no-difference';
+/** The reasons that each verdict can have. docs/reference/results.md says when each applies. */
+export interface Reasons {
+  adopt: 'gain' | 'fixed-on-targets' | 'cheaper' | 'faster';
+  reject: 'worse' | 'slice-worse';
+  'trade-off': 'one-better-one-worse' | 'slice-worse';
+  'not-shown':
+    | 'missing-results'
+    | 'holdout-contradicted'
+    | 'scorer-contradicted'
+    | 'review-open'
+    | 'checks-pending'
+    | (typeof SECOND_STAGE_REASONS)[SecondStage]
+    | 'baseline-changed'
+    | 'unlabelled-differences'
+    | 'harm-not-ruled-out'
+    | 'no-saving'
+    | 'not-fixed'
+    | 'may-not-carry-over'
+    | 'probe'
+    | 'stopped-early'
+    | 'identical'
+    | 'no-difference';
+}
+
+export const SECOND_STAGE_REASONS = { shipped: 'harm-as-shipped', general: 'harm-without-policies' } as const;
+
+export type Reason = Reasons[keyof Reasons];
+
+export type HoldoutAnswer = 'confirmed' | 'contradicted' | 'inconclusive';
 
 export type GateAnswer = 'passed' | 'harm-found' | 'could-not-tell';
 
-export interface Verdict extends Changes {
-  verdict: 'adopt' | 'reject' | 'trade-off' | 'not-shown';
+/** What is said of a candidate, without the figures. */
+export interface Claim {
+  verdict: keyof Reasons;
   reason: Reason;
   /** The gate's answer, when the question had a gate. */
   gate?: GateAnswer;
+}
+
+export interface Verdict extends Claim, Changes {
+  /** Whether what was required holds. Where nothing was: whether to adopt. */
+  met: boolean;
+  /** What `holdout confirm` said of these two variants, if it was asked. */
+  holdout?: HoldoutAnswer;
   /** For `--require no-harm`: whether the gate passed. */
   noHarm?: boolean;
-  /** The gate on the variants as they ship, or without their policies: whichever `changes` is not. */
+  /** The gate on the second stage: the variants as they ship, or as they would meet a new input. */
   shipped?: Changes & { noHarm: boolean };
   general?: Changes & { noHarm: boolean };
   saving?: Saving;
@@ -67,22 +81,6 @@ export interface Verdict extends Changes {
   blindSpot?: number;
   /** Each target's errors over its fresh pairs. */
   targets?: TargetTotals[];
-  /** Checks that the answer still awaits. The loop runs them, so only a verdict scored again can show any. */
-  unchecked?: ('recheck' | 'shipped' | 'general')[];
-}
-
-/** Whether harm could not have been shown, so that its absence passes no gate. */
-export function lacksEvidence({
-  reason,
-  needsLabels,
-  differencesOnly,
-}: {
-  reason?: string;
-  needsLabels?: Stage;
-  differencesOnly?: boolean;
-}): boolean {
-  return (
-    reason === 'missing-results' ||
-    (reason === 'unlabelled-differences' && needsLabels !== undefined && differencesOnly === true)
-  );
+  /** Checks that a claim still awaits. The loop runs them, unless it is out of calls or the labels changed afterwards. */
+  unchecked?: ('recheck' | SecondStage)[];
 }

@@ -32,7 +32,7 @@ test('settling an audit finding changes the verdict, from the stored replies', a
     .locator('.finding-card', { hasText: '"noodle" accepts multipack' })
     .getByRole('button', { name: 'Reject them' });
   await reject.click();
-  await soon(badge).toBe('ADOPT, PENDING');
+  await soon(badge).toBe('PENDING');
   expect(group().decision).toMatchObject({ label: 'reject', by: 'tester' });
 
   await page.getByRole('button', { name: 'Undo' }).click();
@@ -40,7 +40,7 @@ test('settling an audit finding changes the verdict, from the stored replies', a
   expect(group().decision).toMatchObject({ label: 'accept', blanket: true });
 
   await reject.click();
-  await soon(badge).toBe('ADOPT, PENDING');
+  await soon(badge).toBe('PENDING');
   await page.getByRole('link', { name: 'Verdict', exact: true }).click();
   await page.getByText('It was recorded as TRADE-OFF').waitFor();
   expect(await page.locator('h1').innerText()).toMatch(/^Keep baseline for now.*pending its last checks/);

@@ -79,10 +79,8 @@ function Entry({ past, measures, number }: { past: PastVerdict; measures: Measur
         </span>
       ))}
       <div className="history-verdict">
-        <Badge {...badgeOf({ ...now, plan: past.plan, holdout: past.holdout })} />
-        {past.changed && (
-          <p className="small">was {badgeOf({ ...past, holdout: undefined }).badge.toLowerCase()}</p>
-        )}
+        <Badge {...badgeOf({ ...now, plan: past.plan })} />
+        {past.changed && <p className="small">was {badgeOf(past).badge.toLowerCase()}</p>}
       </div>
       {notes.length > 0 && (
         <p className="quiet small history-notes">

@@ -1,4 +1,4 @@
-import type { VerdictReport } from '../../src/features/report/report.ts';
+import type { VerdictReport } from '../../src/report/verdict/write.ts';
 import { count } from '../../src/text/phrases.ts';
 import { termKey } from '../../src/text/term.ts';
 import { mount } from '../ui/mount.tsx';

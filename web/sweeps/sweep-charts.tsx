@@ -5,6 +5,7 @@ import { SETTING_NAMES } from '../../src/features/sweep/words.ts';
 import { mean } from '../../src/stats/descriptive.ts';
 import { percent } from '../../src/text/phrases.ts';
 import type { Measure } from '../../src/verdict/measure.ts';
+import { totalOf } from '../../src/verdict/measure.ts';
 import { Chart } from '../ui/chart.tsx';
 
 interface Plotted {
@@ -25,7 +26,7 @@ const plottedFor = (measures: Measure[]): Plotted[] => [
   ...measures.map(({ name, label }) => ({
     name: `${label[0]?.toUpperCase()}${label.slice(1)} a repeat`,
     isShare: false,
-    read: (row: SweepRow) => [row[name] ?? 0],
+    read: (row: SweepRow) => [totalOf(row, name)],
   })),
   { name: 'Output tokens', isShare: false, read: (row) => row.outputTokens },
 ];

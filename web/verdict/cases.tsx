@@ -1,6 +1,7 @@
 import { type CSSProperties, type ReactNode, useRef, useState } from 'react';
 import { amount, signed } from '../../src/report/numbers.ts';
-import type { CaseRow, PastVerdictView } from '../../src/report/verdict/cases.ts';
+import type { CaseRow } from '../../src/report/verdict/cases.ts';
+import type { VerdictWithCases } from '../../src/report/verdict/opened.ts';
 import { grouped } from '../../src/text/phrases.ts';
 import type { Measure } from '../../src/verdict/measure.ts';
 import { Search, Segments } from '../ui/controls.tsx';
@@ -22,7 +23,7 @@ const SHIFTS = {
 const idOf = ({ id }: CaseRow) => id;
 
 export function Cases(props: {
-  view: PastVerdictView;
+  view: VerdictWithCases;
   params: Params;
   find: Find;
   detail(id: string): ReactNode;

@@ -1,4 +1,4 @@
-import type { PastVerdictView } from '../../src/report/verdict/cases.ts';
+import type { VerdictWithCases } from '../../src/report/verdict/opened.ts';
 import { AfterSetUp } from '../set-up/after-set-up.tsx';
 import { findOnServer } from '../shell/server.ts';
 import { Loaded, useCall } from '../shell/use-call.tsx';
@@ -23,7 +23,7 @@ export function VerdictView({ params }: { params: Params }) {
   );
 }
 
-function StoredVerdict({ view, params }: { view: PastVerdictView; params: Params }) {
+function StoredVerdict({ view, params }: { view: VerdictWithCases; params: Params }) {
   const full = useCall('fullVerdict', { id: view.id }).data ?? view;
   return (
     <Verdict
@@ -47,7 +47,7 @@ function StoredVerdict({ view, params }: { view: PastVerdictView; params: Params
   );
 }
 
-function StoredCase({ view, id }: { view: PastVerdictView; id: string }) {
+function StoredCase({ view, id }: { view: VerdictWithCases; id: string }) {
   return (
     <Loaded answer={useCall('case', { verdict: view.id, id })}>
       {(caseView) => (

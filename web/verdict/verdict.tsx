@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import type { PastVerdictView } from '../../src/report/verdict/cases.ts';
+import { describeMissing } from '../../src/report/verdict/missing.ts';
+import type { VerdictWithCases } from '../../src/report/verdict/opened.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Blocks, Table } from '../ui/blocks.tsx';
 import { Notice, Prose } from '../ui/notice.tsx';
@@ -12,7 +13,7 @@ import { Intervals } from './intervals.tsx';
 import { Rates } from './rates.tsx';
 
 interface Props {
-  view: PastVerdictView;
+  view: VerdictWithCases;
   params: Params;
   /** One case in full, from the server or from the report's own data. */
   detail(id: string): ReactNode;
@@ -27,6 +28,7 @@ interface Props {
 /** A verdict in full, for the workbench and the report alike. */
 export function Verdict({ view, params, detail, find, toAudit, toReview }: Props) {
   const { baseline, candidate, reasons, doubt, sources } = view;
+  const lead = view.overall ? [view.decision, ...reasons] : reasons;
   return (
     <>
       <header className="headline">
@@ -39,10 +41,10 @@ export function Verdict({ view, params, detail, find, toAudit, toReview }: Props
             {view.scope} · {when(view.at)}
           </span>
         </p>
-        <h1>{view.decision}</h1>
-        {reasons.length > 0 && (
+        <h1>{view.overall ?? view.decision}</h1>
+        {lead.length > 0 && (
           <p className="lead">
-            <Prose text={reasons.join(' ')} />
+            <Prose text={lead.join(' ')} />
           </p>
         )}
       </header>
@@ -91,7 +93,7 @@ export function Verdict({ view, params, detail, find, toAudit, toReview }: Props
       </div>
 
       {view.cases.length > 0 && <Cases view={view} params={params} find={find} detail={detail} />}
-      <Blocks blocks={view.footnotes} />
+      <Blocks blocks={[...describeMissing(view.missing), ...view.footnotes]} />
     </>
   );
 }

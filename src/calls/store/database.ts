@@ -26,10 +26,18 @@ const TABLES = `
   CREATE TABLE IF NOT EXISTS unfinished (id TEXT PRIMARY KEY, body BLOB NOT NULL);
   PRAGMA user_version = ${STORE_FORMAT};`;
 
+/** In place of a path, for a store that ends with its command. */
+export const IN_MEMORY = ':memory:';
+
 export type Connection = Database.Database;
 
 /** Opens a store's file, and makes it if there is none. */
 export function openDatabase(path: string): Connection {
+  if (path === IN_MEMORY) {
+    const database = new Database(path);
+    database.exec(TABLES);
+    return database;
+  }
   try {
     makePrivateFolder(dirname(path));
     if (isReadOnly(path))

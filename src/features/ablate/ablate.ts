@@ -1,9 +1,11 @@
 import { guessUsage } from '../../calls/call.ts';
-import { casesById } from '../../cases/case.ts';
-import { type Comparison, judgeEvidence } from '../../core/comparison.ts';
+import { compareSources } from '../../core/compare.ts';
+import type { Comparison } from '../../core/comparison.ts';
 import { plannedOrders } from '../../core/loop.ts';
-import { callsOf } from '../../core/repeats.ts';
-import type { VariantComparison } from '../../project/plan.ts';
+import { callsOf } from '../../core/orders.ts';
+import type { PlannedComparison } from '../../core/plan.ts';
+import type { Source } from '../../core/source.ts';
+import { firstCalls } from '../../core/source.ts';
 import {
   type DryRun,
   estimateOrders,
@@ -11,13 +13,11 @@ import {
   type Spending,
   spendingOf,
 } from '../../project/session.ts';
-import type { Variant } from '../../sources/variant/variant.ts';
 import { mean, sum } from '../../stats/descriptive.ts';
 import { measuresOf } from '../../tasks/index.ts';
 import { deciding } from '../../verdict/change.ts';
 import type { Measure } from '../../verdict/measure.ts';
 import type { Verdict } from '../../verdict/verdict.ts';
-import { gatherEvidence } from '../compare/compare.ts';
 import { type AblateOptions, type AblationPlan, type PromptPart, withAblation } from './plan.ts';
 
 /**
@@ -62,26 +62,27 @@ export function ablate(options: AblateOptions): Promise<Ablation> {
     await options.onPlan?.(await priceOf(plan));
     await prepareOpenRun(project, session, orders, cases);
 
-    const judged = (await gatherEvidence(session, planned)).map((evidence, index): AblatedPart => {
-      const verdict = judgeEvidence(evidence, casesById(cases));
-      const { changes, cost, measured, cause, candidate, stoppedEarly = false } = verdict;
-      return {
-        ...(parts[index] as PromptPart),
-        effect: effectOf(verdict),
-        tokens: tokensOf(planned[index] as VariantComparison),
-        changes,
-        cost,
-        measured,
-        cause,
-        repeats: candidate.repeats,
-        stoppedEarly,
-      };
-    });
+    const judged = (await compareSources(session, planned)).map(
+      ({ comparison: verdict }, index): AblatedPart => {
+        const { changes, cost, measured, cause, candidate, stoppedEarly = false } = verdict;
+        return {
+          ...(parts[index] as PromptPart),
+          effect: effectOf(verdict),
+          tokens: tokensOf(planned[index] as PlannedComparison),
+          changes,
+          cost,
+          measured,
+          cause,
+          repeats: candidate.repeats,
+          stoppedEarly,
+        };
+      },
+    );
     // The planned calls that still have no reply are those that the stop spared.
     const { calls, cost } = await session.estimate(callsOf(session, orders));
     return {
       variant: options.variant,
-      source: (planned[0] as VariantComparison).main.baseline.source,
+      source: (planned[0] as PlannedComparison).main.baseline.description,
       cases: cases.length,
       parts: judged,
       measures: measuresOf(cases),
@@ -121,8 +122,10 @@ function effectOf(verdict: Verdict): Effect {
   return deciding(verdict).some(({ better }) => better) ? 'harms' : 'nothing';
 }
 
-function tokensOf({ cases, main }: VariantComparison): number {
-  const size = (variant: Variant) =>
-    mean(cases.map((testCase) => sum(variant.calls(testCase, 0).map(({ body }) => guessUsage(body).input))));
+function tokensOf({ cases, main }: PlannedComparison): number {
+  const size = (variant: Source) =>
+    mean(
+      cases.map((testCase) => sum(firstCalls(variant, testCase).map(({ body }) => guessUsage(body).input))),
+    );
   return Math.round(size(main.baseline) - size(main.candidate));
 }

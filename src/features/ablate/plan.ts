@@ -1,9 +1,11 @@
 import type { Session } from '../../calls/session.ts';
 import type { Case } from '../../cases/case.ts';
+import type { PlannedComparison } from '../../core/plan.ts';
+import { originOf } from '../../core/plan.ts';
 import { InputError } from '../../errors.ts';
 import { languageModelRef } from '../../models/model-ref.ts';
 import { loadVariant, measurableCases, variantFrom } from '../../project/load-variant.ts';
-import { originOf, planComparisons, type VariantComparison } from '../../project/plan.ts';
+import { planInProject } from '../../project/plan.ts';
 import { openProject, type Project, readSet, setForVerdict } from '../../project/project.ts';
 import { type CallOptions, type DryRun, withSession } from '../../project/session.ts';
 import type { VariantFiles } from '../../sources/variant/files.ts';
@@ -34,7 +36,7 @@ export interface AblationPlan {
   cases: Case[];
   parts: PromptPart[];
   /** One a part: the whole variant against the variant without it. */
-  planned: VariantComparison[];
+  planned: PlannedComparison[];
 }
 
 export async function withAblation<Result>(
@@ -69,7 +71,7 @@ export async function withAblation<Result>(
     );
   }
   const { cases } = measurableCases(set);
-  const planned = planComparisons(project, whole, reduced, cases, {
+  const planned = await planInProject(project, set, { baseline: whole, candidates: reduced }, cases, {
     question: 'either',
     repeats: options.repeats,
   });

@@ -1,6 +1,7 @@
 import { caseId, type GoldenSet, openCases } from '../../cases/case.ts';
 import type { Evidence } from '../../core/evidence.ts';
-import { casesToday, fromStore, holdoutAnswer, pastVerdicts } from '../../project/past-verdicts.ts';
+import { holdoutAnswer } from '../../project/holdout-answer.ts';
+import { casesToday, fromStore, pastVerdicts } from '../../project/past-verdicts.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
 import { readEvidence } from '../../project/stored-evidence.ts';
 import { sum } from '../../stats/descriptive.ts';

@@ -1,8 +1,8 @@
 import { createReplies } from '../../calls/replies.ts';
 import { type Case, caseId, casesById, type GoldenSet } from '../../cases/case.ts';
 import type { Evidence } from '../../core/evidence.ts';
-import { isSameRequest } from '../../core/loop.ts';
 import type { Repeat } from '../../core/pairs.ts';
+import { isSameRequest } from '../../core/source.ts';
 import { type Voter, type Votes, votesOf } from '../../core/votes.ts';
 import { InputError } from '../../errors.ts';
 import { variantFrom } from '../../project/load-variant.ts';

@@ -53,7 +53,7 @@ export async function check(options: ProjectOptions = {}): Promise<Checked> {
     variant.check?.(labelled.filter(({ standing }) => standing !== 'holdout'));
     await tryOut(variant, labelled.slice(0, CASES_RENDERED));
     warnings.push(...omissions(variant.files, labelled));
-    variants.push({ name, source: variant.source });
+    variants.push({ name, source: variant.description });
   }
 
   const shipped = shippedHints(project);

@@ -1,99 +1,153 @@
-import type { Session } from '../../calls/session.ts';
-import { caseId, casesById } from '../../cases/case.ts';
-import { type Comparison, judgeEvidence } from '../../core/comparison.ts';
-import { askedCase, type Evidence } from '../../core/evidence.ts';
-import { plannedOrders, runComparisons } from '../../core/loop.ts';
-import { leadOf, type Ranking, rank } from '../../core/ranking.ts';
-import { factsOf } from '../../core/repeats.ts';
+import type { GoldenSet } from '../../cases/case.ts';
+import { compareSources } from '../../core/compare.ts';
+import type { Comparison, Judged } from '../../core/comparison.ts';
+import { plannedOrders } from '../../core/loop.ts';
+import { callsOf } from '../../core/orders.ts';
+import { type Concluded, concludeStandalone, overallOf } from '../../core/overall.ts';
+import { firstCalls } from '../../core/source.ts';
+import { shownUrl } from '../../models/secrets.ts';
+import { holdoutAnswer } from '../../project/holdout-answer.ts';
+import { recordRun } from '../../project/ledger.ts';
 import { contextOf, doubtOf, recordVerdicts, type VerdictEntry } from '../../project/past-verdicts.ts';
-import type { VariantComparison } from '../../project/plan.ts';
-import { prepareOpenRun, type Spending, spendingOf } from '../../project/session.ts';
+import { spendingOf } from '../../project/session.ts';
+import { reportPathOf } from '../../report/path.ts';
+import { isVariant } from '../../sources/variant/variant.ts';
 import { sum } from '../../stats/descriptive.ts';
 import type { ErrorName } from '../../tasks/common/assertions.ts';
-import type { Change } from '../../verdict/change.ts';
-import { currentPairs, SIDES } from '../../verdict/pairs.ts';
-import { meets } from './asked.ts';
-import { type CompareJob, type CompareManyOptions, type CompareOptions, withCompareJob } from './prepare.ts';
+import { flagsOf } from '../../text/phrases.ts';
+import { bySide } from '../../verdict/pairs.ts';
+import type { AnyCompareOptions, CompareManyOptions, CompareOptions } from './options.ts';
+import { type CompareJob, withCompareJob } from './prepare.ts';
+import {
+  type CandidateVerdict,
+  type CompareSpending,
+  candidateVerdict,
+  type RankedVerdict,
+  rankedVerdict,
+} from './result.ts';
 
 /** What savings are counted against: the usual practice of five repeats of each side. */
 const USUAL_REPEATS = 5;
 
-export interface CompareSpending extends Spending {
-  /** Against fetching five repeats of each side afresh; zero when this took as many or more. */
-  saved: { calls: number; cost: number | null };
-}
+/** `Name` is the names of any scorers. */
+export type CompareResult<Name extends string = never> = CandidateVerdict<ErrorName | Name> & CompareSpending;
 
-/** One candidate's result. `met` says whether `require` is met, when it was given. */
-type CandidateResult = Omit<Comparison, 'changes'> & {
-  changes: { [Name in ErrorName]?: Change };
-  met?: boolean;
-};
+export type CompareManyResult<Name extends string = never> = RankedVerdict<ErrorName | Name> &
+  CompareSpending;
 
-export type CompareResult = CandidateResult & CompareSpending;
-
-export interface CompareManyResult extends CompareSpending, Ranking {
-  comparisons: CandidateResult[];
+/**
+ * Decides whether the candidate is really better than the baseline. A project's own variants, on its own set, are
+ * recorded in its ledger.
+ *
+ * @example
+ * const { met, headline } = await compare({
+ *   cases: [{ input: 'I was billed twice', expected: 'billing' }, ...moreCases],
+ *   baseline: oldRouter,
+ *   candidate: { prompt: 'new.md', model: 'openai:gpt-5-mini' },
+ * });
+ */
+export async function compare<
+  Input = string,
+  Output = string,
+  Expected = unknown,
+  Name extends string = never,
+>({ candidate, ...options }: CompareOptions<Input, Output, Expected, Name>): Promise<CompareResult<Name>> {
+  const { comparisons, spending } = await runCompare({ ...options, candidates: [candidate] });
+  return {
+    ...candidateVerdict<ErrorName | Name>(comparisons[0] as Concluded['comparisons'][0]),
+    ...spending,
+  };
 }
 
 /**
- * Decides whether the candidate is really better than the baseline, and records the verdict.
+ * Compares several candidates with one baseline, and says which to ship. The bar for a gain rises with their number.
  *
  * @example
- * const { verdict, changes } = await compare({ baseline: 'baseline', candidate: 'lookalikes' });
+ * const { headline, ranking } = await compareMany({ baseline: 'baseline', candidates: ['lookalikes', 'multipack'] });
  */
-export async function compare({ candidate, ...options }: CompareOptions): Promise<CompareResult> {
-  const { comparisons, calls, spent, saved } = await compareMany({ ...options, candidates: [candidate] });
-  return { ...(comparisons[0] as CandidateResult), calls, spent, saved };
+export async function compareMany<
+  Input = string,
+  Output = string,
+  Expected = unknown,
+  Name extends string = never,
+>(options: CompareManyOptions<Input, Output, Expected, Name>): Promise<CompareManyResult<Name>> {
+  const { spending, ...concluded } = await runCompare(options);
+  return { ...rankedVerdict<ErrorName | Name>(concluded), ...spending };
 }
 
-/**
- * Compares several candidates with one baseline. The bar for a gain rises with their number.
- *
- * @example
- * const { comparisons } = await compareMany({ baseline: 'baseline', candidates: ['lookalikes', 'multipack'] });
- */
-export function compareMany(options: CompareManyOptions): Promise<CompareManyResult> {
+function runCompare(options: AnyCompareOptions): Promise<Concluded & { spending: CompareSpending }> {
   return withCompareJob(options, async (job) => {
     const { project, session, set, cases, skipped, planned } = job;
-    await prepareOpenRun(project, session, plannedOrders(session, planned), cases);
-    const gathered = await gatherEvidence(session, planned);
+    const variants = planned.flatMap(({ main }) => [main.baseline, main.candidate]).filter(isVariant);
+    const reportPath = options.report && reportPathOf(options.report, project, variants);
+    await session.prepare(callsOf(session, plannedOrders(session, planned)));
+    // A case whose results have been seen can never enter the holdout, whichever way it came.
+    if (set) recordRun(project.ledgerPath, cases);
 
-    const byId = casesById(cases);
-    const judged = gathered.map((evidence) => judgeEvidence(evidence, byId));
-    const ranking = rank(gathered, judged, byId);
-    const lead = leadOf(ranking, judged);
-    const entries = recordVerdicts(
-      project,
-      session.store,
-      set,
-      byId,
-      gathered,
-      judged,
-      lead ? judged.indexOf(lead) : 0,
+    const measured = await compareSources(
+      session,
+      planned,
+      (sides) => set && holdoutAnswer(project, set, sides),
     );
-    const comparisons = judged.map((each, index) => {
-      const context = contextOf(project, set, entries[index] as VerdictEntry);
-      for (const side of SIDES) each[side].calls = session.calls(each[side].variant);
-      const met = options.require && meets(options.require, each) && context.holdout !== 'contradicted';
-      return { ...each, ...context, skipped, doubt: doubtOf(each, set, project), met };
-    });
-    return {
-      comparisons,
-      ...ranking,
-      ...spendingOf(session),
-      saved: savings(job, comparisons),
-    };
+    const judged = measured.map((each) => ({ ...each, comparison: withCalls(each.comparison, job) }));
+    const standalone = { arguments: argumentsOf(options), hasReport: Boolean(reportPath) };
+    const concluded = job.isRecorded ? record(job, judged) : concludeStandalone(judged, standalone, skipped);
+    if (reportPath)
+      await (await import('../../report/verdict/write.ts')).writeVerdict(
+        reportPath,
+        concluded,
+        session.store,
+      );
+    return { ...concluded, spending: { ...spendingOf(session), saved: savings(job, concluded.comparisons) } };
   });
+}
+
+function withCalls(comparison: Comparison, { session }: CompareJob): Comparison {
+  return {
+    ...comparison,
+    ...bySide((side) => ({ ...comparison[side], calls: session.calls(comparison[side].variant) })),
+  };
+}
+
+function record({ project, session, set: given, skipped }: CompareJob, judged: Judged[]): Concluded {
+  const set = given as GoldenSet;
+  const overall = overallOf(judged);
+  const entries = recordVerdicts(project, session.store, set, judged, overall.lead);
+  const comparisons = judged.map(({ comparison }, at) => ({
+    ...comparison,
+    ...contextOf(project, set, entries[at] as VerdictEntry),
+    skipped,
+    doubt: doubtOf(comparison, set, project),
+  }));
+  return { judged, comparisons, overall };
+}
+
+/** The arguments of the command that compares the same sides on the same cases, if there is one. */
+function argumentsOf(options: AnyCompareOptions): string[] | null {
+  const { baseline, candidates, cases, scorers, columns = {}, model, prompt, baseUrl, margin } = options;
+  const sides = [baseline, ...candidates];
+  if (scorers || Array.isArray(cases) || !sides.every((side) => typeof side === 'string')) return null;
+  return [
+    ...sides,
+    ...flagsOf({
+      '--on': cases,
+      '--model': model,
+      '--prompt': prompt,
+      '--base-url': baseUrl && shownUrl(baseUrl),
+      '--margin': margin,
+    }),
+    ...Object.entries(columns).flatMap(([name, header]) => ['--column', `${name}=${header}`]),
+  ];
 }
 
 function savings(
   { session, cases, planned }: CompareJob,
   comparisons: Comparison[],
 ): CompareSpending['saved'] {
-  const variants = planned.flatMap(({ main }) => [main.baseline, main.candidate]);
+  const sources = planned.flatMap(({ main }) => [main.baseline, main.candidate]);
   const usual =
     USUAL_REPEATS *
-    sum(variants.flatMap((variant) => cases.map((testCase) => variant.calls(testCase, 0).length)));
+    sum(sources.flatMap((source) => cases.map((testCase) => firstCalls(source, testCase).length)));
   const costs = comparisons
     .flatMap(({ baseline, candidate }) => [baseline, candidate])
     .map(({ cost, repeats, cases: measured }) =>
@@ -101,29 +155,4 @@ function savings(
     );
   const cost = sum(costs) - (session.spent() ?? Number.NaN);
   return { calls: Math.max(0, usual - session.calls()), cost: Number.isNaN(cost) ? null : Math.max(0, cost) };
-}
-
-/** Runs the engine's loop, and gives what each comparison measured in the form that is stored. */
-export async function gatherEvidence(
-  session: Session,
-  comparisons: VariantComparison[],
-): Promise<Evidence[]> {
-  const results = await runComparisons(session, comparisons);
-  return Promise.all(
-    comparisons.map(async ({ cases, plan, measured, main, warnings, samePrompts }, index) => {
-      const stages = results[index] ?? {};
-      const pairs = currentPairs(stages);
-      const side = async (which: keyof typeof main) => {
-        const { name, source, fingerprint, gist } = main[which];
-        const rows = pairs.map((pair) => pair[which]);
-        return { name, source, fingerprint, gist, facts: await factsOf(session, main[which], rows) };
-      };
-      const [baseline, candidate] = [await side('baseline'), await side('candidate')];
-
-      const ids = new Set(pairs.map(({ id }) => id));
-      const asked = cases.filter((testCase) => ids.has(caseId(testCase))).map(askedCase);
-      const evidence = { baseline, candidate, plan, measured, cases: asked, stages, samePrompts };
-      return warnings.length > 0 ? { ...evidence, warnings } : evidence;
-    }),
-  );
 }

@@ -1,12 +1,13 @@
 import { ordersFor, plannedOrders } from '../../core/loop.ts';
-import { callsOf } from '../../core/repeats.ts';
-import type { VariantComparison } from '../../project/plan.ts';
+import { callsOf } from '../../core/orders.ts';
+import type { PlannedComparison } from '../../core/plan.ts';
 import { type DryRun, estimateOrders } from '../../project/session.ts';
 import { fetchShard, type ShardOptions, type ShardResult } from '../../project/shard.ts';
-import { plannedNeeds, secondGate } from '../../verdict/judge.ts';
+import { plannedNeeds } from '../../verdict/assess.ts';
 import type { Need } from '../../verdict/pairs.ts';
-import { checkpoints, type Plan, secondStage } from '../../verdict/plan.ts';
-import { type CompareManyOptions, type CompareOptions, withCompareJob } from './prepare.ts';
+import { checkpoints, type Plan, secondGate } from '../../verdict/plan.ts';
+import type { CompareManyOptions, CompareOptions } from './options.ts';
+import { withCompareJob } from './prepare.ts';
 
 /**
  * The calls, tokens and price of a comparison that runs to its planned repeats.
@@ -14,7 +15,14 @@ import { type CompareManyOptions, type CompareOptions, withCompareJob } from './
  * @example
  * const { calls, most } = await estimateCompare({ baseline: 'baseline', candidate: 'lookalikes' });
  */
-export function estimateCompare(options: CompareOptions | CompareManyOptions): Promise<DryRun> {
+export function estimateCompare<
+  Input = string,
+  Output = string,
+  Expected = unknown,
+  Name extends string = never,
+>(
+  options: CompareOptions<Input, Output, Expected, Name> | CompareManyOptions<Input, Output, Expected, Name>,
+): Promise<DryRun> {
   const candidates = 'candidates' in options ? options.candidates : [options.candidate];
   return withCompareJob({ ...options, candidates }, async ({ session, planned }) => {
     const notes = NOTES.flatMap(([note, applies]) => (planned.some(applies) ? note : []));
@@ -28,7 +36,7 @@ export function estimateCompare(options: CompareOptions | CompareManyOptions): P
   });
 }
 
-const NOTES: [note: string, applies: (planned: VariantComparison) => boolean][] = [
+const NOTES: [note: string, applies: (planned: PlannedComparison) => boolean][] = [
   [
     'It stops early once a gain is clear, or clearly absent.',
     ({ plan }) => !plan.fixed && plan.question === 'gain',
@@ -39,11 +47,11 @@ const NOTES: [note: string, applies: (planned: VariantComparison) => boolean][] 
   ],
   [
     'Before it adopts, both variants also run with their policies in.',
-    ({ plan }) => secondStage(plan) === 'shipped',
+    ({ plan }) => plan.secondStage === 'shipped',
   ],
   [
     'Before it passes, both variants also run without their policies.',
-    ({ plan }) => secondStage(plan) === 'general',
+    ({ plan }) => plan.secondStage === 'general',
   ],
   [
     'Before it gives credit or blame, replies that other commands stored are asked again.',
@@ -53,18 +61,18 @@ const NOTES: [note: string, applies: (planned: VariantComparison) => boolean][] 
 
 /** The planned stages, and the second one, which only a yes leads to. */
 function needsToAdopt(plan: Plan): Need[] {
-  const stage = secondStage(plan);
+  const stage = plan.secondStage;
   return [...plannedNeeds(plan), ...(stage ? [{ stage, repeats: secondGate(plan).repeats }] : [])];
 }
 
 /** Every stage at its last checkpoint, with all old replies of a model that can drift asked again. */
-function mostNeeds({ plan }: VariantComparison): Need[] {
+function mostNeeds({ plan }: PlannedComparison): Need[] {
   const last = (some: Plan) => checkpoints(some).at(-1)?.repeats ?? 0;
   const needs = [
     ...plannedNeeds({ ...plan, repeats: last(plan) }),
     { stage: 'recheck' as const, repeats: last(plan) },
   ];
-  const stage = secondStage(plan);
+  const stage = plan.secondStage;
   return stage ? [...needs, { stage, repeats: last(secondGate(plan)) }] : needs;
 }
 

@@ -1,95 +1,85 @@
-import PQueue from 'p-queue';
-import { InputError, messageOf } from '../../errors.ts';
-import { LIMITS } from '../../limits.ts';
-import { wholeNumber } from '../../project/check-options.ts';
-import { textOf } from '../../sources/results/result.ts';
-import type { ResultRow } from '../../sources/results/table.ts';
+import { GOLDEN_FORMAT } from '../../cases/case.ts';
+import { asJson, fromInline, type InlineCase } from '../../cases/inline.ts';
+import { withClustersAndSlices } from '../../core/clusters.ts';
+import type { ComparisonInContext } from '../../core/comparison.ts';
+import { planComparisons } from '../../core/plan.ts';
+import { InputError } from '../../errors.ts';
+import { LIMITS, wholeNumber } from '../../limits.ts';
+import type { NamedScorer } from '../../scorers/named.ts';
+import { withScorers } from '../../scorers/named.ts';
+import type { AnyScorer } from '../../scorers/scorer.ts';
+import { functionSource, type InlineFunction } from '../../sources/function.ts';
 import { sameJson } from '../../tasks/answer/json-values.ts';
+import { casesOf, outputTask } from '../../tasks/scored/task.ts';
 import { jsonIn } from '../../text/reply-text.ts';
-import { SIDES, type Sides } from '../../verdict/pairs.ts';
-import type { CompareResultsOptions, ResultsVerdict } from './results.ts';
-import { compareResults, type ResultsReportOptions } from './results-report.ts';
-
-export interface InlineCase<Input> {
-  input: Input;
-  /** A text, or any JSON value. */
-  expected?: unknown;
-  slice?: string | string[];
-  cluster?: string;
-}
+import { bySide } from '../../verdict/pairs.ts';
+import { concurrencyFor } from './prepare.ts';
+import { checkQuestion, type QuestionAsked, termsOf } from './question.ts';
+import { candidateVerdict } from './result.ts';
+import type { ScoreVerdict } from './results.ts';
+import { compareAlone } from './standalone.ts';
 
 export interface CompareFunctionsOptions<Input, Output, Given extends InlineCase<Input>>
-  extends Omit<CompareResultsOptions, 'baseline' | 'candidate' | 'candidates' | 'score'>,
-    ResultsReportOptions {
+  extends QuestionAsked {
   cases: (Given & InlineCase<Input>)[];
   baseline(input: Input): Output | Promise<Output>;
   candidate(input: Input): Output | Promise<Output>;
   /** Default: whether the output equals `expected`. */
   score?(output: Output, testCase: Given): boolean | number | Promise<boolean | number>;
-  /** Default 1. */
+  lowerIsBetter?: boolean;
+  /** Default 1. A set of 400 cases or more may then stop on a part of them. */
   repeats?: number;
-  /** Default 8. */
+  /** Default 8, or 1 where speed is compared. */
   concurrency?: number;
 }
 
 /**
- * Runs two functions on the same cases and judges them, with no project and no file. A call that throws is lost, not wrong.
+ * Runs two functions once on the same cases, and judges them as it would two files of results, on one score.
+ * It reads no project and writes no file.
  *
  * @example
  * const { met } = await compareFunctions({ cases, baseline: oldRouter, candidate: newRouter, require: 'not-worse' });
  */
 export async function compareFunctions<Input, Output, Given extends InlineCase<Input>>(
   options: CompareFunctionsOptions<Input, Output, Given>,
-): Promise<ResultsVerdict> {
-  const { cases, score, repeats = 1, concurrency = 8, ...rest } = options;
-  const unscored = score ? -1 : cases.findIndex(({ expected }) => expected === undefined);
-  if (cases.length === 0 || unscored >= 0)
-    throw new InputError(
-      unscored < 0
-        ? 'There are no cases.'
-        : `Case ${unscored + 1} has no "expected", and there is no "score" function.`,
-    );
-  const queue = new PQueue({ concurrency: wholeNumber('concurrency', concurrency, LIMITS.concurrency) });
-  const rows: Sides<Promise<ResultRow>[]> = { baseline: [], candidate: [] };
-  const attempt = async (side: keyof Sides<unknown>, testCase: Given, index: number): Promise<ResultRow> => {
-    const { input, expected, slice, cluster } = testCase;
-    const row = { case: index + 1, input: textOf(asJson(input)), slice, cluster };
-    try {
-      const start = performance.now();
-      const output = await options[side](input);
-      const latency = performance.now() - start;
-      const read = typeof output === 'string' && typeof expected !== 'string' ? jsonIn(output) : output;
-      return {
-        ...row,
-        latency,
-        output: textOf(asJson(output)),
-        score: score ? await score(output, testCase) : sameJson(asJson(read), asJson(expected)),
-      };
-    } catch (error) {
-      return { ...row, error: messageOf(error) };
-    }
+): Promise<ScoreVerdict> {
+  checkQuestion(options);
+  const { score, repeats, lowerIsBetter = false, report } = options;
+  const inline = casesOf(outputTask, fromInline(outputTask.kind, options.cases));
+  const unscored = score ? -1 : options.cases.findIndex(({ expected }) => expected === undefined);
+  if (unscored >= 0)
+    throw new InputError(`Case ${unscored + 1} has no "expected", and there is no "score" function.`);
+
+  const recorded = wholeNumber('number of repeats', repeats ?? 1, LIMITS.repeats);
+  const { baseline, candidate } = bySide((side) => ({
+    ...functionSource(options[side] as InlineFunction, side),
+    recorded,
+  }));
+  const concurrency = wholeNumber(
+    'concurrency',
+    concurrencyFor([baseline], options) ?? 8,
+    LIMITS.concurrency,
+  );
+  const scorer: NamedScorer = {
+    name: 'score',
+    label: 'score',
+    isLoss: lowerIsBetter,
+    score: score
+      ? ({ output }, { serial }) => score(output as Output, options.cases[serial] as Given)
+      : equalsExpected,
   };
-  for (let repeat = wholeNumber('number of repeats', repeats, LIMITS.repeats); repeat > 0; repeat--) {
-    for (const [index, testCase] of cases.entries())
-      for (const side of SIDES)
-        rows[side].push(queue.add(() => attempt(side, testCase, index)) as Promise<ResultRow>);
-  }
-  return compareResults({
-    ...rest,
-    baseline: await Promise.all(rows.baseline),
-    candidate: await Promise.all(rows.candidate),
+  const set = withClustersAndSlices({ format: GOLDEN_FORMAT, nextSerial: inline.length, cases: inline }, {});
+  const { cases, rescale } = withScorers(set.cases, [scorer], concurrency);
+  const planned = planComparisons(baseline, [candidate], cases, {
+    ...termsOf(options, cases),
+    repeats,
+    rescale,
   });
+  const { comparisons } = await compareAlone(planned, { report, concurrency }, { arguments: null });
+  return candidateVerdict(comparisons[0] as ComparisonInContext) as ScoreVerdict;
 }
 
-/** JSON would write every Set and Map as {}, which makes them all alike. */
-function asJson(value: unknown): unknown {
-  const written = (_: string, part: unknown) =>
-    part instanceof Set
-      ? [...part].sort()
-      : part instanceof Map
-        ? Object.fromEntries(part)
-        : typeof part === 'bigint' || part instanceof RegExp
-          ? String(part)
-          : part;
-  return JSON.parse(JSON.stringify(value, written) ?? 'null');
-}
+const equalsExpected: AnyScorer = ({ output, expected }) => {
+  const read = typeof output === 'string' && typeof expected !== 'string' ? jsonIn(output) : output;
+  return sameJson(asJson(read), asJson(expected));
+};

@@ -1,119 +1,147 @@
 import type { Session } from '../../calls/session.ts';
-import { type Case, caseId, findOpenCases, type GoldenSet } from '../../cases/case.ts';
-import { joinClusters } from '../../core/clusters.ts';
-import { isSameRequest } from '../../core/loop.ts';
+import { type Case, caseId, findOpenCases, type GoldenSet, openCases } from '../../cases/case.ts';
+import { originOf, type PlannedComparison, type Rescale } from '../../core/plan.ts';
+import { isSameRequest, type Source } from '../../core/source.ts';
 import { InputError } from '../../errors.ts';
-import { checkOptions } from '../../project/check-options.ts';
-import { comparableCases, loadVariant, suggestSplit } from '../../project/load-variant.ts';
-import {
-  casesWithSamePrompts,
-  originOf,
-  planComparisons,
-  type VariantComparison,
-} from '../../project/plan.ts';
-import { openProject, type Project, readSet, setForVerdict } from '../../project/project.ts';
-import { type CallOptions, withSession } from '../../project/session.ts';
-import { casesNamedByChange } from '../../project/variants.ts';
-import type { Variant } from '../../sources/variant/variant.ts';
+import { comparableCases, measurableCases, skippedCases, suggestSplit } from '../../project/load-variant.ts';
+import { planInProject } from '../../project/plan.ts';
+import { openProject, type Project, readSet, readSetIfAny, setForVerdict } from '../../project/project.ts';
+import { withSession } from '../../project/session.ts';
+import { guardVariant } from '../../project/variants.ts';
+import { isVariant } from '../../sources/variant/variant.ts';
 import { hasAssertions, taskOf } from '../../tasks/index.ts';
 import { termKey } from '../../text/term.ts';
 import { leastRepeatsToAdopt } from '../../verdict/advice.ts';
-import { ASKED, type Asked, questionAsked, sliceNames } from './asked.ts';
-
-export interface CompareManyOptions extends CallOptions, Asked {
-  baseline: string;
-  candidates: string[];
-  /** Fixes the repeats. Default: as few as the stopping rule allows. */
-  repeats?: number;
-  /** The cases that the change is meant to fix. */
-  targets?: string[];
-  /** Probes only these cases. A probe never says `adopt`. */
-  cases?: string[];
-
-  /** How many misses one false accept costs. Default: the setting, if there is one. */
-  exchangeRate?: number;
-}
-
-export interface CompareOptions extends Omit<CompareManyOptions, 'candidates'> {
-  candidate: string;
-}
+import { givesCases, setOf } from './cases.ts';
+import type { AnyCompareOptions } from './options.ts';
+import { checkQuestion, termsOf } from './question.ts';
+import { isVariantName, loadSides } from './sides.ts';
 
 /** A `compare` command, ready to make its first call. */
 export interface CompareJob {
   project: Project;
   session: Session;
-  set: GoldenSet;
+  /** The project's own set, if it has one. The cases may be others. */
+  set: GoldenSet | undefined;
+  /** It compares the project's own variants on its own set and checks, so its ledger records it. */
+  isRecorded: boolean;
   cases: Case[];
   skipped: string[];
   /** One a candidate. */
-  planned: VariantComparison[];
+  planned: PlannedComparison[];
 }
 
-/** Checks the options, loads the variants and plans the comparison. */
+/** Checks the options, loads the cases and the sides, and plans the comparison. */
 export async function withCompareJob<Result>(
-  options: CompareManyOptions & { shard?: string },
+  options: AnyCompareOptions & { shard?: string },
   work: (job: CompareJob) => Promise<Result>,
 ): Promise<Result> {
+  const project = openProject(options);
+  const given = givesCases(options.cases) ? options.cases : undefined;
+  const probe = given ? undefined : (options.cases as string[] | undefined);
+  const isRecorded =
+    !given &&
+    !options.scorers &&
+    [options.baseline, ...options.candidates].every((side) => isVariantName(project, side, options));
+  checkTogether(options, Boolean(probe?.length), isRecorded);
+
+  const projectSet = given || !isRecorded ? readSetIfAny(project) : readSet(project);
+  if (!given && !projectSet)
+    throw new InputError(
+      'There are no cases. Name a table of inputs and right answers with --on, or give "cases".',
+    );
+  const set = given
+    ? await setOf(given, options, project, projectSet)
+    : setForVerdict(project, projectSet as GoldenSet);
+  const probed = namedCases(set, probe);
+  const targets = namedCases(set, options.targets)?.map(caseId);
+  const { cases, rescale } = await casesToAsk(project, set, probed, isRecorded, options);
+
+  const sides = await loadSides({ project, set, cases, options });
+  for (const side of given && projectSet ? sides.filter(isVariant) : [])
+    await guardVariant(project, projectSet as GoldenSet, side.files);
+  const recording = sides.find((side) => side.recorded);
+  if ((targets || options.for) && recording) {
+    throw new InputError(
+      `${targets ? '--target' : '--for'} needs fresh replies, and "${recording.name}" holds recorded decisions.`,
+    );
+  }
+  if (isRecorded) suggestSplit(project, set, options);
+
+  const [baseline, ...candidates] = (options.for === 'latency' ? sides.map(withAgeing) : sides) as [Source];
+  const terms = { ...termsOf(options, cases), exchangeRate: options.exchangeRate, targets, rescale };
+  const plan = (repeats?: number) =>
+    planInProject(project, set, { baseline, candidates }, cases, {
+      ...terms,
+      question: probed ? 'probe' : terms.question,
+      repeats,
+    });
+  let planned = await plan(options.repeats);
+  // A batch cannot go round by round, and shards cannot see each other's replies.
+  if ((options.batch || options.shard !== undefined) && planned.some(({ plan }) => !plan.fixed)) {
+    planned = await plan(Math.max(...planned.map(({ plan }) => plan.repeats)));
+  }
+
+  const storesNothing =
+    !isRecorded && !sides.some(isVariant) && !cases.some((each) => taskOf(each).graderCalls?.(each));
+  const forSession = {
+    ...options,
+    concurrency: concurrencyFor(sides, options),
+    storesNothing,
+    maxCalls: undefined,
+  };
+  return withSession(project, forSession, originOf(planned), (session) => {
+    if (options.repeats !== undefined) for (const each of planned) warnOfTooFewRepeats(session, each);
+    const skipped = probed ? [] : skippedCases(set, cases);
+    return work({ project, session, set: given ? projectSet : set, isRecorded, cases, skipped, planned });
+  });
+}
+
+function checkTogether(options: AnyCompareOptions, isProbe: boolean, isRecorded: boolean): void {
+  const hasTargets = Boolean(options.targets?.length);
   if (options.candidates.length === 0) throw new InputError('Name at least one candidate to compare.');
-  checkOptions(ASKED, options);
-  if (options.for && (options.require === 'not-worse' || options.targets?.length || options.cases?.length)) {
+  checkQuestion(options);
+  if (options.for && (options.require === 'not-worse' || hasTargets || isProbe))
     throw new InputError(
       '--for asks its own question, so it cannot go with --target, --cases or --require not-worse.',
     );
-  }
-  const project = openProject(options);
-  const set = setForVerdict(project, readSet(project));
-  const probed = namedCases(set, options.cases);
-  const targets = namedCases(set, options.targets)?.map(caseId);
-  if (probed && (targets || options.require)) {
+  if (isProbe && (hasTargets || options.require))
     throw new InputError(
       '--cases is a probe that decides nothing, so it cannot go with --target or --require.',
     );
-  }
-  const load = async (name: string) => {
-    const variant = await loadVariant(project, set, name, options);
-    // A pinned model's answers keep, but its speed does not.
-    return options.for === 'latency' && !variant.recorded ? withAgeing(variant) : variant;
-  };
-  const baseline = await load(options.baseline);
-  const candidates: Variant[] = [];
-  for (const name of new Set(options.candidates)) candidates.push(await load(name));
-  const recorded = [baseline, ...candidates].find((variant) => variant.recorded);
-  if ((targets || options.for) && recorded) {
+  if (isRecorded && options.margin !== undefined)
     throw new InputError(
-      `${targets ? '--target' : '--for'} needs fresh replies, and "${recorded.name}" holds recorded decisions.`,
+      '--margin is for files of results and --on. In a project, set "margin" under "verdict" in mihenk.yaml.',
     );
-  }
+  if (options.columns && typeof options.cases !== 'string')
+    throw new InputError('--column is for the table that --on names.');
+}
 
-  suggestSplit(project, set, options);
-  const { cases: listed, skipped } = probed ? { cases: probed, skipped: [] } : comparableCases(set);
-  const samePrompts = casesWithSamePrompts(listed, [baseline, ...candidates]);
-  const cases = samePrompts.length > 0 ? joinClusters(listed, samePrompts) : listed;
-  const plan = (repeats?: number) =>
-    planComparisons(project, baseline, candidates, cases, {
-      question: probed ? 'probe' : questionAsked(options),
-      saving: options.for,
-      exchangeRate: options.exchangeRate,
-      waived: sliceNames(cases, options.waive),
+/** Only a recorded comparison can wait for a review, so any other takes the cases that it can score. */
+async function casesToAsk(
+  project: Project,
+  set: GoldenSet,
+  probed: Case[] | undefined,
+  isRecorded: boolean,
+  { scorers = {}, dir = '.', concurrency = project.settings.concurrency }: AnyCompareOptions,
+): Promise<{ cases: Case[]; rescale?: Rescale }> {
+  if (isRecorded) return { cases: probed ?? comparableCases(set).cases };
+  if (Object.keys(scorers).length === 0) return { cases: probed ?? measurableCases(set).cases };
+  const { loadScorer } = await import('../../scorers/index.ts');
+  const { withScorers } = await import('../../scorers/named.ts');
+  const loaded = await Promise.all(
+    Object.entries(scorers).map(([name, given]) => loadScorer(name, given, dir)),
+  );
+  return withScorers(probed ?? openCases(set), loaded, concurrency);
+}
 
-      repeats,
-      targets,
-    });
-  let planned = plan(options.repeats);
-  // A batch cannot go round by round, and shards cannot see each other's replies.
-  if ((options.batch || options.shard !== undefined) && planned.some(({ plan }) => !plan.fixed)) {
-    planned = plan(Math.max(...planned.map(({ plan }) => plan.repeats)));
-  }
-
-  for (const each of planned) {
-    each.named = await casesNamedByChange(set, cases, each.main);
-    if (samePrompts.length > 0) each.samePrompts = samePrompts;
-  }
-
-  return withSession(project, options, originOf(planned), (session) => {
-    if (options.repeats !== undefined) for (const each of planned) warnOfTooFewRepeats(session, each);
-    return work({ project, session, set, cases, skipped, planned });
-  });
+/** Code in this process is timed one call at a time, since calls in flight together would be timed with each other. */
+export function concurrencyFor(
+  sides: Source[],
+  options: Pick<AnyCompareOptions, 'for' | 'concurrency'>,
+): number | undefined {
+  const takesTurns = options.for === 'latency' && sides.some(({ modelRef }) => modelRef?.inProcess);
+  return options.concurrency ?? (takesTurns ? 1 : undefined);
 }
 
 /** The cases for typed queries. A comma separates them, unless it is part of a case's own name. */
@@ -131,7 +159,7 @@ function namedCases(set: GoldenSet, typed: string[] | undefined): Case[] | undef
   return set.cases.filter((testCase) => wanted.has(testCase));
 }
 
-function warnOfTooFewRepeats(session: Session, { plan, cases, main }: VariantComparison): void {
+function warnOfTooFewRepeats(session: Session, { plan, cases, main }: PlannedComparison): void {
   if (plan.question !== 'gain') return;
   const least = leastRepeatsToAdopt(
     plan,
@@ -146,10 +174,7 @@ function warnOfTooFewRepeats(session: Session, { plan, cases, main }: VariantCom
   );
 }
 
-function withAgeing(variant: Variant): Variant {
-  return {
-    ...variant,
-    pinned: false,
-    withHints: (policies) => withAgeing(variant.withHints(policies)),
-  };
+/** A pinned model's answers keep, but its speed does not. */
+function withAgeing(source: Source): Source {
+  return { ...source, pinned: false, withHints: (hints) => withAgeing(source.withHints?.(hints) ?? source) };
 }

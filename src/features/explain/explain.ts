@@ -1,7 +1,8 @@
 import type { Session } from '../../calls/session.ts';
 import { type Case, caseId, type Message } from '../../cases/case.ts';
+import type { Order } from '../../core/orders.ts';
 import type { Repeat } from '../../core/pairs.ts';
-import { getRepeats, type Order, repliesOf } from '../../core/repeats.ts';
+import { getRepeats, repliesOf } from '../../core/repeats.ts';
 import { decidedOf, type Summary } from '../../core/summary.ts';
 import { InputError } from '../../errors.ts';
 import { type Reply, turnText } from '../../models/model.ts';
@@ -108,7 +109,7 @@ function exchanges(session: Session, { source, cases }: Order, rows: Repeat[][])
   for (const [index, repeats] of repliesOf(session, rows).entries()) {
     const testCase = cases[index] as Case;
     for (const [repeat, replies] of repeats.entries()) {
-      for (const [chunk, { request, body }] of source.calls(testCase, repeat).entries()) {
+      for (const [chunk, { request, body }] of (source.calls?.(testCase, repeat) ?? []).entries()) {
         // The user's own code gets no prompt, only the input.
         const prompt = body.prompt || JSON.stringify(body.input, null, 2);
         const sent = {

@@ -1,8 +1,9 @@
 import type { Session } from '../../calls/session.ts';
 import { type Case, findOpenCases, type GoldenSet } from '../../cases/case.ts';
-import type { Order } from '../../core/repeats.ts';
+import type { Order } from '../../core/orders.ts';
+import { chosenRepeats } from '../../core/plan.ts';
 import { InputError } from '../../errors.ts';
-import { chosenRepeats, loadVariant, measurableCases } from '../../project/load-variant.ts';
+import { loadVariant, measurableCases } from '../../project/load-variant.ts';
 import { openProject, type Project, readSet } from '../../project/project.ts';
 import { type CallOptions, withSession } from '../../project/session.ts';
 import { storedReplies, storedShare } from '../../project/stored-replies.ts';

@@ -5,6 +5,7 @@ import { type Block, type Document, sentences } from '../../report/document.ts';
 import { amount } from '../../report/numbers.ts';
 import { describeUnusable, warningsAbout } from '../../report/summary.ts';
 import { clip, count, grouped, shellWord } from '../../text/phrases.ts';
+import { totalOf } from '../../verdict/measure.ts';
 import { assertionLines, describeSorted, type Room } from './cause-words.ts';
 import type { Slice } from './causes.ts';
 import type { Exchange, Explanation } from './explain.ts';
@@ -48,7 +49,7 @@ function describeErrors(result: Explanation, room: Room): Block[] {
     .filter(({ name }) => name !== 'falseAccepts' || summary.assertions.reject > 0)
     .map(({ name, label }) => [
       label,
-      amount(summary[name] ?? 0),
+      amount(totalOf(summary, name)),
       ...[steady, flaky].map((each) => (each[name] === undefined ? '–' : grouped(each[name]))),
     ]);
   const often = ({ wrong, repeats, steady }: WrongAssertion) =>
@@ -104,7 +105,7 @@ function describeDifference(
     );
   const rows = measures.map(({ name, label }) => [
     label,
-    ...[against.summary, summary].map((each) => amount(each[name] ?? 0)),
+    ...[against.summary, summary].map((each) => amount(totalOf(each, name))),
   ]);
   const key = `The figures are the repeats in which ${against.summary.variant} → ${summary.variant} had it right.`;
   return [

@@ -1,8 +1,14 @@
-import { type Call, guessUsage } from '../../calls/call.ts';
+import { estimateOf } from '../../calls/estimate.ts';
 import { createReplies } from '../../calls/replies.ts';
 import type { Store } from '../../calls/store/store.ts';
+import { TEMPORARY } from '../../calls/store/temporary-series.ts';
 import { type Case, casesById, type GoldenSet, openCases } from '../../cases/case.ts';
 import type { Evidence } from '../../core/evidence.ts';
+import { ordersFor } from '../../core/loop.ts';
+import { callsOf } from '../../core/orders.ts';
+import type { PlannedComparison } from '../../core/plan.ts';
+import { originOf } from '../../core/plan.ts';
+import { firstCalls, withoutHints } from '../../core/source.ts';
 import { InputError } from '../../errors.ts';
 import { variantFrom } from '../../project/load-variant.ts';
 import type { VerdictEntry } from '../../project/past-verdicts.ts';
@@ -11,7 +17,7 @@ import { variantFiles } from '../../project/variants.ts';
 import type { Variant } from '../../sources/variant/variant.ts';
 import type { Hints } from '../../tasks/common/hints.ts';
 import { HINTS } from '../../tasks/index.ts';
-import { type Need, SIDES, type Sides } from '../../verdict/pairs.ts';
+import { bySide, type Need, SIDES, type Sides } from '../../verdict/pairs.ts';
 
 /** The calls that would bring a past verdict up to date, short of any that their answers lead to. */
 export interface FreshCost {
@@ -33,10 +39,10 @@ export type FreshCosts = (
   need: Need | undefined,
 ) => Promise<FreshCost>;
 
+/** A variant as it is now, with the hints that today's labels would give it. */
 interface TodaysVariant {
-  shipped: Variant;
-  general: Variant;
-  stale: boolean;
+  variant: Variant;
+  hasStaleHints: boolean;
 }
 
 export function createFreshCosts(project: Project, set: GoldenSet, store: Store | undefined): FreshCosts {
@@ -48,17 +54,9 @@ export function createFreshCosts(project: Project, set: GoldenSet, store: Store 
   const load = async (name: string): Promise<TodaysVariant | undefined> => {
     try {
       const variant = await variantFrom(project, set, variantFiles(project, name));
-      const written = variant.hints;
-      // A variant at a past revision keeps the policies that it had then.
-      const rewritten = written !== undefined && Object.hasOwn(project.settings.variants, name);
-      if (rewritten) due ??= HINTS.dueFor(set);
-      const policies = rewritten ? due : written;
-      const stale = rewritten && written.staleIn(set).length > 0;
-      return {
-        shipped: variant.withHints(policies),
-        general: variant.withHints(undefined),
-        stale,
-      };
+      if (!variant.hints) return { variant, hasStaleHints: false };
+      due ??= HINTS.dueFor(set);
+      return { variant: variant.withHints(due), hasStaleHints: variant.hints.staleIn(set).length > 0 };
     } catch (error) {
       if (error instanceof InputError) return undefined;
       throw error;
@@ -67,84 +65,64 @@ export function createFreshCosts(project: Project, set: GoldenSet, store: Store 
   const todayOf = async ({ name, fingerprint }: VerdictEntry['baseline']) => {
     if (!loaded.has(name)) loaded.set(name, load(name));
     const today = await loaded.get(name);
-    return today?.shipped.fingerprint === fingerprint ? today : undefined;
+    return today?.variant.fingerprint === fingerprint ? today : undefined;
   };
 
   return async (entry, readEvidence, need) => {
     const baseline = await todayOf(entry.baseline);
     const candidate = await todayOf(entry.candidate);
-    if (!baseline || !candidate) {
+    if (!baseline || !candidate || !replies) {
       return { changedPolicies: [], need: need?.stage, policiesStale: false, calls: null, cost: null };
     }
-    const [sides, evidence] = [{ baseline, candidate }, readEvidence()];
-    const outdated = outdatedCalls(evidence, sides, open);
-
-    const wanted = outdated.calls.concat(need ? neededCalls(evidence, need, sides, open) : []);
-    const missing = replies?.missing(wanted) ?? wanted;
+    const evidence = readEvidence();
+    const shipped = { baseline: baseline.variant, candidate: candidate.variant };
+    const planned = replanned(evidence, shipped, open);
+    // What is measured again is found in the store, unless its hints have changed or its code's results are not kept.
+    const naming = { replies, origin: originOf([planned]), concurrency: 1, temporarySeries: () => TEMPORARY };
+    const needs = [...needsMet(evidence), ...(need ? [need] : [])];
+    const orders = needs.flatMap((each) => ordersFor(naming, planned, each));
+    const { calls, cost } = await estimateOf(replies.missing(callsOf(naming, orders)));
     return {
-      changedPolicies: outdated.cases,
+      changedPolicies: casesWithNewHints(evidence, shipped, open),
       need: need?.stage,
-      policiesStale: baseline.stale || candidate.stale,
-      calls: missing.length,
-      cost: await priceOf(missing),
+      policiesStale: baseline.hasStaleHints || candidate.hasStaleHints,
+      calls,
+      cost,
     };
   };
 }
 
-/** The repeats that cannot serve again: those of another policy, and those of code whose results are not kept. */
-function outdatedCalls({ plan, stages }: Evidence, sides: Sides<TodaysVariant>, open: Map<string, Case>) {
-  const cases = new Set<string>();
-  const calls: Call[] = [];
-  for (const stage of ['main', 'shipped'] as const) {
-    const which = stage === 'main' && plan.policiesLeftOut ? 'general' : 'shipped';
-    for (const pair of stages[stage] ?? []) {
-      const testCase = open.get(pair.id);
-      for (const side of SIDES) {
-        const variant = sides[side][which];
-        if (!testCase || variant.recorded) continue;
-        const askedAs = pair[side][0]?.replies[0]?.[0];
-        const changed =
-          which === 'shipped' && variant.hints && variant.calls(testCase, 0)[0]?.request !== askedAs;
-        if (changed) cases.add(pair.id);
-        else if (!variant.changesUnseen) continue;
-        for (const repeat of pair[side].keys()) calls.push(...variant.calls(testCase, repeat));
-      }
-    }
-  }
-  return { cases: [...cases], calls };
-}
-
-function neededCalls(
-  { plan, cases, stages }: Evidence,
-  need: Need,
-  sides: Sides<TodaysVariant>,
+/** The same comparison, of today's variants. */
+function replanned(
+  { plan, cases }: Evidence,
+  shipped: Sides<Variant>,
   open: Map<string, Case>,
-): Call[] {
-  const which =
-    need.stage === 'general' || (plan.policiesLeftOut && need.stage !== 'shipped') ? 'general' : 'shipped';
-  const asked = (need.cases ?? cases.map(({ id }) => id)).flatMap((id) => open.get(id) ?? []);
-  // A re-check asks the aged sides alone, in a series of its own.
-  const aged = {
-    baseline: stages.main?.some((pair) => pair.aged),
-    candidate: stages.main?.some((pair) => pair.agedCandidate),
-  };
-  const [names, series] =
-    need.stage === 'recheck' ? [SIDES.filter((side) => aged[side]), 'recheck'] : [SIDES, ''];
-  const repeats = Array.from({ length: need.repeats }, (_, repeat) => repeat);
-  return names.flatMap((side) =>
-    asked.flatMap((testCase) =>
-      repeats.flatMap((repeat) => sides[side][which].calls(testCase, repeat, series)),
-    ),
-  );
+): PlannedComparison {
+  const bare = bySide((side) => withoutHints(shipped[side]));
+  const [main, second] = plan.secondStage === 'shipped' ? [bare, shipped] : [shipped, bare];
+  return { plan, cases: cases.flatMap(({ id }) => open.get(id) ?? []), main, second };
 }
 
-/** Unlike a session's estimate, this opens no model, so it needs no key. */
-async function priceOf(calls: Call[]): Promise<number | null> {
-  let cost = 0;
-  for (const modelRef of new Set(calls.map((call) => call.modelRef))) {
-    const price = await modelRef.price();
-    if (!price) return null;
-    for (const call of calls) if (call.modelRef === modelRef) cost += price(guessUsage(call.body));
-  }
-  return cost;
+/** The stages that the variants' hints can change, as far as they were measured. */
+function needsMet({ stages }: Evidence): Need[] {
+  return (['main', 'shipped'] as const).flatMap((stage) => {
+    const [first] = stages[stage] ?? [];
+    return first ? { stage, repeats: first.candidate.length } : [];
+  });
+}
+
+function casesWithNewHints(
+  { plan, stages }: Evidence,
+  shipped: Sides<Variant>,
+  open: Map<string, Case>,
+): string[] {
+  const pairs = (plan.secondStage === 'shipped' ? stages.shipped : stages.main) ?? [];
+  return pairs.flatMap((pair) => {
+    const testCase = open.get(pair.id);
+    const isNew = (side: keyof Sides<unknown>) =>
+      testCase &&
+      shipped[side].hints &&
+      firstCalls(shipped[side], testCase)[0]?.request !== pair[side][0]?.replies[0]?.[0];
+    return SIDES.some(isNew) ? pair.id : [];
+  });
 }

@@ -1,19 +1,20 @@
-import type { Comparison } from '../../core/comparison.ts';
+import type { ComparisonInContext } from '../../core/comparison.ts';
+import { holdoutAnswer } from '../../project/holdout-answer.ts';
 import {
-  casesToday,
-  holdoutAnswer,
+  contextOf,
   judgeAgain,
   pastVerdict,
   pastVerdicts,
+  recordedOutcome,
   storeToRead,
   type VerdictEntry,
 } from '../../project/past-verdicts.ts';
 import { openProject, type ProjectOptions, readSet } from '../../project/project.ts';
 import { measuresOf } from '../../tasks/index.ts';
-import type { HoldoutAnswer } from '../../verdict/judge.ts';
 import type { Measure } from '../../verdict/measure.ts';
-import { type Outcome, sameOutcome } from '../../verdict/outcome.ts';
+import { sameOutcome } from '../../verdict/outcome.ts';
 import { RULE } from '../../verdict/plan.ts';
+import type { HoldoutAnswer } from '../../verdict/verdict.ts';
 import { type Rescored, rescoreAll } from './rescore.ts';
 
 export interface HistoryOptions extends ProjectOptions {
@@ -25,14 +26,15 @@ export interface HistoryOptions extends ProjectOptions {
 export interface PastVerdict
   extends Omit<VerdictEntry, 'format' | 'type' | 'replies' | 'order' | 'basis'>,
     Rescored {
+  /** As it was recorded. */
+  met: boolean;
   /** It was decided by an earlier rule than today's. */
   ruleChanged: boolean;
   /** Today's verdict is another. */
   changed: boolean;
-
   /** What `holdout confirm` said of this pair, if it was asked. */
   holdout?: HoldoutAnswer;
-  assessment?: Comparison;
+  assessment?: ComparisonInContext;
 }
 
 export interface History {
@@ -55,7 +57,7 @@ export async function history(options: HistoryOptions = {}): Promise<History> {
   const set = readSet(project);
   const store = storeToRead(project);
   try {
-    const standings = await rescoreAll(project, set, store, entries);
+    const rescored = await rescoreAll(project, set, store, entries);
     const verdicts: PastVerdict[] = [];
     for (const [index, entry] of entries.entries()) {
       const {
@@ -66,19 +68,24 @@ export async function history(options: HistoryOptions = {}): Promise<History> {
         replies: _replies,
         ...recorded
       } = entry;
-      const standing = standings[index] as Rescored;
-      const changed = standing.today !== undefined && !sameOutcome(entry as Outcome, standing.today);
+      const now = rescored[index] as Rescored;
+      const then = recordedOutcome(entry);
+      const changed = now.today !== undefined && !sameOutcome(then, now.today);
       verdicts.push({
         ...recorded,
         ruleChanged: entry.rule !== RULE,
-        ...standing,
+        met: then.met,
+        ...now,
         changed,
         holdout: holdoutAnswer(project, set, entry),
       });
     }
     if (options.id !== undefined && verdicts[0]?.today) {
       const past = pastVerdict(project, options.id);
-      verdicts[0].assessment = judgeAgain(project, set, past, casesToday(project, set, past.evidence));
+      verdicts[0].assessment = {
+        ...judgeAgain(project, set, past).comparison,
+        ...contextOf(project, set, past.entry),
+      };
     }
     return { measures: measuresOf(set.cases), verdicts };
   } finally {

@@ -1,5 +1,5 @@
 import { price } from '../../report/numbers.ts';
-import { whatChanged } from '../../report/verdict/badge.ts';
+import { isHoldoutChange, whatChanged } from '../../report/verdict/badge.ts';
 import { count, examples, grouped } from '../../text/phrases.ts';
 import type { Stage } from '../../verdict/pairs.ts';
 import type { PastVerdict } from './history.ts';
@@ -24,7 +24,9 @@ export function historyNotes(past: PastVerdict): string[] {
   if (!today) return ['None of its cases is still labelled and open, so it cannot be scored again.'];
   const why =
     changed && (ruleChanged || !labelsChanged)
-      ? [`${whatChanged(past, changed)} since it was recorded.`]
+      ? [
+          `${whatChanged({ ...past, holdoutChanged: isHoldoutChange(past, today) }, changed)} since it was recorded.`,
+        ]
       : [];
   if (!fresh) return why;
   const { changedPolicies, need, calls, cost } = fresh;
@@ -45,7 +47,13 @@ export function historyHeadline(verdicts: PastVerdict[]): string {
   const unknown = verdicts.filter(
     ({ today, labelsChanged, ruleChanged }) => !today && (labelsChanged !== false || ruleChanged),
   );
-  const cause = changed.some(({ ruleChanged }) => ruleChanged) ? 'rule and labels' : 'labels';
+  const cause = [
+    changed.some(({ ruleChanged }) => ruleChanged) && 'rule',
+    'labels',
+    changed.some((past) => past.today && isHoldoutChange(past, past.today)) && 'holdout',
+  ]
+    .filter(Boolean)
+    .join(' and ');
   return [
     count(verdicts.length, 'verdict'),
     unknown.length < verdicts.length &&

@@ -1,17 +1,20 @@
 import { ifWritable } from '../../calls/store/database.ts';
 import type { Store } from '../../calls/store/store.ts';
 import { type GoldenSet, openCases } from '../../cases/case.ts';
+import { hasDifferencesOnly } from '../../core/comparison.ts';
 import { basisOf, type Evidence, labelsDigest, scoreStages } from '../../core/evidence.ts';
-import { casesToday, type VerdictEntry } from '../../project/past-verdicts.ts';
+import { holdoutAnswer } from '../../project/holdout-answer.ts';
+import { casesToday, recordedOutcome, type VerdictEntry } from '../../project/past-verdicts.ts';
 import { type Project, setForVerdict } from '../../project/project.ts';
 import { readEvidence } from '../../project/stored-evidence.ts';
-import { sum } from '../../stats/descriptive.ts';
 import { hasAssertions, measuresOf } from '../../tasks/index.ts';
-import { judge, nextNeed } from '../../verdict/judge.ts';
-import { type Measure, type Values, valuesOf } from '../../verdict/measure.ts';
+import { nextNeed } from '../../verdict/assess.ts';
+import { judge } from '../../verdict/judge.ts';
+import { byMeasure, type Values, valuesOf } from '../../verdict/measure.ts';
 import { type Outcome, outcomeOf } from '../../verdict/outcome.ts';
-import { bySide, currentPairs, type Need, type Pair, type Sides, totalErrors } from '../../verdict/pairs.ts';
+import { asTotals, bySide, currentPairs, type Need, totalErrors } from '../../verdict/pairs.ts';
 import { RULE } from '../../verdict/plan.ts';
+import type { HoldoutAnswer } from '../../verdict/verdict.ts';
 import { createFreshCosts, type FreshCost } from './fresh-cost.ts';
 
 /** A past verdict under today's labels. */
@@ -47,52 +50,57 @@ export async function rescoreAll(
     labelsDigest(open),
     measuresOf(open),
   ];
-  const rescore = (entry: VerdictEntry): Kept[string] => {
+  const rescore = (entry: VerdictEntry, holdout: HoldoutAnswer | undefined): Kept[string] => {
     const evidence = evidenceOf(entry);
     const cases = casesToday(project, set, evidence);
     const labelsChanged = labelsDigest(cases.values()) !== entry.labels;
     if (cases.size === 0) return { labelsChanged };
     const scored = scoreStages(evidence.stages, cases);
-    const totals = bySide((side) => totalsOn(currentPairs(scored), side, measuresOf(cases.values())));
-    const today = { ...outcomeOf(judge(evidence.plan, scored)), cases: cases.size, ...totals };
+    const pairs = currentPairs(scored);
+    const own = measuresOf(cases.values());
+    const totals = bySide((side) =>
+      asTotals(
+        byMeasure(own, (name) => totalErrors(pairs, side, name)),
+        own,
+        pairs,
+      ),
+    );
+    const verdict = judge(evidence.plan, scored, {
+      holdout,
+      differencesOnly: hasDifferencesOnly([...cases.values()]),
+    });
+    const today = { ...outcomeOf(verdict), cases: cases.size, ...totals };
     return { labelsChanged, today, need: labelsChanged ? nextNeed(evidence.plan, scored) : undefined };
   };
   const earlier = store?.unfinished.get<{ state: string; kept: Kept }>(KEPT_ID);
-  const state = `${RULE} ${basis}`;
+  const state = `rule ${RULE}, set ${basis}`;
   const kept = earlier?.state === state ? earlier.kept : {};
-  const standings: Rescored[] = [];
+  const rescored: Rescored[] = [];
   for (const entry of entries) {
+    const holdout = holdoutAnswer(project, set, entry);
+    const holdoutMayTurnIt = holdout === 'contradicted' || entry.reason === 'holdout-contradicted';
     if (!stored.has(entry.replies)) {
       const labelsChanged =
         entry.basis === basis ? false : open.length === entry.cases ? labels !== entry.labels : null;
-      standings.push({ stored: false, labelsChanged });
-    } else if (entry.basis === basis && entry.rule === RULE) {
+      rescored.push({ stored: false, labelsChanged });
+    } else if (entry.basis === basis && entry.rule === RULE && !holdoutMayTurnIt) {
       const today = {
-        ...outcomeOf(entry as Outcome),
+        ...recordedOutcome(entry),
         cases: entry.cases,
         ...bySide((side) => valuesOf(entry[side], measures)),
       };
-      standings.push({ stored: true, labelsChanged: false, today });
+      rescored.push({ stored: true, labelsChanged: false, today });
     } else {
-      const key = `${entry.replies} ${entry.labels}`;
-      kept[key] ??= rescore(entry);
+      const key = `${entry.replies} ${entry.labels} ${holdout}`;
+      kept[key] ??= rescore(entry, holdout);
       const { need, ...known } = kept[key];
       const fresh =
         known.today && known.labelsChanged
           ? await freshCosts(entry, () => evidenceOf(entry), need)
           : undefined;
-      standings.push({ stored: true, ...known, fresh });
+      rescored.push({ stored: true, ...known, fresh });
     }
   }
   if (Object.keys(kept).length > 0) ifWritable(() => store?.unfinished.replace(KEPT_ID, { state, kept }));
-  return standings;
-}
-
-/** One side's total in each measure, a mean per repeat. The pairs hold errors, which are points not won where higher is better. */
-function totalsOn(pairs: Pair[], side: keyof Sides<unknown>, measures: Measure[]): Values {
-  const totals = measures.map(({ name, better }) => {
-    const errors = totalErrors(pairs, side, name);
-    return [name, better === 'lower' ? errors : sum(pairs.map(({ maxima }) => maxima[name] ?? 0)) - errors];
-  });
-  return Object.fromEntries(totals);
+  return rescored;
 }

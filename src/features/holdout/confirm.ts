@@ -1,20 +1,24 @@
 import type { Session } from '../../calls/session.ts';
-import { caseId, casesById, type GoldenSet } from '../../cases/case.ts';
-import { joinClusters } from '../../core/clusters.ts';
-import { isSameRequest, plannedOrders, runComparisons } from '../../core/loop.ts';
-import { scorePairs } from '../../core/pairs.ts';
-import { callsOf } from '../../core/repeats.ts';
+import { caseId, type GoldenSet } from '../../cases/case.ts';
+import { variantRecord } from '../../core/evidence.ts';
+import type { Measured } from '../../core/loop.ts';
+import { plannedOrders, runComparisons } from '../../core/loop.ts';
+import { callsOf } from '../../core/orders.ts';
+import type { PlannedComparison } from '../../core/plan.ts';
+import { planComparisons } from '../../core/plan.ts';
+import { isSameRequest } from '../../core/source.ts';
 import { InputError } from '../../errors.ts';
 import { readLedger } from '../../project/ledger.ts';
 import { loadVariant } from '../../project/load-variant.ts';
 import type { VerdictEntry } from '../../project/past-verdicts.ts';
-import { casesWithSamePrompts, planComparisons, type VariantComparison } from '../../project/plan.ts';
+import { withSettings } from '../../project/plan.ts';
 import { openProject, type Project, readSet, setForVerdict } from '../../project/project.ts';
 import { type CallOptions, type DryRun, estimateOrders, withSession } from '../../project/session.ts';
 import type { Variant } from '../../sources/variant/variant.ts';
 import { shellWord } from '../../text/phrases.ts';
-import { type HoldoutAnswer, judgeHoldout } from '../../verdict/judge.ts';
+import { judgeHoldout } from '../../verdict/holdout.ts';
 import type { Plan } from '../../verdict/plan.ts';
+import type { HoldoutAnswer } from '../../verdict/verdict.ts';
 import { type Look, lookId, readHoldout, replayable, requireLook, spendLook } from './looks.ts';
 
 export interface ConfirmOptions extends CallOptions {
@@ -48,14 +52,13 @@ export function confirmHoldout(options: ConfirmOptions): Promise<Confirmation> {
     let look: Pick<Look, 'cases' | 'result'> | undefined = earlier;
     if (!look) {
       await session.prepare(callsOf(session, plannedOrders(session, [planned])));
-      const [stages] = await runComparisons(session, [planned]);
-      const pairs = scorePairs(stages?.main ?? [], casesById(planned.cases));
-      look = { cases: planned.cases.map(caseId), result: judgeHoldout(pairs, planned.plan) };
+      const [{ plan, scored }] = (await runComparisons(session, [planned])) as [Measured];
+      look = { cases: planned.cases.map(caseId), result: judgeHoldout(scored.main ?? [], plan) };
       const { result } = look;
       await spendLook(project, set, planned.cases, () => ({
         command: 'confirm',
         id: session.origin,
-        variants: [baseline, candidate].map(({ name, fingerprint, gist }) => ({ name, fingerprint, gist })),
+        variants: [baseline, candidate].map(variantRecord),
         ...([baseline, candidate].some((variant) => variant.changesUnseen) && { changeable: true }),
         result,
       }));
@@ -91,7 +94,7 @@ interface PlannedLook {
   project: Project;
   set: GoldenSet;
   earlier: Look | undefined;
-  planned: VariantComparison;
+  planned: PlannedComparison;
 }
 
 async function withLook<Result>(
@@ -116,31 +119,26 @@ async function withLook<Result>(
   requireAdopted(latest, baseline, candidate);
   if (
     !earlier &&
-    baseline.files.parser?.file === candidate.files.parser?.file &&
+    baseline.parserFile === candidate.parserFile &&
     holdout.usable.every((testCase) => isSameRequest(testCase, { baseline, candidate }))
   ) {
     throw new InputError(
       'Holdout cases have no policies, so both variants would send them the same requests. No look was spent.',
     );
   }
-  const [usual] = planComparisons(
-    project,
-    baseline,
-    [candidate],
-    joinClusters(holdout.usable, casesWithSamePrompts(holdout.usable, [baseline, candidate])),
-    {
-      question: saving ? 'no-harm' : 'gain',
-      saving,
-      exchangeRate,
-      waived,
-    },
-  ) as [VariantComparison];
+  const asked = withSettings(project, {
+    question: saving ? 'no-harm' : 'gain',
+    saving,
+    exchangeRate,
+    waived,
+  });
+  const [usual] = planComparisons(baseline, [candidate], holdout.usable, asked) as [PlannedComparison];
   const origin = lookId('confirm', [baseline, candidate], usual.cases, terms);
   // A look is one round with no re-check, so a model that can drift answers both sides afresh.
   const series = baseline.pinned && candidate.pinned && saving !== 'latency' ? undefined : `look:${origin}`;
   const planned = {
     ...usual,
-    plan: { ...usual.plan, fixed: true, sizes: undefined, policiesLeftOut: false, alsoWithout: false },
+    plan: { ...usual.plan, fixed: true, sizes: undefined, secondStage: undefined },
     series,
   };
   return withSession(project, options, origin, (session) =>
@@ -162,7 +160,8 @@ function latestVerdict(
 }
 
 function requireAdopted(latest: VerdictEntry | undefined, baseline: Variant, candidate: Variant): void {
-  if (latest?.verdict === 'adopt') return;
+  // An earlier look's contradiction holds back only what the train cases adopt, and a new look can lift it.
+  if (latest?.verdict === 'adopt' || latest?.reason === 'holdout-contradicted') return;
   const state = latest
     ? `its latest verdict is "${latest.verdict}"`
     : 'it has not been compared as it now is';

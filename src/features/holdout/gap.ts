@@ -1,10 +1,12 @@
 import type { Session } from '../../calls/session.ts';
 import { type Case, caseId, type GoldenSet } from '../../cases/case.ts';
+import type { Order } from '../../core/orders.ts';
 import type { Repeat } from '../../core/pairs.ts';
-import { getRepeats, type Order } from '../../core/repeats.ts';
+import { chosenRepeats } from '../../core/plan.ts';
+import { getRepeats } from '../../core/repeats.ts';
 import { decidedOf, scoreAll } from '../../core/summary.ts';
 import { InputError } from '../../errors.ts';
-import { chosenRepeats, loadVariant, measurableCases } from '../../project/load-variant.ts';
+import { loadVariant, measurableCases } from '../../project/load-variant.ts';
 import { openProject, type Project, readSet } from '../../project/project.ts';
 import {
   type CallOptions,
@@ -145,7 +147,7 @@ async function withLook<Result>(
 
 function sideOf(order: Order, rows: Repeat[][]): GapSide {
   const decided = decidedOf(order.cases, rows);
-  const { cases, assertions, falseAccepts, misses } = scoreAll(decided);
+  const { cases, assertions, falseAccepts = 0, misses = 0 } = scoreAll(decided);
   const casesPassed = decided.filter(
     (each) =>
       2 * each.decisions.filter((decision) => passes(each.case, decision)).length > each.decisions.length,

@@ -1,12 +1,13 @@
 import type { Session } from '../../calls/session.ts';
 import type { Case, GoldenSet } from '../../cases/case.ts';
-import type { Order } from '../../core/repeats.ts';
+import type { Order } from '../../core/orders.ts';
+import { planComparisons } from '../../core/plan.ts';
 import { getRepeats, repliesOf } from '../../core/repeats.ts';
 import { decidedOf } from '../../core/summary.ts';
 import { InputError } from '../../errors.ts';
 import { casesNamed, guardHoldout } from '../../project/guard.ts';
 import { readLedger } from '../../project/ledger.ts';
-import { planComparisons } from '../../project/plan.ts';
+import { withSettings } from '../../project/plan.ts';
 import type { Project } from '../../project/project.ts';
 import { prepareOpenRun } from '../../project/session.ts';
 import { readExamples } from '../../sources/variant/examples.ts';
@@ -85,9 +86,8 @@ export async function searchEdits(
     // The leader's own replies may take a third of the search.
     .slice(0, Math.min(MOST_RACED, search.replies / 3));
   let leader = baseline.withHints(undefined);
-  const [plan] = planComparisons(project, leader, [leader], raced, { question: 'gain', repeats: 1 }).map(
-    (each) => each.plan,
-  );
+  const terms = withSettings(project, { question: 'gain', repeats: 1 });
+  const [plan] = planComparisons(leader, [leader], raced, terms).map((each) => each.plan);
 
   const edits: PromptEdit[] = [];
   const tried: Tried[] = [];

@@ -1,10 +1,12 @@
 import { createPatch } from 'diff';
 import type { Case, GoldenSet } from '../../cases/case.ts';
 import { shuffledClusters } from '../../core/clusters.ts';
-import type { Comparison } from '../../core/comparison.ts';
+import type { Comparison, ComparisonInContext } from '../../core/comparison.ts';
 import { plannedOrders } from '../../core/loop.ts';
+import { affords, callsNeeded } from '../../core/orders.ts';
+import { planComparisons } from '../../core/plan.ts';
 import { InputError } from '../../errors.ts';
-import { wholeNumber } from '../../project/check-options.ts';
+import { wholeNumber } from '../../limits.ts';
 import {
   editedSince,
   loadVariant,
@@ -13,7 +15,7 @@ import {
   variantFrom,
 } from '../../project/load-variant.ts';
 import { pastVerdicts } from '../../project/past-verdicts.ts';
-import { planComparisons } from '../../project/plan.ts';
+import { withSettings } from '../../project/plan.ts';
 import type { Project } from '../../project/project.ts';
 import { openProject, readSet, setForVerdict } from '../../project/project.ts';
 import type { CallOptions, DryRun, Spending } from '../../project/session.ts';
@@ -24,7 +26,6 @@ import type { Variant } from '../../sources/variant/variant.ts';
 import { digest } from '../../text/digest.ts';
 import { count, grouped } from '../../text/phrases.ts';
 import { termKey } from '../../text/term.ts';
-import { createAllowance } from './allowance.ts';
 import { addRule, edited, type PromptEdit, templateOf } from './edits.ts';
 import type { Tried } from './find-edits.ts';
 import { MOST_RACED, searchEdits } from './find-edits.ts';
@@ -49,6 +50,8 @@ export interface ImproveOptions extends CallOptions {
 
 export interface Improvement extends Spending {
   verdict: Comparison['verdict'];
+  /** Whether an edit was adopted. */
+  met: boolean;
   reason: Comparison['reason'] | 'no-edit-helps' | 'out-of-calls';
   baseline: string;
   /** On `adopt`: the new variant, and its prompt's path from the project's folder. Otherwise null. */
@@ -65,7 +68,7 @@ export interface Improvement extends Spending {
   /** `maxCalls` cut the finalist's comparison short. */
   shortOfCalls?: boolean;
   /** The finalist against the baseline, on the judging cases. */
-  comparison?: Comparison;
+  comparison?: ComparisonInContext;
 }
 
 /**
@@ -79,10 +82,9 @@ export async function improve(options: ImproveOptions): Promise<Improvement> {
   const { project, set, most, baseline, proposing, judging, proposer, variantOf } = await prepare(options);
   const { files } = baseline;
   return withSession(project, options, digest(['improve', baseline.fingerprint]), async (session) => {
-    const allowance = createAllowance(session, most);
-    const priceOf = (cases: Case[]) => allowance.priceOf([{ source: baseline, cases, repeats: 1 }]);
-    const perReply = priceOf(judging) / judging.length;
-    const kept = Math.min(KEPT_TO_JUDGE * most, 4 * priceOf(judging));
+    const oneRepeat = callsNeeded(session, [{ source: baseline, cases: judging, repeats: 1 }]);
+    const perReply = oneRepeat / judging.length;
+    const kept = Math.min(KEPT_TO_JUDGE * most, 4 * oneRepeat);
     if (most < 64 * perReply)
       throw new InputError(
         `${count(most, 'call')} could not show a gain. Allow at least ${grouped(64 * perReply)}, and a few hundred if you can.`,
@@ -97,7 +99,7 @@ export async function improve(options: ImproveOptions): Promise<Improvement> {
       onStep: options.onStep,
       cases: proposing,
       replies: (most - kept) / perReply,
-      affords: (orders) => allowance.take(orders, kept),
+      affords: (orders) => affords(session, orders, kept),
     });
 
     const [before = '', after = ''] = [files, changed].map((each) => each[templateOf(files)]?.text);
@@ -112,39 +114,36 @@ export async function improve(options: ImproveOptions): Promise<Improvement> {
       cases: { proposing: proposing.length, judging: judging.length },
     };
     if (edits.length === 0)
-      return { verdict: 'not-shown', reason: 'no-edit-helps', ...found, ...spendingOf(session) };
+      return { verdict: 'not-shown', met: false, reason: 'no-edit-helps', ...found, ...spendingOf(session) };
 
     await guardVariant(project, set, changed);
     const twin = await twinOf(project, set, await variantOf(changed));
     const finalist = await variantOf(changed, twin);
     // With policies, a gain must also pass the gate with them in, at two repeats.
-    const affordable = Math.floor(allowance.left() / perReply / (baseline.hints ? 6 : 2));
+    const affordable = Math.floor(session.limit.left() / perReply / (baseline.hints ? 6 : 2));
     const cases = judging.slice(0, Math.max(1, affordable));
     options.onStep?.(`Judging the finalist on ${count(cases.length, 'case')} that the search never saw.`);
-    const comparison = await judgeFinalist(
-      { project, set, session, allowance },
+    const { comparison, wasCutShort } = await judgeFinalist(
+      { project, set, session },
       { baseline, candidate: finalist },
       cases,
     );
 
-    const { verdict, reason } =
-      comparison.unchecked && comparison.verdict === 'adopt'
-        ? ({ verdict: 'not-shown', reason: 'out-of-calls' } as const)
-        : comparison;
-    const isAdopted = verdict === 'adopt' && comparison.holdout !== 'contradicted';
     const { settings } = twin ? variantFiles(project, twin) : files;
     const saved =
-      isAdopted &&
+      comparison.met &&
       (twin
         ? { prompt: settings[templateOf(files)] ?? null, examples: settings.examples }
         : await saveVariant(project, files, finalist.files));
     return {
-      verdict: verdict === 'adopt' && !isAdopted ? 'not-shown' : verdict,
-      reason,
+      verdict: comparison.verdict,
+      met: comparison.met,
+      // Here only the call limit can leave a check pending.
+      reason: comparison.reason === 'checks-pending' ? 'out-of-calls' : comparison.reason,
       ...found,
       ...(saved && { variant: finalist.name, ...saved }),
       comparison,
-      shortOfCalls: allowance.isSpent() || cases.length < judging.length,
+      shortOfCalls: wasCutShort || cases.length < judging.length,
       ...spendingOf(session),
     };
   });
@@ -163,7 +162,12 @@ export async function estimateImprove(options: ImproveOptions): Promise<DryRun> 
       variantOf(edited(baseline.files, [addRule(`Rule ${each}.`)], []) as VariantFiles),
     ),
   );
-  const planned = planComparisons(project, baseline, standIns.slice(0, 1), judging, { question: 'gain' });
+  const planned = planComparisons(
+    baseline,
+    standIns.slice(0, 1),
+    judging,
+    withSettings(project, { question: 'gain' }),
+  );
   const raced = [baseline, ...standIns].map((variant) => ({
     source: variant.withHints(undefined),
     cases: proposing.slice(0, MOST_RACED),

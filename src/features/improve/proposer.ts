@@ -1,4 +1,4 @@
-import type { Order } from '../../core/repeats.ts';
+import type { Order } from '../../core/orders.ts';
 import { InputError } from '../../errors.ts';
 import type { Project } from '../../project/project.ts';
 import type { VariantFiles } from '../../sources/variant/files.ts';

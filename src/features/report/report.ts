@@ -1,28 +1,19 @@
-import { readFile } from 'node:fs/promises';
-import { extname, resolve } from 'node:path';
-import type { Store } from '../../calls/store/store.ts';
 import { InputError } from '../../errors.ts';
-import { builtPath } from '../../files/built-path.ts';
 import { shownPath } from '../../files/read-text.ts';
 import { writeWhole } from '../../files/write.ts';
 import { pastVerdict, pastVerdicts, storeToRead } from '../../project/past-verdicts.ts';
 import { openProject, type Project, type ProjectOptions, readSet } from '../../project/project.ts';
-import { renderHtml } from '../../report/html.ts';
+import { pageCode, renderHtml } from '../../report/html.ts';
 import { renderJunit } from '../../report/junit.ts';
 import { renderMarkdown } from '../../report/markdown.ts';
-import { type CaseView, caseView } from '../../report/verdict/case-view.ts';
-import {
-  type CaseRow,
-  type OpenedVerdict,
-  openVerdict,
-  type PastVerdictView,
-} from '../../report/verdict/cases.ts';
-import { describeForReview, describeVerdict, verdictSuite } from '../../report/verdict/document.ts';
+import { endingOf, reportPathOf } from '../../report/path.ts';
+import { reopenCommand } from '../../report/verdict/past.ts';
+import { verdictReport } from '../../report/verdict/write.ts';
 import { pastSweeps, sweepView } from '../sweep/past-sweeps.ts';
 import { describeSweepTable, sweepSuite } from '../sweep/words.ts';
 
 export interface ReportOptions extends ProjectOptions {
-  /** Its ending chooses the form: `.html`, `.md` or JUnit `.xml`. */
+  /** Its ending chooses the form: `.html`, `.md` or JUnit `.xml`. It starts from the current folder. */
   file: string;
   /** A verdict's or sweep's id. Default: the latest. */
   id?: string;
@@ -41,19 +32,15 @@ export interface Reported {
  * await report({ file: 'verdict.html' });
  */
 export async function report(options: ReportOptions): Promise<Reported> {
-  const path = resolve(options.file);
-  const ending = endingOf(options.file);
   const project = openProject(options);
-  const isTemplate = Object.values(project.settings.variants).some(({ prompt, system }) =>
-    [prompt, system].some((template) => template && resolve(project.dir, template) === path),
-  );
-  if (isTemplate)
-    throw new InputError('this is a prompt. Write the report elsewhere.', { file: options.file });
-
-  const subject = subjectOf(project, options.id);
-
-  await writeWhole(path, await reportText(project, subject, ending, options.id === undefined));
-  return { file: shownPath(path), ...subject };
+  const path = reportPathOf(options.file, project);
+  const { type, id } = subjectOf(project, options.id);
+  const written =
+    type === 'sweep'
+      ? await sweepText(project, id, endingOf(path))
+      : await verdictText(project, id, endingOf(path), options.id === undefined);
+  await writeWhole(path, written.text);
+  return { file: shownPath(path), type, id: written.id };
 }
 
 function subjectOf(project: Project, wanted: string | undefined): Omit<Reported, 'file'> {
@@ -71,94 +58,36 @@ function subjectOf(project: Project, wanted: string | undefined): Omit<Reported,
   );
 }
 
-export function endingOf(file: string): string {
-  const ending = extname(file).toLowerCase();
-  if (['.html', '.md', '.xml'].includes(ending)) return ending;
-  throw new InputError('a report is an .html, .md or JUnit .xml file.', { file });
+interface Written {
+  id: string;
+  text: string;
 }
 
-/** With `wholeCommand`, JUnit lists every candidate that was compared along with this one. */
-async function reportText(
+async function sweepText(project: Project, id: string, ending: string): Promise<Written> {
+  const data = sweepView(project, readSet(project), id);
+  const document = describeSweepTable(data.table);
+  if (ending === '.html') return { id, text: renderHtml({ ...(await pageCode('sweep')), data, document }) };
+  return { id, text: ending === '.md' ? renderMarkdown(document) : renderJunit([sweepSuite(data.table)]) };
+}
+
+/** With `wholeCommand`, it is on whichever candidate answers the command today, and JUnit lists the others too. */
+async function verdictText(
   project: Project,
-  { type, id }: Omit<Reported, 'file'>,
+  id: string,
   ending: string,
   wholeCommand: boolean,
-): Promise<string> {
-  const set = readSet(project);
-  if (type === 'sweep') {
-    const data = sweepView(project, set, id);
-    const document = describeSweepTable(data.table);
-    if (ending === '.html') return renderHtml({ ...(await pageCode(type)), data, document });
-    return ending === '.md' ? renderMarkdown(document) : renderJunit([sweepSuite(data.table)]);
-  }
-  const past = pastVerdict(project, id);
-  const all = (ending === '.xml' &&
-    wholeCommand &&
-    past.entry.among?.map((each) => pastVerdict(project, each))) || [past];
-  // JUnit shows no ranking, which would judge every candidate again for each suite.
-  const opened = all.map(({ entry, evidence }) =>
-    openVerdict(project, set, {
-      entry: ending === '.xml' ? { ...entry, among: undefined } : entry,
-      evidence,
-    }),
-  );
+): Promise<Written> {
+  const command = reopenCommand(project, readSet(project), pastVerdict(project, id));
+  const first = wholeCommand ? command.lead : id;
+  const others = wholeCommand ? command.ids.filter((other) => other !== first) : [];
+  const open = async (each: string) => {
+    const opened = command.open(each);
+    return { ...opened, view: { ...opened.view, ...(await opened.inFull()) } };
+  };
   const store = storeToRead(project);
   try {
-    return await verdictReport(ending, opened[0] as OpenedVerdict, opened, store);
+    return { id: first, text: await verdictReport(ending, [first, ...others], open, store) };
   } finally {
     store?.close();
   }
-}
-
-/** JUnit has a suite for each of `all`. The other forms are on `lead`. */
-export async function verdictReport(
-  ending: string,
-  lead: OpenedVerdict,
-  all: OpenedVerdict[],
-  store?: Store,
-): Promise<string> {
-  if (ending === '.xml') return renderJunit((await Promise.all(all.map(fullView))).map(verdictSuite));
-  const view = await fullView(lead);
-  if (ending === '.md') return renderMarkdown(describeForReview(view));
-  const data: VerdictReport = { view, details: detailsOf(lead, store) };
-  return renderHtml({
-    ...(await pageCode('verdict')),
-    data,
-    document: [...describeVerdict(view), ...view.footnotes],
-  });
-}
-
-async function pageCode(type: Reported['type']): Promise<{ script: string; style: string }> {
-  const built = (ending: string) => readFile(builtPath('web', `${type}-report`, `report.${ending}`), 'utf8');
-  return { script: await built('js'), style: await built('css') };
-}
-
-/** The room for cases in full, so that a report on a large set can still be mailed. */
-const MOST_DETAIL_CHARACTERS = 6_000_000;
-
-export interface VerdictReport {
-  view: PastVerdictView;
-  details: CaseView[];
-}
-
-/** The cases that changed most, taking worse and better ones in turn, and then the rest. */
-function detailsOf(opened: OpenedVerdict, store?: Store): CaseView[] {
-  const having = (shift: CaseRow['shift']) => opened.view.cases.filter((row) => row.shift === shift);
-  const changed = [having('worse'), having('better'), having('traded')]
-    .flatMap((rows) => rows.map((row, rank) => ({ row, rank })))
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ row }) => row);
-  const details: CaseView[] = [];
-  let room = MOST_DETAIL_CHARACTERS;
-  for (const { id } of [...changed, ...having('same')]) {
-    const detail = caseView(opened, id, store);
-    room -= JSON.stringify(detail).length;
-    if (room < 0) break;
-    details.push(detail);
-  }
-  return details;
-}
-
-async function fullView({ view, inFull }: OpenedVerdict): Promise<PastVerdictView> {
-  return { ...view, ...(await inFull()) };
 }

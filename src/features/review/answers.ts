@@ -109,7 +109,7 @@ export function saveAnswers(
         );
       const about = reply && {
         output: reply.output,
-        between: reply.evidence.plan.between ?? '',
+        reviewId: reply.evidence.plan.reviewId ?? '',
         isClass: asClass,
       };
       const outcome = review?.save(testCase, { ...answer, reply: about }, stamp) ?? 'unknown';

@@ -10,8 +10,9 @@ import { type Answer, outputOf } from '../../tasks/answer/case.ts';
 import { areClasses } from '../../tasks/answer/review.ts';
 import { type Asked, namedValues } from '../../tasks/common/review.ts';
 import { pickedLabels, taskOf } from '../../tasks/index.ts';
+import { nextNeed } from '../../verdict/assess.ts';
 import { checkScorer, isCheckable, type Review } from '../../verdict/grades.ts';
-import { judge, nextNeed, scorersAnswer } from '../../verdict/judge.ts';
+import { judge, scorersClaim } from '../../verdict/judge.ts';
 import { currentPairs, SIDES } from '../../verdict/pairs.ts';
 import { remembered } from '../../verdict/remembered.ts';
 import { lotsOf } from '../../verdict/unlabelled.ts';
@@ -60,7 +61,7 @@ export function reviewState(
   // Each lot is a list of cases' ids with the things to ask of them.
   let lots: [id: string, things: string[]][][] = [];
   if (purpose === 'scorer') {
-    lots = checkScorer(plan, pairs, scorersAnswer(plan, scored)).lots.map((lot) =>
+    lots = checkScorer(plan, pairs, scorersClaim(plan, scored)).lots.map((lot) =>
       lot.map((pair) => [
         pair.id,
         SIDES.flatMap((side) => (pair[side].good === undefined ? pair[side].text : [])),

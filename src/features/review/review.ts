@@ -13,7 +13,7 @@ import type { Sides } from '../../verdict/pairs.ts';
 import { bySide } from '../../verdict/pairs.ts';
 import type { Plan } from '../../verdict/plan.ts';
 import { compareMany } from '../compare/compare.ts';
-import type { CompareManyOptions } from '../compare/prepare.ts';
+import type { CompareManyOptions } from '../compare/options.ts';
 import { type AnswersSaved, type ReviewAnswer, saveAnswers } from './answers.ts';
 import { type ReviewState, reviewState } from './questions.ts';
 import { readSheet, refuseToLose, writeSheet } from './sheet.ts';
@@ -125,7 +125,7 @@ function verdictsOn(project: Project, baseline: string, candidate: string): Verd
 
 /** The options that ask a plan's question again. */
 function askedAs({
-  question,
+  require,
   saving,
   exchangeRate,
   waived,
@@ -139,7 +139,7 @@ function askedAs({
     exchangeRate,
     waive: waived,
     targets,
-    require: !saving && (question === 'no-harm' || question === 'not-worse') ? question : undefined,
+    require,
     repeats: fixed && !recorded && repeats > 1 ? repeats : undefined,
   };
 }

@@ -1,8 +1,10 @@
 import type { Session } from '../../calls/session.ts';
+import type { Order } from '../../core/orders.ts';
 import type { Repeat } from '../../core/pairs.ts';
-import { factsOf, getRepeats, type Order } from '../../core/repeats.ts';
+import { chosenRepeats } from '../../core/plan.ts';
+import { factsOf, getRepeats } from '../../core/repeats.ts';
 import { decidedOf, type Summary, summarise } from '../../core/summary.ts';
-import { chosenRepeats, loadVariant, measurableCases, suggestSplit } from '../../project/load-variant.ts';
+import { loadVariant, measurableCases, suggestSplit } from '../../project/load-variant.ts';
 import { openProject, type Project, readSet } from '../../project/project.ts';
 import {
   type CallOptions,
@@ -16,6 +18,7 @@ import {
 import { fetchShard, type ShardOptions, type ShardResult } from '../../project/shard.ts';
 import type { Variant } from '../../sources/variant/variant.ts';
 import { sum } from '../../stats/descriptive.ts';
+import type { ErrorName } from '../../tasks/common/assertions.ts';
 import { measuresOf, taskOf } from '../../tasks/index.ts';
 import { digest } from '../../text/digest.ts';
 import { byMeasure, type Measure, type Values } from '../../verdict/measure.ts';
@@ -29,6 +32,7 @@ export interface RunOptions extends CallOptions {
 }
 
 export type RunResult = Summary &
+  Record<ErrorName, number> &
   Spending & {
     measures: Measure[];
     /** The top of each measure's scale, summed over the cases. */
@@ -52,7 +56,7 @@ export function run(options: RunOptions): Promise<RunResult> {
     const most = byMeasure(measures, (name) =>
       sum(order.cases.map((testCase) => taskOf(testCase).maxima(testCase)[name] ?? 0)),
     );
-    return Object.assign(summary, spendingOf(session), { measures, most, skipped });
+    return { ...summary, ...spendingOf(session), measures, most, skipped } as RunResult;
   });
 }
 
@@ -102,7 +106,7 @@ export async function summariseOrder(
   rows: Repeat[][],
 ): Promise<Summary> {
   return summarise(
-    source,
+    { name: source.name, source: source.description },
     decidedOf(cases, rows),
     await factsOf(session, source, rows),
     session.calls(source.name),

@@ -5,11 +5,12 @@ import { sentences } from '../../report/document.ts';
 import { amount } from '../../report/numbers.ts';
 import { describeUnusable, summaryRows, warningsAbout } from '../../report/summary.ts';
 import { count, grouped, percent, shellWord } from '../../text/phrases.ts';
+import { totalOf } from '../../verdict/measure.ts';
 import type { RunResult } from './run.ts';
 export function describeRun(result: RunResult): Document {
   const { variant, cases, repeats, measures, most, unlabelled } = result;
   const errors = measures.flatMap(({ name, label }) => {
-    const [total = 0, top = 0] = [result[name], most[name]];
+    const [total, top = 0] = [totalOf(result, name), most[name]];
     return top > 0 ? [[label, `${amount(total)} of ${grouped(top)} (${percent(total / top, 1)})`]] : [];
   });
   const unscored = unlabelled > 0 ? ` ${count(unlabelled, 'unlabelled candidate')} went unscored.` : '';

@@ -1,15 +1,10 @@
 import type { Session } from '../../calls/session.ts';
 import type { Case } from '../../cases/case.ts';
-import type { PlannedComparison } from '../../core/loop.ts';
+import type { PlannedComparison } from '../../core/plan.ts';
+import { chosenRepeats } from '../../core/plan.ts';
 import { InputError } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
-import {
-  chosenRepeats,
-  loadVariant,
-  measurableCases,
-  suggestSplit,
-  variantFrom,
-} from '../../project/load-variant.ts';
+import { loadVariant, measurableCases, suggestSplit, variantFrom } from '../../project/load-variant.ts';
 import { openProject, type Project, readSet } from '../../project/project.ts';
 import { type CallOptions, withSession } from '../../project/session.ts';
 import { variantSettings } from '../../sources/variant/settings.ts';
@@ -42,7 +37,6 @@ const NO_QUESTION = {
   margin: 0,
   fixed: true,
   deterministic: false,
-  policiesLeftOut: false,
 } as const;
 
 /** Checks the options, loads the variant and makes one of it for each row. */

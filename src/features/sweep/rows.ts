@@ -2,6 +2,7 @@ import type { Case } from '../../cases/case.ts';
 import { scoreAll, type Totals } from '../../core/summary.ts';
 import { mean, sum } from '../../stats/descriptive.ts';
 import { measuresOf, passes } from '../../tasks/index.ts';
+import { totalOf } from '../../verdict/measure.ts';
 import type { RowFacts, SweepRecord } from './record.ts';
 
 export type SweepRow = Totals &
@@ -44,7 +45,7 @@ export function scoreRows({ rows, cases: asked }: SweepRecord, cases: Map<string
     const truncatedRate = scores.unusable.truncated / Math.max(1, decided.length * repeats);
     const row = Object.assign({ settings, accuracy, truncatedRate, retry }, facts, scores);
     const errors = sum(
-      measuresOf(cases.values()).map(({ name, better }) => (better === 'lower' ? (scores[name] ?? 0) : 0)),
+      measuresOf(cases.values()).map(({ name, better }) => (better === 'lower' ? totalOf(scores, name) : 0)),
     );
     return { row, texts, passes: timesPassed, errors };
   });

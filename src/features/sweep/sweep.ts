@@ -37,7 +37,7 @@ export function sweep(options: SweepOptions): Promise<Sweep> {
     const { ledgerPath } = project;
     await prepareOpenRun(project, session, plannedOrders(session, planned), cases);
     const results = await runComparisons(session, planned);
-    const measured = results.map(({ main = [] }) => main.map(({ candidate }) => candidate));
+    const measured = results.map(({ decided: { main = [] } }) => main.map(({ candidate }) => candidate));
     const record = await recordOf(session, base, cases, grid, measured);
     const id = digest(record);
     session.store.records.put(id, record);
@@ -111,7 +111,7 @@ async function recordOf(
   const warnings = variant.warnings?.length ? variant.warnings : undefined;
   return {
     variant: variant.name,
-    source: variant.source,
+    source: variant.description,
     warnings,
     cases: cases.map(askedCase),
     rows,

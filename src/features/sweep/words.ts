@@ -5,6 +5,7 @@ import { amount, timing } from '../../report/numbers.ts';
 import { mean, sum } from '../../stats/descriptive.ts';
 import { count, dollars, grouped, shellWord } from '../../text/phrases.ts';
 import type { Measure } from '../../verdict/measure.ts';
+import { totalOf } from '../../verdict/measure.ts';
 import { SWEPT, type Swept } from './record.ts';
 import type { SweepRow } from './rows.ts';
 import type { Sweep } from './sweep.ts';
@@ -34,7 +35,7 @@ const SETTINGS = SWEPT.map(
 );
 
 const ACCURACY: Column = ['accuracy, by repeat', (row) => row.accuracy.map(share).join(' ')];
-const measureColumn = ({ name, label }: Measure): Column => [label, (row) => amount(row[name] ?? 0)];
+const measureColumn = ({ name, label }: Measure): Column => [label, (row) => amount(totalOf(row, name))];
 const RESULTS: Column[] = [
   ['changed', (row) => row.changedRate !== null && share(row.changedRate)],
   ['truncated', (row) => share(row.truncatedRate)],

@@ -16,7 +16,7 @@ import {
   timesWrong,
 } from '../../tasks/index.ts';
 import type { Sides } from '../../verdict/pairs.ts';
-import type { OpenedVerdict } from './cases.ts';
+import type { OpenedVerdict } from './opened.ts';
 
 /** An item or a check, with the repeats in which each side accepted it and had it wrong. `remarks` are what it gave instead, or the grader's reasons. */
 export interface ItemView extends Sides<{ accepted: number; wrong: number; remarks: string[] }> {

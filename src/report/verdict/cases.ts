@@ -1,41 +1,16 @@
-import type { Case, GoldenSet } from '../../cases/case.ts';
+import type { Case } from '../../cases/case.ts';
 import type { Comparison } from '../../core/comparison.ts';
-import { labelsDigest } from '../../core/evidence.ts';
 import type { RepeatPair } from '../../core/pairs.ts';
 import { openIn } from '../../core/pairs.ts';
-import { rank } from '../../core/ranking.ts';
-import { InputError } from '../../errors.ts';
-import { editedSince } from '../../project/load-variant.ts';
-import type { StoredVerdict } from '../../project/past-verdicts.ts';
-import {
-  casesToday,
-  doubtOf,
-  fromStore,
-  judgeAgain,
-  pastVerdicts,
-  type VerdictEntry,
-} from '../../project/past-verdicts.ts';
-import type { Project } from '../../project/project.ts';
-import { readEvidence } from '../../project/stored-evidence.ts';
 import { mean, sum, tally } from '../../stats/descriptive.ts';
 import type { Decision } from '../../tasks/common/decision.ts';
 import { errorsIn, type Score } from '../../tasks/common/scoring.ts';
 import { hasAssertions, scoreCase, subjectsOf, taskOf, timesWrong } from '../../tasks/index.ts';
 import { clip } from '../../text/phrases.ts';
 import { byMeasure, harmOf, type Values } from '../../verdict/measure.ts';
-import { bySide, currentPairs, SIDES, type Sides, type Stage } from '../../verdict/pairs.ts';
-import { RULE } from '../../verdict/plan.ts';
-import type { Reason } from '../../verdict/verdict.ts';
-import type { Block } from '../document.ts';
-import { describeRanking } from './ranking.ts';
-import { type VerdictView, verdictView } from './view.ts';
+import { bySide, SIDES, type Sides } from '../../verdict/pairs.ts';
 
 const SHIFTS = ['worse', 'better', 'traded', 'same'] as const;
-
-const HARMED_STAGES: Partial<Record<Reason, { stage: Stage; words: string }>> = {
-  'harm-as-shipped': { stage: 'shipped', words: 'with the policies in' },
-  'harm-without-policies': { stage: 'general', words: 'without the policies' },
-};
 
 /** One case in a verdict's list, with each side's means per repeat. */
 export interface CaseRow extends Sides<Values> {
@@ -51,75 +26,6 @@ export interface CaseRow extends Sides<Values> {
   example?: string;
   /** For a case with a class: that one, and those that each side gave. */
   classes?: Sides<string[]> & { expected: string };
-}
-
-/** A recorded verdict under today's labels. */
-export interface PastVerdictView extends VerdictView {
-  at: string;
-  /** The worst regression first, then the largest gain, then the rest by their errors. */
-  cases: CaseRow[];
-  /** Set when the cases are as a last check measured them, because the harm showed there. */
-  casesFrom?: string;
-  /** All the variants of its command in order, when there were several candidates. */
-  ranking: Block[];
-}
-
-/** That view, with what it takes to show any of its cases in full. */
-export interface OpenedVerdict {
-  view: PastVerdictView;
-  /** With its `doubt`, and a warning of edited variants. Those are slow to find, so the page asks for them afterwards. */
-  inFull(): Promise<VerdictView>;
-  cases: Map<string, Case>;
-  pairs: Map<string, RepeatPair>;
-}
-
-/** Scores a recorded verdict on today's labels. It calls no model. */
-export function openVerdict(project: Project, set: GoldenSet, past: StoredVerdict): OpenedVerdict {
-  const { entry, evidence } = past;
-  const cases = casesToday(project, set, evidence);
-  if (cases.size === 0) {
-    throw new InputError(
-      'None of the cases of this verdict is still labelled and open, so it cannot be scored again.',
-    );
-  }
-  const comparison = judgeAgain(project, set, past, cases);
-  const recorded = {
-    ...entry,
-    labelsChanged: labelsDigest(cases.values()) !== entry.labels,
-    ruleChanged: entry.rule !== RULE,
-  };
-
-  const harmed = HARMED_STAGES[comparison.reason];
-  const pairs = ((harmed && evidence.stages[harmed.stage]) ?? currentPairs(evidence.stages)).filter(
-    ({ id }) => cases.has(id),
-  );
-  const rows = caseRows(pairs, cases, comparison);
-  return {
-    view: {
-      ...verdictView(comparison, recorded),
-      at: entry.at,
-      cases: rows,
-      casesFrom: harmed?.words,
-      ranking: rankingOf(project, set, entry),
-    },
-    async inFull() {
-      const edited = await editedSince(project, set, entry);
-      const outdated = edited.map(
-        (name) =>
-          `${name} has been edited since this comparison, which says nothing of it as it is now. Compare again.`,
-      );
-      return verdictView(
-        {
-          ...comparison,
-          warnings: [...outdated, ...comparison.warnings],
-          doubt: doubtOf(comparison, set, project),
-        },
-        recorded,
-      );
-    },
-    cases,
-    pairs: new Map(pairs.map((pair) => [pair.id, pair])),
-  };
 }
 
 export function caseRows(pairs: RepeatPair[], cases: Map<string, Case>, comparison: Comparison): CaseRow[] {
@@ -208,24 +114,21 @@ function classWords({
   return `${expected}: ${before === expected ? 'right' : before} → ${after === expected ? 'right' : after}`;
 }
 
-function rankingOf(project: Project, set: GoldenSet, { among = [] }: VerdictEntry): Block[] {
-  const entries = pastVerdicts(project).filter(({ id }) => among.includes(id));
-  const stored = entries.flatMap((entry) => {
-    const evidence = fromStore(project, (store) => readEvidence(store, entry.replies));
-    const cases = evidence && casesToday(project, set, evidence);
-    return evidence && cases?.size
-      ? { evidence, cases, judged: judgeAgain(project, set, { entry, evidence }, cases) }
-      : [];
+/** A case that is in no figure, since a side has no result for it. */
+export interface MissingCase {
+  id: string;
+  why: string;
+}
+
+export function missingCases(pairs: RepeatPair[], comparison: Comparison): MissingCase[] {
+  return pairs.flatMap((pair) => {
+    const causes = SIDES.filter((side) => pair[side].length === 0).map((side) => {
+      const [first] = pair.missing?.[side] ?? [];
+      const { variant } = comparison[side];
+      return first
+        ? `${variant} has no score: ${clip(first.detail.replace(/\s+/g, ' '), 120)}`
+        : `${variant} lacks it`;
+    });
+    return causes.length > 0 ? { id: pair.id, why: causes.join('; ') } : [];
   });
-  if (stored.length < 2) return [];
-  const judged = stored.map((each) => each.judged);
-  const ranking = rank(
-    stored.map(({ evidence }) => evidence),
-    judged,
-    new Map(stored.flatMap(({ cases }) => [...cases])),
-  );
-  return [
-    { type: 'heading', text: `All ${judged.length} candidates of that command` },
-    ...describeRanking(ranking, judged),
-  ];
 }

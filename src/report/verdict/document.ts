@@ -4,7 +4,8 @@ import { SIDES } from '../../verdict/pairs.ts';
 import { type Block, type Document, proseOf, sentences } from '../document.ts';
 import type { TestSuite } from '../junit.ts';
 import { changeWithRange, fromTo } from '../numbers.ts';
-import type { PastVerdictView } from './cases.ts';
+import { describeMissing } from './missing.ts';
+import type { VerdictWithCases } from './opened.ts';
 import { ratesPicture } from './pictures.ts';
 import type { VerdictView } from './view.ts';
 
@@ -48,7 +49,7 @@ export function describeVerdict(view: VerdictView): Document {
 }
 
 /** A verdict for code review: the decision first, then the cases that moved most. */
-export function describeForReview(view: PastVerdictView): Document {
+export function describeForReview(view: VerdictWithCases): Document {
   const listed = (shift: 'worse' | 'better'): Block[] => {
     const all = view.cases.filter((row) => row.shift === shift);
     const shown = all.slice(0, CASES_SHOWN[shift]);
@@ -70,19 +71,30 @@ export function describeForReview(view: PastVerdictView): Document {
   return [
     // A comment's heading is its title among others, so it names the variants.
     { type: 'heading', badge: view.badge, tone: view.tone, text: titleOf(view) },
-    { type: 'text', text: view.decision },
+    ...sentences([view.overall, view.decision]),
     ...blocks.filter(({ type }) => type !== 'table'),
     ...blocks.filter(({ type }) => type === 'table'),
     ...view.ranking,
     ...listed('worse'),
     ...listed('better'),
+    ...describeMissing(view.missing, CASES_SHOWN.worse),
     { type: 'text', tone: 'quiet', text: 'Counts are means per repeat. A single case may move by chance.' },
     ...view.footnotes,
   ];
 }
 
+/** A verdict for a reader who has no script to draw the page. */
+export function describeInFull(view: VerdictWithCases): Document {
+  return [
+    ...describeVerdict({ ...view, decision: [view.overall ?? [], view.decision].flat().join(' ') }),
+    ...view.ranking,
+    ...describeMissing(view.missing),
+    ...view.footnotes,
+  ];
+}
+
 /** A case fails only where it adds to harm that the verdict has shown, so that noise never turns a build red. */
-export function verdictSuite(view: PastVerdictView): TestSuite {
+export function verdictSuite(view: VerdictWithCases): TestSuite {
   const { measures, failed } = view;
   const harmed = measures.filter((_, index) => failed && view.changes[index]?.change.worse);
   const tests = view.cases.map((row) => {
@@ -90,12 +102,12 @@ export function verdictSuite(view: PastVerdictView): TestSuite {
     const worse = harmed.some((measure) => harmOf(measure, row) > 0);
     return { name: row.id, output, failure: worse ? output : undefined };
   });
-  const output = [view.badge, view.decision, ...proseOf([...describeVerdict(view), ...view.footnotes])].join(
-    '\n',
-  );
+  const skipped = view.missing.map(({ id, why }) => ({ name: id, output: why, skipped: why }));
+  const prose = proseOf([...describeVerdict(view), ...view.footnotes]);
+  const output = [view.badge, view.overall ?? [], view.decision, prose].flat().join('\n');
   return {
     name: `${view.candidate} against ${view.baseline}`,
-    tests: [{ name: 'verdict', output, failure: failed ? view.decision : undefined }, ...tests],
+    tests: [{ name: 'verdict', output, failure: failed ? view.decision : undefined }, ...tests, ...skipped],
   };
 }
 

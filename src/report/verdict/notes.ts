@@ -1,16 +1,15 @@
-import type { Comparison } from '../../core/comparison.ts';
+import type { ComparisonInContext } from '../../core/comparison.ts';
 import { sum } from '../../stats/descriptive.ts';
 import { count, examples, grouped, percent, shellWord } from '../../text/phrases.ts';
-import { isYes } from '../../verdict/answer.ts';
+import { lacksEvidence } from '../../verdict/decide.ts';
 import type { Reach } from '../../verdict/reach.ts';
-import { lacksEvidence } from '../../verdict/verdict.ts';
 import { signed } from '../numbers.ts';
 import { VERDICT_BADGES } from './badge.ts';
 
 export type Sentences = (string | false | undefined)[];
 
 export function causeOf(
-  { cause, baseline, candidate }: Comparison,
+  { cause, baseline, candidate }: ComparisonInContext,
   a: string,
   b: string,
 ): string | undefined {
@@ -26,7 +25,7 @@ const UNCHECKED = { recheck: 'fresh replies', shipped: 'the policies in', genera
 const SAVING_WORTH_ASKING = 0.2;
 
 /** What bears on the decision whatever its reason. */
-export function alsoKnown(r: Comparison, a: string, b: string): Sentences {
+export function alsoKnown(r: ComparisonInContext, a: string, b: string): Sentences {
   const { targets = [], plan, holdout, earlierVerdict } = r;
   const faultless = targets.filter(({ baseline }) => !Object.values(baseline).some(Boolean));
   const waived = r.slices.filter((slice) => slice.worse && slice.waived);
@@ -69,8 +68,11 @@ function scorerWords({
   checkable,
   baseline,
   candidate,
-}: Comparison): string | undefined {
+  standalone,
+}: ComparisonInContext): string | undefined {
   if (!review?.scorer) {
+    // A review needs a project.
+    if (standalone) return undefined;
     if (checkable && review && reason !== 'review-open')
       return 'A review of its scorer has begun, and not ended.';
     if (verdict !== 'adopt' || !checkable) return undefined;
@@ -91,27 +93,28 @@ function reachWords({ change, aim, cases, repeats }: Reach, [low, high]: [number
 }
 
 /** The share of the price that an undecided candidate would save; 0 where that is not the next question. */
-export function savingOf({ verdict, reason, gate, baseline, candidate }: Comparison): number {
-  if (verdict !== 'not-shown' || gate || reason === 'probe' || !baseline.cost || candidate.cost === null)
-    return 0;
+export function savingOf({ verdict, reason, gate, baseline, candidate }: ComparisonInContext): number {
+  const isUndecided = verdict === 'not-shown' && !gate && !['probe', 'holdout-contradicted'].includes(reason);
+  if (!isUndecided || !baseline.cost || candidate.cost === null) return 0;
   const share = 1 - candidate.cost / candidate.repeats / (baseline.cost / baseline.repeats);
   return share >= SAVING_WORTH_ASKING ? share : 0;
 }
 
 /** The small print: what counted as evidence, and what could not be seen. */
-export function evidenceNotes(r: Comparison): string[] {
+export function evidenceNotes(r: ComparisonInContext): string[] {
   const { plan, candidate, copies } = r;
   const all = plan.sizes?.at(-1) ?? 0;
   const reach =
     candidate.cases < all
       ? `${grouped(candidate.cases)} of ${count(all, 'case')}, drawn at random`
       : `${candidate.repeats} of ${plan.repeats} repeats`;
-  const { otherScores = [], failed, absent, scale = [0, 1] } = r.paired ?? {};
+  const { failed, absent, scale = [0, 1] } = r.paired ?? {};
+  const { otherScores = [] } = r.standalone ?? {};
   const holes = sum([failed, absent].flatMap((each) => Object.values(each ?? {})));
   const notes: Sentences = [
     holes > 0 &&
       r.reason !== 'missing-results' &&
-      (r.verdict !== 'not-shown' || isYes(plan, r)) &&
+      (r.verdict !== 'not-shown' || r.met) &&
       'The verdict holds whichever way the missing results fall.',
     scale.join() !== '0,1' &&
       `The scale is taken to run from ${scale.join(' to ')}. A point is a hundredth of that.`,
@@ -131,15 +134,15 @@ export function evidenceNotes(r: Comparison): string[] {
       `The gain is shown without ${examples(r.named)}, which its new text names.`,
     copies &&
       !plan.recorded &&
-      `The repeats of ${copies.map((side) => r[side].variant).join(' and ')} are all alike, as a cache would make them, so they count as one repeat. ` +
-        'If the model is really that steady, give the variants "deterministic: true".',
+      `The repeats of ${copies.map((side) => r[side].variant).join(' and ')} are all alike, as a cache would make them, so they count as one repeat.` +
+        (r.standalone ? '' : ' If the model is really that steady, give the variants "deterministic: true".'),
     plan.recorded &&
       'A recording cannot be asked again, so harm is judged from the spread across cases. A failure too rare to be in it goes unseen.',
     r.unlabelledDifferences !== undefined &&
       !r.sampled &&
       (r.reason !== 'unlabelled-differences' || r.gate === 'passed') &&
       `The two also differ on ${count(r.unlabelledDifferences, 'thing')} without a label` +
-        (isYes(plan, r) && plan.question !== 'not-worse'
+        (r.met && plan.question !== 'not-worse'
           ? `. The result stands even if ${candidate.variant} is wrong there.`
           : '.'),
     r.rechecked &&

@@ -1,20 +1,28 @@
-import type { Comparison } from '../../core/comparison.ts';
+import type { ComparisonInContext } from '../../core/comparison.ts';
 import { count, examples, grouped, shellWord } from '../../text/phrases.ts';
 import { type Change, type Changes, deciding, isOneWay } from '../../verdict/change.ts';
 import type { RateRange } from '../../verdict/exchange-rates.ts';
 import type { Measure } from '../../verdict/measure.ts';
+import { hasExchangeRate } from '../../verdict/measure.ts';
 import type { Plan } from '../../verdict/plan.ts';
-import { isGate } from '../../verdict/plan.ts';
 import type { Verdict } from '../../verdict/verdict.ts';
 import { amount, signed } from '../numbers.ts';
 
 /** "60 cases × 7 repeats, general rules only". */
-export function scopeOf({ baseline, candidate, measured, paired, compared, sampled }: Comparison): string {
+export function scopeOf({
+  baseline,
+  candidate,
+  measured,
+  paired,
+  compared,
+  sampled,
+}: ComparisonInContext): string {
   const repeats =
     baseline.repeats === candidate.repeats
       ? count(candidate.repeats, 'repeat')
       : `${baseline.repeats} and ${candidate.repeats} repeats`;
-  if (paired) return `${grouped(paired.cases)} of ${count(paired.of, 'case')} paired × ${repeats}`;
+  if (paired && (baseline.mean !== undefined || paired.cases < paired.of))
+    return `${grouped(paired.cases)} of ${count(paired.of, 'case')} paired × ${repeats}`;
   const what = {
     'general-rules': 'general rules only',
     'as-written': '',
@@ -25,7 +33,7 @@ export function scopeOf({ baseline, candidate, measured, paired, compared, sampl
 }
 
 /** Changes with the measures that they are in. */
-export type Changed = Pick<Comparison, 'changes' | 'cost' | 'measures'>;
+export type Changed = Pick<ComparisonInContext, 'changes' | 'cost' | 'measures'>;
 
 export type Test = (change: Change) => boolean;
 
@@ -50,16 +58,19 @@ const MOVES = {
 
 /** "makes fewer false accepts and misses". */
 export function moved(result: Changed, way: keyof typeof MOVES, test: Test): string {
-  const [level] = decidingChanges(result, test).filter(({ isLevel }) => isLevel);
-  if (level && way !== 'extra')
-    return `scores ${(way === 'better') === (level.better === 'higher') ? 'higher' : 'lower'}${level.label === 'score' ? '' : ` on ${level.label}`}`;
-  const phrases = (['lower', 'higher'] as const).flatMap((direction) => {
-    const labels = decidingChanges(result, test).flatMap(({ label, better }) =>
-      better === direction ? label : [],
+  const changed = decidingChanges(result, test);
+  const levels = way === 'extra' ? [] : changed.filter(({ isLevel }) => isLevel);
+  const counts = (['lower', 'higher'] as const).flatMap((direction) => {
+    const labels = changed.flatMap((each) =>
+      each.better === direction && !levels.includes(each) ? each.label : [],
     );
     return labels.length > 0 ? `${MOVES[way][direction]} ${labels.join(' and ')}` : [];
   });
-  return phrases.join(' and ') || `${MOVES[way].lower} errors`;
+  const scores = levels.map(({ label, better }) => {
+    const direction = (way === 'better') === (better === 'higher') ? 'higher' : 'lower';
+    return `scores ${direction}${label === 'score' ? '' : ` on ${label}`}`;
+  });
+  return [...counts, ...scores].join(' and ') || `${MOVES[way].lower} errors`;
 }
 
 /** The most harm that is still possible, beside what is tolerated. */
@@ -87,12 +98,12 @@ export function breakEvenWords(
 }
 
 /** Better on these cases. Among copies no test can show that, so there it is a gain with no loss anywhere. */
-export function looksBetter(change: Change, { reason }: Comparison): boolean {
+export function looksBetter(change: Change, { reason }: ComparisonInContext): boolean {
   return change.better || (reason === 'may-not-carry-over' && isOneWay(change));
 }
 
 /** What one measure's change says about cases that are not in the set. */
-export function onNewCases(change: Change, result: Comparison): string {
+export function onNewCases(change: Change, result: ComparisonInContext): string {
   const { measured, plan } = result;
   const { betterCases, worseCases, carriesOver, worse } = change;
   const tally = `better in ${grouped(betterCases.length)}, worse in ${grouped(worseCases.length)}`;
@@ -120,21 +131,22 @@ export function rateWords([low, high]: RateRange, unit = ''): string {
 }
 
 /** One measure's gain is shown, and the others give back so much that the sum's is not. */
-export function isSwap({ reason, ...changes }: Comparison): boolean {
+export function isSwap({ reason, ...changes }: ComparisonInContext): boolean {
   return reason === 'may-not-carry-over' && deciding(changes).some(({ carriesOver }) => carriesOver);
 }
 
 /** Whether the decision turns on what one kind of error costs in the other. */
-export function turnsOnRate(result: Comparison): boolean {
-  return result.reason === 'one-better-one-worse' || isSwap(result);
+export function turnsOnRate(result: ComparisonInContext): boolean {
+  return hasExchangeRate(result.measures) && (result.reason === 'one-better-one-worse' || isSwap(result));
 }
 
-/** The command, after "mihenk", that asks a plan's question of these variants. */
-export function compareCommand(variants: string[], plan: Plan): string {
+/** The command, after "mihenk", that asks a plan's question. `sides` are the arguments that name the variants and cases. */
+export function compareCommand(sides: string[], plan: Plan): string {
   return [
     'compare',
-    variants.map(shellWord),
-    plan.saving ? `--for ${plan.saving}` : isGate(plan) ? `--require ${plan.question}` : [],
+    sides.map(shellWord),
+    plan.saving ? `--for ${plan.saving}` : [],
+    plan.require ? `--require ${plan.require}` : [],
     plan.exchangeRate === undefined ? [] : `--exchange-rate ${plan.exchangeRate}`,
     plan.fixed && !plan.recorded && plan.repeats > 1 && plan.question !== 'not-worse'
       ? `--repeats ${plan.repeats}`

@@ -1,30 +1,39 @@
-import type { Comparison } from '../../core/comparison.ts';
+import type { ComparisonInContext } from '../../core/comparison.ts';
 import type { Ranking } from '../../core/ranking.ts';
-import { dollars, percent } from '../../text/phrases.ts';
+import { dollars, grouped, percent } from '../../text/phrases.ts';
 import type { Measure } from '../../verdict/measure.ts';
+import { hasExchangeRate } from '../../verdict/measure.ts';
 import { type Block, sentences } from '../document.ts';
 import { amount, price, signed } from '../numbers.ts';
 import { badgeOf } from './badge.ts';
 import { scatterPicture } from './pictures.ts';
 
 /** Several candidates as one table and one picture. */
-export function describeRanking({ standings, frontier }: Ranking, comparisons: Comparison[]): Block[] {
-  const { plan, measures: all } = comparisons[0] as Comparison;
+export function describeRanking(
+  { standings, frontier }: Ranking,
+  comparisons: ComparisonInContext[],
+): Block[] {
+  const { plan, measures: all } = comparisons[0] as ComparisonInContext;
   const measures = all.filter(({ name }) => standings[0]?.totals[name] !== undefined);
   const most = Math.max(...standings.map(({ cases }) => cases));
-  const maxima = comparisons.find(({ candidate }) => candidate.cases === most)?.changes ?? {};
+  const fullest = comparisons.reduce((a, b) => (b.compared > a.compared ? b : a));
+  const shareOf = ({ name, low = 0 }: Measure, total: number) =>
+    (total / most - low) / ((fullest.changes[name]?.assertions ?? 1) / fullest.compared);
   const isRelative = comparisons.some(({ differencesOnly }) => differencesOnly);
   const priced = standings.some(({ cost }) => cost);
 
-  const rows = standings.map(({ variant, cases, totals, cost, nearBest, onFrontier }, index) => {
+  const rows = standings.map(({ variant, cases, totals, holes, cost, nearBest, onFrontier }, index) => {
     const comparison = comparisons.find(({ candidate }) => candidate.variant === variant);
-    const figure = ({ name }: Measure) =>
-      isRelative
-        ? signed(totals[name] ?? 0)
-        : `${cases < most ? '~' : ''}${amount(totals[name] ?? 0)} (${percent((totals[name] ?? 0) / (maxima[name]?.assertions ?? 1), 1)})`;
+    const figure = (measure: Measure) => {
+      const total = totals[measure.name] ?? 0;
+      if (isRelative) return signed(total);
+      if (holes > 0) return `${amount(total)} at worst`;
+      return `${cases < most ? '~' : ''}${amount(total)} (${percent(shareOf(measure, total), 1)})`;
+    };
     const notes = [
       index > 0 && nearBest && `${measures.length > 1 ? 'total ' : ''}not shown worse than 1`,
       frontier && onFrontier && 'on the frontier',
+      holes > 0 && `${grouped(holes)} missing or unlabelled`,
     ];
     return [
       String(index + 1),
@@ -46,7 +55,10 @@ export function describeRanking({ standings, frontier }: Ranking, comparisons: C
   const [first, second] = measures;
   const notes = sentences(
     [
+      standings.some(({ holes }) => holes > 0) &&
+        'What is missing or unlabelled is counted as wrong here, so that it cannot raise a rank.',
       second &&
+        hasExchangeRate(all) &&
         `The order counts one ${first?.singular ?? first?.label} as ${plan.exchangeRate ?? 1} ${(plan.exchangeRate ?? 1) === 1 ? second.singular : second.label}.`,
       isRelative && 'The figures are changes from the baseline, as far as the differences are labelled.',
       frontier !== null && 'No other variant beats one on the frontier on both axes.',

@@ -1,23 +1,27 @@
-import type { Comparison } from '../../core/comparison.ts';
-import { countUnusable, type Summary } from '../../core/summary.ts';
-import type { VerdictEntry } from '../../project/past-verdicts.ts';
+import type { ComparisonInContext } from '../../core/comparison.ts';
+import type { SideSummary } from '../../core/summary.ts';
+import { countUnusable } from '../../core/summary.ts';
 import type { ClassTotals } from '../../tasks/answer/class-totals.ts';
 import type { Figure } from '../../tasks/common/task.ts';
 import { allFigures } from '../../tasks/index.ts';
-import { clip, grouped, percent, shellWord } from '../../text/phrases.ts';
+import { clip, grouped, percent } from '../../text/phrases.ts';
 import type { Change } from '../../verdict/change.ts';
+import { failsRequirement, lacksEvidence } from '../../verdict/decide.ts';
 import type { RateRange } from '../../verdict/exchange-rates.ts';
 import type { Measure } from '../../verdict/measure.ts';
+import { totalOf } from '../../verdict/measure.ts';
+import type { Outcome } from '../../verdict/outcome.ts';
 import { bySide, SIDES, type Sides } from '../../verdict/pairs.ts';
-import { isGate } from '../../verdict/plan.ts';
-import { lacksEvidence } from '../../verdict/verdict.ts';
+import type { Plan } from '../../verdict/plan.ts';
 import { describeFootnotes } from '../calls.ts';
 import { type Block, sentences, type Tone } from '../document.ts';
 import { amount, fromTo, signed } from '../numbers.ts';
 import { describeUnusable, summaryRows, warningsAbout } from '../summary.ts';
-import { badgeOf, isBlocked, isFailure, whatChanged } from './badge.ts';
-import { evidenceNotes, savingOf } from './notes.ts';
-import { compareCommand, onNewCases, rateWords, scopeOf, turnsOnRate } from './phrases.ts';
+import type { Since } from './badge.ts';
+import { badgeOf, isHoldoutChange, whatChanged } from './badge.ts';
+import { nextStep } from './next-step.ts';
+import { evidenceNotes } from './notes.ts';
+import { onNewCases, rateWords, scopeOf, turnsOnRate } from './phrases.ts';
 import { verdictSentences } from './words.ts';
 
 /**
@@ -74,12 +78,11 @@ export interface ChangeRow extends Partial<Sides<string>> {
 }
 
 /** How a past verdict stands in the ledger, and what has changed since. */
-export interface Recorded extends Pick<VerdictEntry, 'verdict' | 'noHarm' | 'gate' | 'plan'> {
-  labelsChanged: boolean;
-  ruleChanged: boolean;
+export interface Recorded extends Outcome, Omit<Since, 'holdoutChanged'> {
+  plan: Plan;
 }
 
-export function verdictView(result: Comparison, recorded?: Recorded): VerdictView {
+export function verdictView(result: ComparisonInContext, recorded?: Recorded): VerdictView {
   const { id, baseline, candidate, doubt } = result;
   const measures = result.measures.filter(({ name }) => result.changes[name]);
   const [decision, ...reasons] = verdictSentences(result);
@@ -99,7 +102,7 @@ export function verdictView(result: Comparison, recorded?: Recorded): VerdictVie
     warnings: [...result.warnings, ...both.flatMap(warningsAbout)],
     rescored: recorded && rescored(result, recorded),
     awaitsReview: result.review?.outcome === 'open',
-    failed: isBlocked(result) || isFailure(result),
+    failed: turnsBuildRed(result),
     changes: lacksEvidence(result) && result.differencesOnly ? [] : changeRows(result, measures),
     rates: ratesOf(result),
     keyFigures: figures.filter((row) => bearsOn(result, row)),
@@ -111,21 +114,32 @@ export function verdictView(result: Comparison, recorded?: Recorded): VerdictVie
     tables: [...describeTargets(result, measures), ...describeSlices(result), ...describeMisjudged(result)],
     unusable: both.flatMap((summary) => describeUnusable(summary, result.differencesOnly ? [] : measures)),
     footnotes: [...sentences(evidenceNotes(result), 'quiet'), ...describeFootnotes(both, result.skipped)],
-    next: nextStep(result),
+    next: [nextStep(result) ?? []].flat(),
   };
 }
 
-function rescored(result: Comparison, recorded: Recorded): string | undefined {
-  const [then, now] = [recorded, { ...result, holdout: undefined }].map((each) => badgeOf(each).badge);
-  const changed = whatChanged(recorded, then !== now);
+/** With a requirement it is the exit code. Without one, a report still fails a candidate that is shown to do harm. */
+function turnsBuildRed(result: ComparisonInContext): boolean {
+  if (result.plan.require) return failsRequirement(result);
+  return (
+    result.verdict === 'reject' || result.verdict === 'trade-off' || result.reason === 'holdout-contradicted'
+  );
+}
+
+function rescored(result: ComparisonInContext, recorded: Recorded): string | undefined {
+  const [then, now] = [recorded, result].map((each) => badgeOf(each).badge);
+  const changed = whatChanged(
+    { ...recorded, holdoutChanged: isHoldoutChange(recorded, result) },
+    then !== now,
+  );
   if (!changed) return undefined;
   const outcome = then === now ? 'The verdict stands.' : `It was recorded as ${then}.`;
   return `${changed} since this comparison, so its stored replies were scored again. ${outcome}`;
 }
 
 /** A figure bears on a decision if the sides differ in it, and it is about results or what the user wants to save. */
-function bearsOn({ plan, paired }: Comparison, [label = '', before, after]: string[]): boolean {
-  if (paired && /^(mean|cases passed)$/.test(label)) return label === 'mean';
+function bearsOn({ plan, baseline }: ComparisonInContext, [label = '', before, after]: string[]): boolean {
+  if (baseline.mean !== undefined && /^(mean|cases passed)$/.test(label)) return label === 'mean';
   const own = allFigures().find((figure) => figure.headline && figure.label === label);
   const wanted =
     own !== undefined ||
@@ -137,7 +151,7 @@ function bearsOn({ plan, paired }: Comparison, [label = '', before, after]: stri
   );
 }
 
-function ratesOf(result: Comparison): VerdictView['rates'] {
+function ratesOf(result: ComparisonInContext): VerdictView['rates'] {
   const {
     exchangeRates,
     measures: [first, second],
@@ -156,7 +170,7 @@ function ratesOf(result: Comparison): VerdictView['rates'] {
   };
 }
 
-function describeMisjudged({ review }: Comparison): Block[] {
+function describeMisjudged({ review }: ComparisonInContext): Block[] {
   const kinds = [
     ['passed, though graded bad', review?.scorer?.wronglyPassed],
     ['failed, though graded good', review?.scorer?.wronglyFailed],
@@ -179,7 +193,7 @@ function describeMisjudged({ review }: Comparison): Block[] {
 
 const SLICES_SHOWN = 8;
 
-function describeSlices({ slices }: Comparison): Block[] {
+function describeSlices({ slices }: ComparisonInContext): Block[] {
   const rows = slices
     .filter(({ worse }) => worse)
     .slice(0, SLICES_SHOWN)
@@ -193,17 +207,16 @@ function describeSlices({ slices }: Comparison): Block[] {
     : [];
 }
 
-function changeRows(result: Comparison, measures: Measure[]): ChangeRow[] {
+function changeRows(result: ComparisonInContext, measures: Measure[]): ChangeRow[] {
   const { changes, cost, plan } = result;
-  const rows = measures.map(({ name, label, better }): ChangeRow => {
+  const rows = measures.map(({ name, label, better, low = 0 }): ChangeRow => {
     const change = changes[name] as Change;
     if (result.differencesOnly) return { label, better, change, onNewCases: onNewCases(change, result) };
-    const totals = bySide((side) => result[side][name] ?? 0);
+    const totals = bySide((side) => totalOf(result[side], name));
     // A margin also counts what has no label, and a rate does not.
     const { accept, reject } = result.baseline.assertions;
     const most = { misses: accept, falseAccepts: reject }[name] || change.assertions;
-    const low = (result.paired?.scale[0] ?? 0) * result.baseline.cases;
-    const rates = bySide((side) => percent((totals[side] - low) / most, 1));
+    const rates = bySide((side) => percent((totals[side] - low * result.baseline.cases) / most, 1));
     return {
       label,
       better,
@@ -218,13 +231,13 @@ function changeRows(result: Comparison, measures: Measure[]): ChangeRow[] {
   return [...rows, { label, better: 'lower', change: cost, onNewCases: onNewCases(cost, result) }];
 }
 
-function headlines({ baseline, candidate, paired }: Comparison): VerdictView['headlines'] {
-  const figures: (Figure<Summary> & { of?: string })[] = [
+function headlines({ baseline, candidate }: ComparisonInContext): VerdictView['headlines'] {
+  const figures: (Figure<SideSummary> & { of?: string })[] = [
     { label: 'cases passed', value: (summary) => summary.casesPassed, of: grouped(baseline.cases) },
     ...allFigures().filter(({ headline }) => headline),
     { label: 'unusable replies', value: countUnusable },
   ];
-  return figures.slice(paired ? 1 : 0).flatMap(({ label, value, of, decimals }) => {
+  return figures.slice(baseline.mean === undefined ? 0 : 1).flatMap(({ label, value, of, decimals }) => {
     const [from, to] = [value(baseline) ?? null, value(candidate) ?? null];
     return from === null || to === null || (!of && from + to === 0)
       ? []
@@ -236,7 +249,10 @@ function headlines({ baseline, candidate, paired }: Comparison): VerdictView['he
   });
 }
 
-function describeTargets({ targets, baseline, candidate }: Comparison, measures: Measure[]): Block[] {
+function describeTargets(
+  { targets, baseline, candidate }: ComparisonInContext,
+  measures: Measure[],
+): Block[] {
   if (!targets) return [];
   const errors = measures.map(({ label, better }) => (better === 'lower' ? label : `${label} lost`));
   const head = [`target (${baseline.variant} → ${candidate.variant})`, 'fresh pairs', ...errors];
@@ -246,44 +262,4 @@ function describeTargets({ targets, baseline, candidate }: Comparison, measures:
     ...measures.map((measure) => fromTo(target, measure)),
   ]);
   return [{ type: 'table', head, rows }];
-}
-
-function nextStep(result: Comparison): Block[] {
-  const { reason, verdict, plan, exchangeRates } = result;
-  const [a, b] = [result.baseline.variant, result.candidate.variant].map(shellWord);
-  const next = (command: string, why: string): Block[] => [
-    { type: 'next', command: `mihenk ${command}`, why },
-  ];
-  const again = compareCommand([result.baseline.variant, result.candidate.variant], plan);
-
-  if (reason === 'identical' || result.paired) return [];
-  if (reason === 'probe') return next(`compare ${a} ${b}`, 'decide on the whole set');
-  if (result.unchecked) return next(again, 'run the last checks');
-  if (result.needsLabels || reason === 'review-open')
-    return next(`review ${a} ${b}`, 'it asks only what the verdict needs');
-  if (reason === 'scorer-contradicted') return next('view', 'see the replies, then mend the checks');
-  if (isGate(plan) && !plan.saving && !isFailure(result))
-    return next(`compare ${a} ${b}`, 'ask whether it is better');
-  if (result.differencesOnly && !turnsOnRate(result) && !result.repeatsNeeded)
-    return next('view', 'see the cases side by side');
-  if (verdict === 'adopt' && !isBlocked(result)) {
-    return result.holdoutCases > 0 && !result.holdout && result.measured !== 'different-policies'
-      ? next(`holdout confirm ${a} ${b}`, 'test it on the cases set aside, which allow five looks')
-      : next(`explain ${b}`, 'see what is still wrong');
-  }
-  if (result.doubt) return next('audit', 'see whether the labels are to blame');
-  if (turnsOnRate(result) && exchangeRates.candidate && !result.cause) {
-    return next(`${again} --exchange-rate N`, 'decide at what one error costs you');
-  }
-  if (result.repeatsNeeded)
-    return next(
-      compareCommand([result.baseline.variant, result.candidate.variant], {
-        ...plan,
-        fixed: true,
-        repeats: result.repeatsNeeded,
-      }),
-      'stored replies are reused',
-    );
-  if (savingOf(result) > 0) return next(`${again} --for cost`, 'ask whether it is as good');
-  return next(`explain ${b} --against ${a}`, 'see what changed');
 }

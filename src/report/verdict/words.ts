@@ -1,14 +1,14 @@
-import type { Comparison } from '../../core/comparison.ts';
+import type { ComparisonInContext } from '../../core/comparison.ts';
 import { sum } from '../../stats/descriptive.ts';
 import { count, examples, percent, shellWord } from '../../text/phrases.ts';
 import { type Change, deciding, losesCases } from '../../verdict/change.ts';
 import type { RateRange } from '../../verdict/exchange-rates.ts';
+import { hasExchangeRate } from '../../verdict/measure.ts';
 import { SIDES } from '../../verdict/pairs.ts';
 import { isGate } from '../../verdict/plan.ts';
 import { blockingSlices } from '../../verdict/slices.ts';
 import type { Reason } from '../../verdict/verdict.ts';
 import { amount } from '../numbers.ts';
-import { isBlocked, isPending } from './badge.ts';
 import { alsoKnown, causeOf, type Sentences } from './notes.ts';
 import {
   breakEvenWords,
@@ -24,11 +24,11 @@ import {
 } from './phrases.ts';
 
 /** `a` is the baseline's name and `b` the candidate's. */
-type Words = (result: Comparison, a: string, b: string) => [decision: string, ...more: Sentences];
+type Words = (result: ComparisonInContext, a: string, b: string) => [decision: string, ...more: Sentences];
 
 const overMargin = (change: Change) => change.ceiling > change.margin;
 
-const adopted = (r: Comparison): Sentences => [
+const adopted = (r: ComparisonInContext): Sentences => [
   `Harm is ruled out on ${r.sampled ? 'the sampled' : 'these'} cases: at worst ${ceilings(r)}.`,
   r.shipped && 'It also does no harm with the policies in, as it ships.',
   r.measured === 'different-policies' && 'Policies are answers, so this says nothing about new cases.',
@@ -36,7 +36,7 @@ const adopted = (r: Comparison): Sentences => [
     `A problem in under ${percent(r.blindSpot, r.blindSpot < 0.01 ? 2 : 0)} of cases may be absent from the set.`,
 ];
 
-const saves = ({ saving }: Comparison) =>
+const saves = ({ saving }: ComparisonInContext) =>
   `${percent(saving?.share ?? 0).replace(/^0%/, 'under 1%')} ${saving?.of === 'cost' ? 'cheaper' : 'faster'}`;
 
 const asGood: Words = (r, _, b) => [
@@ -46,14 +46,21 @@ const asGood: Words = (r, _, b) => [
 ];
 
 /** The harmful end of a change's range. */
-function harmEnd({ measures, changes }: Comparison, change: Change): number {
+function harmEnd({ measures, changes }: ComparisonInContext, change: Change): number {
   const isHigher = measures.some(({ name, better }) => changes[name] === change && better === 'higher');
   return isHigher ? -change.range[0] : change.range[1];
 }
 
-const oneCosts = ({ measures: [first] }: Comparison) => `one ${first?.singular ?? first?.label} costs`;
+const oneCosts = ({ measures: [first] }: ComparisonInContext) =>
+  `one ${first?.singular ?? first?.label} costs`;
 
 const tradeOff: Words = (r, a, b) => {
+  if (!hasExchangeRate(r.measures)) {
+    return [
+      `Keep ${a}: ${b} ${moved(r, 'better', (change) => change.better && !change.worse)}, but ${moved(r, 'worse', (change) => change.worse)}.`,
+      `It is worse in ${culprits(r)}.`,
+    ];
+  }
   const { baseline, candidate } = r.exchangeRates;
   const costs = (range: RateRange) => rateWords(range, r.measures[1]?.label);
   const one = oneCosts(r);
@@ -76,12 +83,14 @@ const tradeOff: Words = (r, a, b) => {
 
 const tooFewCases: Words = (r, a, b) => [
   `Keep ${a} for now: ${b} ${moved(r, 'better', (change) => looksBetter(change, r))} here, but that may not carry over.`,
-  r.paired
+  r.paired?.reach
     ? undefined
     : r.casesNeeded
       ? `The gain lies in too few cases to tell from luck. About ${count(r.casesNeeded, 'case')} would settle it.`
       : 'Across cases there is no sign of a general gain.',
-  !r.plan.recorded && 'If the change is meant to fix particular cases, name them with --target.',
+  !r.plan.recorded &&
+    r.standalone?.arguments !== null &&
+    'If the change is meant to fix particular cases, name them with --target.',
 ];
 
 const swap: Words = (r, a, b) => [
@@ -108,7 +117,7 @@ const sliceWorse: Words = (r, a, b) => {
 const WIDEST_ADVISED = 0.2;
 
 /** Why harm is still possible, and what would settle it. */
-function unsettled(r: Comparison, changed: Changed = r): Sentences {
+function unsettled(r: ComparisonInContext, changed: Changed = r): Sentences {
   const lost = decidingChanges(changed, losesCases);
   const open = decidingChanges(changed, overMargin);
   const margin = Math.max(
@@ -116,7 +125,7 @@ function unsettled(r: Comparison, changed: Changed = r): Sentences {
     ...lost.map(({ change }) => change.casesLost / r.candidate.cases),
   );
   const share = Math.ceil(1000 * margin) / 1000;
-  const wider = r.paired ? `--margin ${share}` : `a margin of ${share} under "verdict" in mihenk.yaml`;
+  const wider = r.standalone ? `--margin ${share}` : `a margin of ${share} under "verdict" in mihenk.yaml`;
   return [
     open.length > 0 && `It could still mean ${ceilings(changed, overMargin)}.`,
     ...lost.map(
@@ -132,27 +141,38 @@ function unsettled(r: Comparison, changed: Changed = r): Sentences {
   ];
 }
 
-function secondStageHarm(r: Comparison, a: string, b: string): Sentences {
+function secondStageHarm(r: ComparisonInContext, a: string, b: string): Sentences {
   const second = { ...(r.shipped ?? r.general ?? r), measures: r.measures };
   if (blockingSlices(second).length > 0) return sliceWorse(r, a, b);
   if (!deciding(second).some(({ worse }) => worse)) return unsettled(r, second);
   return [`There it ${moved(second, 'worse', ({ worse }) => worse)}, most in ${culprits(second)}.`];
 }
 
-const needLabels = ({ unlabelledDifferences = 0 }: Comparison) =>
+const needLabels = ({ unlabelledDifferences = 0 }: ComparisonInContext) =>
   `${count(unlabelledDifferences, 'difference needs', 'differences need')} a label`;
 
-const passesGate = (r: Comparison, b: string) =>
+const passesGate = (r: ComparisonInContext, b: string) =>
   `${b} passes the gate: no loss over ${inPoints(r, ({ margin }) => margin, 'or')}.`;
 
 /** What to say of a candidate that nothing is shown about, which may still look worse. */
-function unproven(r: Comparison): string {
+function unproven(r: ComparisonInContext): string {
   return deciding(r).some(losesCases)
     ? `It ${moved(r, 'worse', losesCases)} here, though that could be luck among ${count(r.clusters, 'independent case')}.`
     : 'This does not say that the change is bad.';
 }
 
+const contradicted: Words = (_, a, b) => [
+  `Keep ${a}: ${b} passes on the train cases, but the holdout found it, or an earlier version of it, worse.`,
+  'That stands until `mihenk holdout confirm` says otherwise of a mended version.',
+];
+
+const pending: Words = (r, a, b) => [
+  `Keep ${a} for now: on today's labels ${b} would ${isGate(r.plan) && !r.saving ? 'pass the gate' : 'be adopted'}, pending its last checks.`,
+];
+
 const WORDS: Record<Reason, Words> = {
+  'holdout-contradicted': contradicted,
+  'checks-pending': pending,
   gain: (r, _, b) => [
     `Adopt ${b}: it ${moved(r, 'better', (change) => change.carriesOver)}, in too many cases to be luck.`,
     ...adopted(r),
@@ -196,7 +216,7 @@ const WORDS: Record<Reason, Words> = {
   ],
   'missing-results': (r, a, b) => [
     `Keep ${a} for now: too many results are missing to judge ${b}.`,
-    `The answer would change with how ${count(sum(SIDES.map((side) => (r.paired?.failed[side] ?? 0) + (r.paired?.absent[side] ?? 0))), 'missing result')} fell. Run ${r.paired?.cases === r.paired?.of ? 'the failed calls' : 'those cases'} again, or leave them out of both files.`,
+    `The answer would change with how ${count(sum(SIDES.map((side) => (r.paired?.failed[side] ?? 0) + (r.paired?.absent[side] ?? 0))), 'missing result')} fell. ${r.standalone?.arguments ? `Run ${r.paired?.cases === r.paired?.of ? 'the failed calls' : 'those cases'} again, or leave them out of both files.` : 'Mend what made them fail, or leave those cases out.'}`,
   ],
   'baseline-changed': (_, a) => [
     `Keep ${a}: the result did not hold when older stored replies were asked again.`,
@@ -219,9 +239,10 @@ const WORDS: Record<Reason, Words> = {
   'no-difference': (r, a, b) => [`Keep ${a}: any difference from ${b} is within the noise.`, unproven(r)],
 };
 
-/** Reasons that say more than the gate's own answer would. */
+/** Reasons that say more of a failed gate than its own answer would. */
 const BEFORE_GATE: Reason[] = [
-  'identical',
+  'holdout-contradicted',
+  'checks-pending',
   'missing-results',
   'scorer-contradicted',
   'baseline-changed',
@@ -229,7 +250,7 @@ const BEFORE_GATE: Reason[] = [
 ];
 
 const gateWords: Words = (r, a, b) => {
-  if (BEFORE_GATE.includes(r.reason)) return WORDS[r.reason](r, a, b);
+  if (r.reason === 'identical' || (!r.met && BEFORE_GATE.includes(r.reason))) return WORDS[r.reason](r, a, b);
   const margins = inPoints(r, ({ margin }) => margin, 'or');
   if (r.gate === 'passed')
     return [passesGate(r, b), r.general && 'That holds with the policies in and without.'];
@@ -267,24 +288,11 @@ const gateWords: Words = (r, a, b) => {
   ];
 };
 
-const blocked: Words = (_, a, b) => [
-  `Keep ${a}: ${b} passes on the train cases, but the holdout found it, or an earlier version of it, worse.`,
-  'That stands until `mihenk holdout confirm` says otherwise of a mended version.',
-];
-
-const pending: Words = (r, a, b) => [
-  `Keep ${a} for now: on today's labels ${b} would ${isGate(r.plan) && !r.saving ? 'pass the gate' : 'be adopted'}, pending its last checks.`,
-];
-
 /** The decision in one sentence, then what else its reader should know. */
-export function verdictSentences(result: Comparison): [decision: string, ...more: string[]] {
+export function verdictSentences(result: ComparisonInContext): [decision: string, ...more: string[]] {
   const [a, b] = [result.baseline.variant, result.candidate.variant];
-  const usual = result.gate && !result.saving ? gateWords : WORDS[result.reason];
-  const [decision, ...more] = (isBlocked(result) ? blocked : isPending(result) ? pending : usual)(
-    result,
-    a,
-    b,
-  );
+  const words = isGate(result.plan) && !result.plan.saving ? gateWords : WORDS[result.reason];
+  const [decision, ...more] = words(result, a, b);
   return [
     decision,
     ...[causeOf(result, a, b), ...more, ...alsoKnown(result, a, b)].filter(

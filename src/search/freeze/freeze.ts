@@ -15,9 +15,9 @@ import { planFreeze } from './plan.ts';
 import { type PoolChange, savePools } from './save-pools.ts';
 import { type Failure, searchAll } from './search-all.ts';
 import {
+  SEARCH_KINDS,
   type SearchSettings,
   SOURCE_DEFAULTS,
-  SOURCE_KINDS,
   type SourceSettings,
   sourceSettings,
 } from './settings.ts';
@@ -168,14 +168,14 @@ function resolveSource(saved: SourceSettings = {}, given: SourceSettings = {}, d
   const flags: SourceSettings = Object.fromEntries(
     Object.entries(checkOptions(sourceSettings, given)).filter(([, value]) => value !== undefined),
   );
-  const base = SOURCE_KINDS.some((kind) => flags[kind]) ? {} : saved;
+  const base = SEARCH_KINDS.some((kind) => flags[kind]) ? {} : saved;
   const source = { ...SOURCE_DEFAULTS, ...base, ...flags };
   for (const key of ['headers', 'fields', 'context'] as const) {
     Object.assign(source, { [key]: { ...base[key], ...flags[key] } });
   }
   for (const key of ['module', 'catalog'] as const) if (flags[key]) source[key] = resolve(dir, flags[key]);
 
-  const kinds = SOURCE_KINDS.filter((kind) => source[kind]);
+  const kinds = SEARCH_KINDS.filter((kind) => source[kind]);
   if (kinds.length === 1) return source;
   throw new InputError(
     kinds.length === 0

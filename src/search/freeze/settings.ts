@@ -63,4 +63,4 @@ export const SOURCE_DEFAULTS = { limit: 100, timeout: 30, retries: 3, concurrenc
 
 export type SearchSettings = SourceSettings & typeof SOURCE_DEFAULTS;
 
-export const SOURCE_KINDS = ['url', 'module', 'catalog'] as const;
+export const SEARCH_KINDS = ['url', 'module', 'catalog'] as const;

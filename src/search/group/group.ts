@@ -1,6 +1,6 @@
 import { caseId, type GoldenSet } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
-import { wholeNumber } from '../../project/check-options.ts';
+import { wholeNumber } from '../../limits.ts';
 import { openProject, type Project, readSet } from '../../project/project.ts';
 import type { CallOptions, DryRun } from '../../project/session.ts';
 import { type SelectCase, selectCases } from '../case.ts';

@@ -55,7 +55,7 @@ export async function label(options: LabelOptions): Promise<LabelResult> {
       }
       const stamp = stampOf(project.dir, { by, reason: typed.reason || options.reason });
       for (const edit of typed.edits) applyEdit(shown, withScope(edit, round.asked(shown)), stamp);
-      const outcome = outcomeOf(testCase, shown, options);
+      const outcome = answeredOf(testCase, shown, options);
       if (options.second) putSecond(testCase, by, secondOf(shown, stamp));
       else Object.assign(testCase, shown);
       return outcome;
@@ -64,7 +64,7 @@ export async function label(options: LabelOptions): Promise<LabelResult> {
   });
 }
 
-export function outcomeOf(before: SelectCase, after: SelectCase, { second }: RoundOptions): Answered {
+export function answeredOf(before: SelectCase, after: SelectCase, { second }: RoundOptions): Answered {
   const decisions = new Map(after.groups?.map(({ letter, decision }) => [letter, decision?.label]));
   const present = new Set(after.candidates.map(({ group }) => group));
   const differs = (label?: Label, other?: Label) => label && other && label !== other;

@@ -1,7 +1,6 @@
 import type { GoldenSet } from '../../cases/case.ts';
 import { InputError } from '../../errors.ts';
-import { LIMITS } from '../../limits.ts';
-import { wholeNumber } from '../../project/check-options.ts';
+import { LIMITS, wholeNumber } from '../../limits.ts';
 import type { Project, ProjectOptions } from '../../project/project.ts';
 import { type StampOptions, stampOf } from '../../project/stamp.ts';
 import { countLabels, hasAssertions, type LabelCounts } from '../../tasks/index.ts';

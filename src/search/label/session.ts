@@ -6,22 +6,22 @@ import type { SelectCase } from '../case.ts';
 import { findSelectCase } from '../find-case.ts';
 import { openLetters } from '../groups.ts';
 import { applyEdit, type Edit, withScope } from './edit.ts';
-import { type LabelResult, outcomeOf } from './label.ts';
+import { answeredOf, type LabelResult } from './label.ts';
 import { caseDigest, type Question, questionOf } from './question.ts';
 import { planRound, progressOf, type RoundOptions } from './round.ts';
 import { putSecond, secondOf } from './second.ts';
 import { restore, snapshotOf } from './snapshot.ts';
 
 /** `changed-elsewhere`: nothing was saved, and the question now shows the case as it stands. */
-export type Outcome = 'saved' | 'changed-elsewhere';
+export type SaveOutcome = 'saved' | 'changed-elsewhere';
 
 /** One person going through questions. Each edit is on disk before the next question is put. */
 export interface LabelSession {
   /** The question to answer now, and its place from 1. */
   current(): { question: Question; place: number; total: number } | undefined;
   /** An answer or a skip goes on to the next question. */
-  edit(edits: Edit[], reason?: string): Promise<Outcome>;
-  undo(): Promise<Outcome | 'nothing-to-undo'>;
+  edit(edits: Edit[], reason?: string): Promise<SaveOutcome>;
+  undo(): Promise<SaveOutcome | 'nothing-to-undo'>;
   result(): LabelResult;
 }
 
@@ -115,7 +115,7 @@ export function startLabelSession(options: RoundOptions): LabelSession {
     },
 
     result: () => ({
-      answered: [...answers].map(([place, shown]) => outcomeOf(round.cases[place] ?? shown, shown, options)),
+      answered: [...answers].map(([place, shown]) => answeredOf(round.cases[place] ?? shown, shown, options)),
       ...progressOf(set, options),
     }),
   };

@@ -10,7 +10,7 @@ import { type SelectCase, selectCases } from '../case.ts';
 import { findSelectCase } from '../find-case.ts';
 import { labelOfGroup, membersByLetter, openLetters } from '../groups.ts';
 import { applyEdit } from './edit.ts';
-import { type LabelResult, outcomeOf } from './label.ts';
+import { answeredOf, type LabelResult } from './label.ts';
 import { planRound, progressOf, type RoundOptions } from './round.ts';
 import { changeSet } from './save-edit.ts';
 import { putSecond, secondOf } from './second.ts';
@@ -101,7 +101,7 @@ export async function importAnswers(options: ImportAnswersOptions): Promise<Answ
         const stamp = stampOf(project.dir, { by, reason: reason || options.reason });
         applyEdit(shown, { type: 'decide', letters: [letter], label }, stamp);
       }
-      const outcome = outcomeOf(testCase, shown, options);
+      const outcome = answeredOf(testCase, shown, options);
       const reason = due.flatMap((row) => (row.reason ? `${row.letter}: ${row.reason}` : [])).join('; ');
       if (second) putSecond(testCase, by, secondOf(shown, stampOf(project.dir, { by, reason })));
       else Object.assign(testCase, shown);

@@ -68,6 +68,7 @@ export function readSample(given: unknown): Result {
     key: keyOf([asked, targets, choices?.toSorted() ?? []]),
     id: String(sample.id),
     input: asked,
+    context: choices?.length ? keyOf(choices.toSorted()) : undefined,
     scores: scoresIn(scores),
     failed: sample.error ? (sample.error.message ?? 'an error') : undefined,
     output: text(output?.completion ?? output?.choices?.[0]?.message.content),

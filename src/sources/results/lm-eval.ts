@@ -35,13 +35,18 @@ export function readLmEval(rows: unknown[], task?: string): Result[] {
     const scores = scoresIn(metrics.map((name) => [hasFilters ? `${name},${filter}` : name, sample[name]]));
     const texts = Object.values(doc).filter((value) => typeof value === 'string');
     const said = [resps ?? []].flat(3);
+    const asked = doc.question ?? doc.query ?? doc.input ?? texts.sort((a, b) => b.length - a.length)[0];
     const result = byDocument.get(id) ?? {
       variant: '',
       key: keyOf([task, doc, String(target).trim()]),
       id: task ? `${task} ${id}` : String(id),
-      input: textOf(doc.question ?? doc.query ?? doc.input) ?? texts.sort((a, b) => b.length - a.length)[0],
+      input: textOf(asked),
+      context: keyOf(
+        Object.entries(doc).filter(
+          ([name, value]) => value !== asked && !/^(id|idx|ind|index)$|_id$/.test(name),
+        ),
+      ),
       scores: {},
-
       output: said.length === 1 ? textOf(said[0]) : textOf(sample.filtered_resps),
       slices: task ? [task] : [],
     };

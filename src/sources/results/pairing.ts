@@ -1,8 +1,6 @@
 import { InputError } from '../../errors.ts';
 import { tally } from '../../stats/descriptive.ts';
 import { clip, count, examples, grouped } from '../../text/phrases.ts';
-import type { Sides } from '../../verdict/pairs.ts';
-import { bySide, SIDES } from '../../verdict/pairs.ts';
 import type { Result, ResultFile } from './result.ts';
 import { TABLE } from './table.ts';
 
@@ -15,7 +13,10 @@ export interface Side extends ResultFile {
 export interface PairedCase {
   /** Readable, and unlike any other's. */
   id: string;
+  /** Its id, where the files have no inputs. */
   input: string;
+  hasInput: boolean;
+  context?: string;
   slices: string[];
   cluster?: string;
   tries: Result[][];
@@ -57,6 +58,8 @@ export function pairCases(sides: Side[]): PairedCase[] {
         paired = {
           id,
           input: result.input || id,
+          hasInput: Boolean(result.input),
+          context: result.context,
           slices: result.slices ?? [],
           cluster: result.cluster ?? (shared.has(content) ? content : undefined),
           tries: sides.map(() => []),
@@ -114,22 +117,24 @@ function withUsefulSlices(cases: PairedCase[]): PairedCase[] {
   return cases.map((each) => ({ ...each, slices: [...new Set(each.slices)].filter(isUseful) }));
 }
 
-/** A case with two sides' tries at it. */
-export type Tries = { id: string } & Sides<Result[]>;
-
-/** A repeat that a side lacks, though it has it elsewhere and the other side has its own, is a lost call. */
-export function withLackingRepeats(sides: Sides<Side>, all: Tries[]): Tries[] {
-  const usual = bySide(
-    (side) =>
-      sides[side].repeats ??
-      all.map((pair) => pair[side].length).sort((a, b) => b - a)[Math.floor(all.length / 10)] ??
-      1,
-  );
+/** A repeat that a side lacks, though it has it elsewhere and another side has its own, is a lost call. */
+export function withLackingRepeats(sides: Side[], cases: PairedCase[]): PairedCase[] {
+  const usual = sides.map(({ repeats }, at) => {
+    const counts = cases.map(({ tries }) => tries[at]?.length ?? 0).sort((a, b) => b - a);
+    return repeats ?? (counts[Math.floor(cases.length / 10)] || 1);
+  });
   const lost: Result = { variant: '', key: '', scores: {}, failed: 'a repeat is not in the file' };
-  return all.map((pair) => {
-    const share = Math.min(1, Math.max(...SIDES.map((side) => pair[side].length / usual[side])));
-    const filled = (own: Result[], due: number) =>
-      own.length === 0 || own.length >= due ? own : Array.from({ length: due }, (_, at) => own[at] ?? lost);
-    return { id: pair.id, ...bySide((side) => filled(pair[side], Math.round(share * usual[side]))) };
+  return cases.map((each) => {
+    const share = Math.min(
+      1,
+      Math.max(...each.tries.map(({ length }, at) => length / (usual[at] as number))),
+    );
+    const tries = each.tries.map((own, at) => {
+      const due = Math.round(share * (usual[at] as number));
+      return own.length === 0 || own.length >= due
+        ? own
+        : Array.from({ length: due }, (_, run) => own[run] ?? lost);
+    });
+    return { ...each, tries };
   });
 }

@@ -1,3 +1,4 @@
+import { scoreIn } from '../../tasks/scored/score-in.ts';
 import { digest } from '../../text/digest.ts';
 import { isObject } from '../../text/dotted-path.ts';
 import { parseJson } from '../../text/parse-json.ts';
@@ -11,6 +12,8 @@ export interface Result {
   /** The file's own name for it, which tells apart cases with one key. */
   id?: string;
   input?: string;
+  /** A digest of what the model was given beside the input, such as a passage or choices. */
+  context?: string;
   /** By name. One that is missing could not be had. */
   scores: Record<string, number>;
   /** Why the call was lost, or the check threw. It then has no score. */
@@ -33,31 +36,6 @@ export interface ResultFile {
   losses?: string[];
   /** What a reader of the verdict should know of it. */
   notes?: string[];
-}
-
-const GRADES: Record<string, number> = {
-  c: 1,
-  p: 0.5,
-  i: 0,
-  n: 0,
-  true: 1,
-  false: 0,
-  yes: 1,
-  no: 0,
-  pass: 1,
-  fail: 0,
-  passed: 1,
-  failed: 0,
-  correct: 1,
-  incorrect: 0,
-};
-
-/** A number, or one of the usual words for right and wrong. */
-export function scoreIn(value: unknown): number | undefined {
-  if (typeof value === 'number') return Number.isFinite(value) ? value : undefined;
-  if (isObject(value) || value === null || value === undefined) return undefined;
-  const text = String(value).trim().toLowerCase();
-  return Object.hasOwn(GRADES, text) ? GRADES[text] : text === '' ? undefined : scoreIn(Number(text));
 }
 
 export function scoresIn(named: [string, unknown][]): Result['scores'] {

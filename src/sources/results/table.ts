@@ -1,10 +1,14 @@
 import { InputError } from '../../errors.ts';
+import type { Columns } from '../../tables/columns.ts';
+import type { Row } from '../../tables/grid.ts';
+import type { Table } from '../../tables/read-table.ts';
 import { cellOf, readTable } from '../../tables/read-table.ts';
-import { isSliceHeader } from '../../tables/set-columns.ts';
+import { COLUMNS, isSliceHeader } from '../../tables/set-columns.ts';
 import { firstSpellings } from '../../tables/spellings.ts';
 import { clash, requiredCell } from '../../tables/values.ts';
+import { scoreIn } from '../../tasks/scored/score-in.ts';
 import { clip, examples } from '../../text/phrases.ts';
-import { type Result, type ResultFile, scoreIn } from './result.ts';
+import type { Result, ResultFile } from './result.ts';
 
 /** One row of a plain table of results. */
 export interface ResultRow {
@@ -51,25 +55,68 @@ export function fromRows(rows: ResultRow[], scoreName = 'score'): ResultFile {
 export const TABLE = 'a table';
 
 const optional = (...names: string[]) => ({ optional: true, names });
-const COLUMNS = {
-  case: {
-    names: ['case id', 'id', 'test id', 'test', 'sample id', 'example id', 'question id'],
-    optional: true,
-  },
-  variant: optional('system', 'model'),
-  run: optional('repeat', 'epoch', 'trial'),
-  cluster: optional(),
-  cost: optional(),
-  latency: optional('latency ms'),
-  input: optional('question', 'query'),
-  output: optional('response', 'prediction'),
-  error: optional(),
-};
+const OUTPUT_NAMES = ['prediction', 'predicted', 'pred', 'response', 'reply', 'completion', 'decision'];
+const CASE_NAMES = ['case id', 'id', 'test id', 'test', 'sample id', 'example id', 'question id'];
+
+/** `of` is what the table must hold: scores that were given elsewhere, or outputs for the set to score. */
+interface RecordedOptions {
+  of: 'score' | 'output';
+  /** The header of that column, in place of the usual ones. */
+  column?: string;
+  encoding?: string;
+}
+
+function columnsFor({ of, column: chosen }: RecordedOptions) {
+  const shared = { case: optional(...CASE_NAMES), run: optional('repeat', 'epoch', 'trial') };
+  if (of === 'output') {
+    const output = { names: OUTPUT_NAMES, chosen, exclusive: true };
+    return {
+      output,
+      ...shared,
+      input: { ...COLUMNS.query, names: ['query', ...(COLUMNS.query.names ?? [])], optional: true },
+      variant: optional(),
+    };
+  }
+  return {
+    ...shared,
+    variant: optional('system', 'model'),
+    cluster: optional(),
+    cost: optional(),
+    latency: optional('latency ms'),
+    input: optional('question', 'query'),
+    output: optional('response', 'prediction'),
+    error: optional(),
+    score: { ...optional('pass', 'passed', 'correct', 'success'), chosen },
+  };
+}
+
+/** One variant's one try at one case, as a table has it. A cell that is not there is empty. */
+interface RecordedRow extends Row, Record<'case' | 'input' | 'variant' | 'run' | 'output', string> {}
+
+/** The one reader of tables in which a row is a variant's try at a case. */
+export async function readRecordedRows(
+  path: string,
+  options: RecordedOptions,
+): Promise<{ table: Table; rows: RecordedRow[] }> {
+  const table = await readTable<string>(path, {
+    columns: columnsFor(options) as Columns<string>,
+    encoding: options.encoding,
+    encodingSetting: options.of === 'output' ? '`encoding`' : undefined,
+  });
+  const variants = firstSpellings(table.rows.map((row) => cellOf(table, row, 'variant')));
+  const rows = table.rows.map((row) => ({
+    ...row,
+    case: cellOf(table, row, 'case'),
+    input: cellOf(table, row, 'input'),
+    variant: variants.get(cellOf(table, row, 'variant')) ?? '',
+    run: cellOf(table, row, 'run'),
+    output: cellOf(table, row, 'output'),
+  }));
+  return { table, rows };
+}
 
 export async function readResultTable(path: string, chosen: string | undefined): Promise<ResultFile> {
-  const table = await readTable(path, {
-    columns: { ...COLUMNS, score: { ...optional('pass', 'passed', 'correct', 'success'), chosen } },
-  });
+  const { table, rows: recorded } = await readRecordedRows(path, { of: 'score', column: chosen });
   const { file, head, at, headLine: line } = table;
   if (at.score === undefined || (at.case ?? at.input) === undefined) {
     throw new InputError(
@@ -82,16 +129,15 @@ export async function readResultTable(path: string, chosen: string | undefined):
   const hasDecimalCommas = table.rows
     .map((row) => cellOf(table, row, 'score').trim())
     .some((text) => /^-?\d+,\d+$/.test(text) && !mayBeThousands(text));
-  const variants = firstSpellings(table.rows.map((row) => cellOf(table, row, 'variant')));
   const lines = new Map<string, { value: string; line: number }>();
   const slices = head.flatMap((header, place) => (isSliceHeader(header) ? place : []));
-  const rows = table.rows.flatMap((row): ResultRow[] => {
-    const cell = (key: keyof typeof at) => cellOf(table, row, key).trim() || undefined;
+  const rows = recorded.flatMap((row): ResultRow[] => {
+    const cell = (key: string) => cellOf(table, row, key).trim() || undefined;
     const [id, written = ''] = [
       requiredCell(table, row, at.case === undefined ? 'input' : 'case').trim(),
       cell('score'),
     ];
-    const variant = variants.get(cellOf(table, row, 'variant')) || undefined;
+    const variant = row.variant || undefined;
     const isLost = /^(|nan|n\/?a|null|none|error)$/i.test(written);
     const score = isLost ? undefined : numberIn(written);
     if (score === undefined && !isLost)

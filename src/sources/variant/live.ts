@@ -69,6 +69,7 @@ function ownSystemRef(files: VariantFiles, env: Environment): ModelRef {
     identity: digest([module, command, url, routingOf(headers, env), code, state]),
     builtin: false,
     billed: false,
+    inProcess: module !== undefined && !files.fromRevision,
     price: async () => price && findPrice({ model: 'compatible:own', price }),
     timeout,
     async open() {

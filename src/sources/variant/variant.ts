@@ -1,23 +1,24 @@
-import { resolve } from 'node:path';
 import { requestDigest } from '../../calls/call.ts';
 import { type Case, caseId, seedOf } from '../../cases/case.ts';
-import type { Source } from '../../core/repeats.ts';
+import type { Source } from '../../core/source.ts';
 import type { ModelRef } from '../../models/model-ref.ts';
-import { isSelect } from '../../search/case.ts';
 import type { Hints } from '../../tasks/common/hints.ts';
-import type { Recording } from '../../tasks/common/recording.ts';
 import { digest } from '../../text/digest.ts';
-import { count } from '../../text/phrases.ts';
 import { wordsOf } from '../../text/term.ts';
 import { ownSchema, type VariantFiles } from './files.ts';
 import { type LiveContext, type LiveVariant, loadLiveVariant, type RenderedPart } from './live.ts';
 import { readReplies } from './read-reply.ts';
-import { listOf, recordingsOf, toolsOf } from './settings.ts';
+import { toolsOf } from './settings.ts';
 
-/** One way of deciding, as a source for the engine. */
+/** A source that is written down as settings: a prompt and model, the user's own system, or a recording. */
 export interface Variant extends Source {
   files: VariantFiles;
+  calls: NonNullable<Source['calls']>;
   withHints(hints: Hints | undefined): Variant;
+}
+
+export function isVariant(source: Source): source is Variant {
+  return 'files' in source;
 }
 
 /** `cases` are all of the set's, which recorded decisions are matched to. */
@@ -25,9 +26,10 @@ export async function makeVariant(
   files: VariantFiles,
   context: LiveContext & { cases: Case[] },
 ): Promise<Variant> {
-  return files.settings.decisions
-    ? recordedVariant(files, context.cases)
-    : liveVariant(files, await loadLiveVariant(files, context));
+  if (!files.settings.decisions) return liveVariant(files, await loadLiveVariant(files, context));
+  const source = await (await import('../recording.ts')).recordingSource(files, context.cases);
+  const variant: Variant = { ...source, files, calls: () => [], withHints: () => variant };
+  return variant;
 }
 
 function liveVariant(files: VariantFiles, live: LiveVariant): Variant {
@@ -62,9 +64,11 @@ function liveVariant(files: VariantFiles, live: LiveVariant): Variant {
     files,
     modelRef,
     hints,
-    source: modelRef.name,
+    description: modelRef.name,
     fingerprint: fingerprintOf(texts),
-    gist: fingerprintOf(texts.map((text) => text && wordsOf(text).join(' '))),
+    deterministic: settings.deterministic,
+    parserFile: files.parser?.file,
+    looseFingerprint: fingerprintOf(texts.map((text) => text && wordsOf(text).join(' '))),
     pinned: settings.pinned ?? modelRef.builtin,
     changesUnseen: live.changesUnseen,
     signature: (testCase) => [files.parser?.text, shuffle, partsOf(testCase, 0).map(({ key }) => key)].join(),
@@ -94,45 +98,4 @@ function withKeys(modelRef: ModelRef, testCase: Case, parts: RenderedPart[]): Ke
     const name = [caseId(testCase), chunk, part.mark].filter(Boolean).join('\n');
     return { ...part, request, key: requestDigest(modelRef, name, request) };
   });
-}
-
-async function recordedVariant(files: VariantFiles, cases: Case[]): Promise<Variant> {
-  const { name, dir, settings } = files;
-  const { readRecordings } = await (cases.some(isSelect)
-    ? import('../../search/recorded.ts')
-    : import('../../tasks/answer/recorded.ts'));
-  const listed = (
-    await Promise.all(
-      recordingsOf(settings).map(({ path, pick }) =>
-        readRecordings(resolve(dir, path), { ...settings, pick, variant: name, cases }),
-      ),
-    )
-  ).flat();
-  const fingerprint = digest(listed.map((recording) => recording.digest));
-  const recordings = [...new Map(listed.map((recording) => [recording.digest, recording])).values()];
-  const copies = listed.length - recordings.length;
-  const variant: Variant = {
-    name,
-    files,
-    fingerprint,
-    gist: fingerprint,
-    warnings:
-      copies > 0
-        ? [
-            `"${name}" lists ${count(copies, 'copy', 'copies')} of a file that it already has. Copies count as one repeat.`,
-          ]
-        : [],
-    source: listOf(settings.decisions).join(', '),
-    recorded: recordings.length,
-    pinned: true,
-    changesUnseen: false,
-    check(cases) {
-      for (const recording of recordings) recording.check(cases);
-    },
-    signature: () => fingerprint,
-    calls: () => [],
-    decide: async (testCase, repeat) => (recordings[repeat] as Recording).decide(testCase),
-    withHints: () => variant,
-  };
-  return variant;
 }

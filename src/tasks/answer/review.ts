@@ -24,8 +24,8 @@ export const answerReview: Reviewing<AnswerCase> = {
   questions,
   save(testCase, answer, stamp) {
     if (!answer.reply) return 'unknown';
-    const { output, between, isClass } = answer.reply;
-    putGrade(testCase, { output, ...stamp, between }, answer, isClass);
+    const { output, reviewId, isClass } = answer.reply;
+    putGrade(testCase, { output, ...stamp, between: reviewId }, answer, isClass);
     return 'saved';
   },
   isSaved: ({ grades = [] }, { output, label }) =>
@@ -86,7 +86,7 @@ export const peoplesGrades: Scoring<AnswerCase, Answer>['peoplesGrades'] = (test
     of(answer) {
       const text = outputOf(answer);
       const grade = testCase.grades?.find(({ output }) => output === text);
-      return { text, good: grade && grade.label === 'accept', between: grade?.between };
+      return { text, good: grade && grade.label === 'accept', reviewId: grade?.between };
     },
   };
 };

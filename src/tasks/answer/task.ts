@@ -22,6 +22,7 @@ import {
 import { type Assertion, assertionsIn, readingOf } from './checks.ts';
 import { type ClassTotals, classTotals, classWarning, givenClass } from './class-totals.ts';
 import { classesFrom, classesOf, classSchema, expectedClass, expectedText } from './classes.ts';
+import { callsSpelledIn } from './recorded.ts';
 import { answerReview, differences, gradesIn, peoplesGrades } from './review.ts';
 
 interface AnswerPart extends Part {
@@ -43,6 +44,12 @@ export const answerTask: Task<AnswerCase, Answer, AnswerPart, ClassTotals> = {
   graderCalls: ({ checks }) => checks.filter(({ type }) => type === 'rubric').length,
   parts,
   read,
+  readRecorded: (testCase, text) =>
+    read(
+      text,
+      { input: { query: testCase.query, candidates: [], policy: null } },
+      { calls: callsSpelledIn(testCase, text) },
+    ),
   labels: ({ checks, reference, grades: given }) =>
     given
       ? [checks, reference, given.map(({ output, label }) => [output, label])]

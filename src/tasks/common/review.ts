@@ -39,8 +39,8 @@ export interface PersonsAnswer {
   label: Label | null;
   /** For a class, in place of a label: the right one. */
   right?: string;
-  /** The reply that the id names, if it names one. `between` names the comparison that asked. */
-  reply?: { output: string; between: string; isClass: boolean };
+  /** The reply that the id names, if it names one. `reviewId` names the comparison that asked. */
+  reply?: { output: string; reviewId: string; isClass: boolean };
 }
 
 /** Values as a question shows them, such as "price: 12". */

@@ -1,7 +1,7 @@
 import type { Ask, GraderSettings } from '../../calls/ask.ts';
 import type { Case } from '../../cases/case.ts';
 import type { Measure, Values } from '../../verdict/measure.ts';
-import type { Graded, Sides } from '../../verdict/pairs.ts';
+import type { GradedReply, Sides } from '../../verdict/pairs.ts';
 import type { Decision } from './decision.ts';
 import { isUnusable } from './decision.ts';
 
@@ -26,7 +26,7 @@ export interface Scoring<C extends Case = Case, D extends Decision = Decision> {
   /** For a case that lacks labels: what these decisions leave open. An unusable reply is undefined. */
   differences?(testCase: C, decisions: Sides<(D | undefined)[]>): Differences<C> | undefined;
   /** For a case whose scorer people can check: each reply with their grade. */
-  peoplesGrades?(testCase: C): { any: boolean; of(decision: D): Graded } | undefined;
+  peoplesGrades?(testCase: C): { any: boolean; of(decision: D): GradedReply } | undefined;
   /** For scoring that needs the user's code or a model. It fails before any call if it could not grade. */
   grader?(cases: C[], project: GraderSettings): Promise<Grader>;
   /** How many model calls the grader makes for one reply. */

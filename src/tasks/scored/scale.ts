@@ -19,11 +19,11 @@ const USUAL_TOPS = [1, 5, 10, 100];
 const WILD_SHARE = 0.05;
 
 /** The scale that these scores show. `sides` has each variant's, the baseline's first. */
-export function scaleOf(score: ScoreName, sides: number[][]): ScoreScale {
+export function scaleOf({ name, label, isLoss }: ScoreName, sides: number[][]): ScoreScale {
   const sorted = sides.map((scores) => Float64Array.from(scores).sort());
   const all = endsOf(sorted, 0);
   const usual = endsOf(sorted.slice(0, 1), WILD_SHARE);
-  return { ...score, ...all, usualShare: (usual.high - usual.low) / (all.high - all.low) };
+  return { name, label, isLoss, ...all, usualShare: (usual.high - usual.low) / (all.high - all.low) };
 }
 
 /** From 0, or the lowest score, to the first usual top that no score passes. `trim` is left out at each end. */

@@ -5,45 +5,45 @@ import { decidingScales } from './measure.ts';
 import { clustersOn, copiedSides, informative, type Pair, repeatsDone } from './pairs.ts';
 import { checkpointsReached, extraDeviations, isGate, type Plan } from './plan.ts';
 import { blockingSlices } from './slices.ts';
-import { forSample, labelledSample, leaning, settles } from './unlabelled.ts';
-import type { GateAnswer, Reason, Verdict } from './verdict.ts';
+import { forSample, labelledSample, settles, withUnlabelledAt } from './unlabelled.ts';
+import type { Claim, GateAnswer, Reason, Verdict } from './verdict.ts';
 
-/** What one stage's pairs say to the plan's question. */
-export interface Answer
-  extends Changes,
-    Pick<Verdict, 'verdict' | 'reason' | 'gate' | 'saving' | 'needsLabels' | 'sampled'> {
+/** What one stage's figures say to the plan's question. `decide` has the last word. */
+export interface StageResult extends Claim, Changes, Pick<Verdict, 'saving' | 'needsLabels' | 'sampled'> {
   /** The next checkpoint could change it. */
   open: boolean;
 }
 
 /** Harm that is surely over this share of the margin will not be ruled out by any checkpoint. */
-const HOPELESS = 0.4;
+const SHARE_TO_GIVE_UP = 0.4;
 
-/** Whether the answer lets the candidate through. */
+/** Whether a claim says yes to the plan's question. */
 export function isYes(
-  { question, saving }: Plan,
-  { verdict, gate }: Pick<Verdict, 'verdict' | 'gate'>,
+  { question, saving }: Pick<Plan, 'question' | 'saving'>,
+  { verdict, gate }: Claim,
 ): boolean {
   if (question === 'not-worse') return gate !== 'harm-found';
   return question === 'no-harm' && !saving ? gate === 'passed' : verdict === 'adopt';
 }
 
-/** The answer, if it stands however the unlabelled differences fall, or if a labelled sample of the cases settles it. */
-export function answerOn(plan: Plan, pairs: readonly Pair[], targets?: Pair[]): Answer {
-  const labelled = answerOnLabels(plan, pairs, targets);
+/** The result, if it stands however the unlabelled differences fall, or if a labelled sample of the cases settles it. */
+export function stageResult(plan: Plan, pairs: readonly Pair[], targets?: Pair[]): StageResult {
+  const labelled = resultOnLabels(plan, pairs, targets);
   const isUnsure = (some: readonly Pair[] = []) => some.some(({ unlabelled }) => unlabelled);
   if (plan.question === 'either' || plan.question === 'probe' || !(isUnsure(pairs) || isUnsure(targets)))
     return labelled;
-  const [worst, best] = (['worst', 'best'] as const).map((way) =>
-    answerOnLabels(plan, leaning(pairs, way), targets && leaning(targets, way)),
-  ) as [Answer, Answer];
+
+  const resultAt = (way: 'worst' | 'best') =>
+    resultOnLabels(plan, withUnlabelledAt(pairs, way), targets && withUnlabelledAt(targets, way));
+  const worst = resultAt('worst');
+  const best = resultAt('best');
   const holds = (key: 'verdict' | 'gate') => worst[key] === labelled[key] && best[key] === labelled[key];
   const unshown = { ...labelled, verdict: 'not-shown', reason: 'unlabelled-differences' } as const;
   if (holds('gate') && holds('verdict') && (labelled.open || !best.open)) return labelled;
   if (isGate(plan) && !plan.saving && holds('gate')) return holds('verdict') ? labelled : unshown;
 
   const sample = targets || isSample(plan, pairs) ? [] : labelledSample(plan, pairs);
-  const early = sample.length > 0 && answerOnLabels(forSample(plan), sample);
+  const early = sample.length > 0 && resultOnLabels(forSample(plan), sample);
   if (early && settles(early, { labelled, worst, best }))
     return { ...early, sampled: sample.length, open: false };
   // Labels may yet turn a rejection into a trade-off, but cannot undo its harm.
@@ -56,22 +56,23 @@ export function answerOn(plan: Plan, pairs: readonly Pair[], targets?: Pair[]): 
   };
 }
 
-function answerOnLabels(plan: Plan, pairs: readonly Pair[], targets?: Pair[]): Answer {
+function resultOnLabels(plan: Plan, pairs: readonly Pair[], targets?: Pair[]): StageResult {
   const changes = measureChanges(plan, pairs);
   const gained = targets ? fixesTargets(plan, targets) : !isSample(plan, pairs) && showsGain(plan, pairs);
-  const [verdict, reason] = decide(plan, pairs, changes, gained);
-  const canGoOn =
-    informative(pairs).length > 0 && checkpointsReached(plan, repeatsDone(pairs)).next !== undefined;
-  const answer: Answer = { ...changes, verdict, reason, open: false };
-  if (isGate(plan)) return gateAnswer(plan, pairs, answer, canGoOn);
-  if (verdict === 'adopt' || reason === 'slice-worse' || reason === 'not-fixed') return answer;
+  const [verdict, reason] = gainClaim(plan, pairs, changes, gained);
+  const hasMoreToAsk =
+    isSample(plan, pairs) || checkpointsReached(plan, repeatsDone(pairs)).next !== undefined;
+  const canGoOn = informative(pairs).length > 0 && hasMoreToAsk;
+  const result: StageResult = { ...changes, verdict, reason, open: false };
+  if (isGate(plan)) return gateResult(plan, pairs, result, canGoOn);
+  if (verdict === 'adopt' || reason === 'slice-worse' || reason === 'not-fixed') return result;
   // A sample in which every request is the same says nothing about the cases still to come.
-  if (reason === 'identical') return { ...answer, open: isSample(plan, pairs) };
-  return { ...answer, open: canGoOn && isWorthMore(plan, pairs, answer, gained) };
+  if (reason === 'identical') return { ...result, open: isSample(plan, pairs) };
+  return { ...result, open: canGoOn && isWorthMore(plan, pairs, result, gained) };
 }
 
-/** The first line that applies decides. */
-function decide(
+/** Is the candidate better? The first line that applies says. */
+function gainClaim(
   plan: Plan,
   pairs: readonly Pair[],
   changes: Changes,
@@ -90,43 +91,32 @@ function decide(
     return ['not-shown', 'harm-not-ruled-out'];
   }
   if (plan.targets?.length) return ['not-shown', 'not-fixed'];
-  // Copies cannot show a gain to be more than noise, but one with no loss anywhere is worth naming.
 
+  // Repeats that never differ cannot show a gain to be more than noise, but one with no loss anywhere is worth naming.
   const looksBetter = copiedSides(pairs).length > 0 && measures.some(isOneWay);
   if (looksBetter || measures.some(({ better }) => better)) return ['not-shown', 'may-not-carry-over'];
   return ['not-shown', isShortOfPlan(plan, pairs) ? 'stopped-early' : 'no-difference'];
 }
 
-function gateAnswer(plan: Plan, pairs: readonly Pair[], answer: Answer, canGoOn: boolean): Answer {
-  const within = deciding(answer).every(isWithinMargin);
-  const worse = deciding(answer).some(
+/** Adds the gate's answer to what the figures say of a gain. With a saving to show, that takes the gain's place. */
+function gateResult(plan: Plan, pairs: readonly Pair[], onGain: StageResult, canGoOn: boolean): StageResult {
+  const within = deciding(onGain).every(isWithinMargin);
+  const worse = deciding(onGain).some(
     (change) => change.worse && (plan.question === 'not-worse' || !isWithinMargin(change)),
   );
-  const sliceWorse = blockingSlices(answer).length > 0;
+  const sliceWorse = blockingSlices(onGain).length > 0;
   const gate: GateAnswer = worse || sliceWorse ? 'harm-found' : within ? 'passed' : 'could-not-tell';
-  const open = canGoOn && !within && mayRuleOutHarm(plan, pairs, answer);
+  const open = canGoOn && !within && mayRuleOutHarm(plan, pairs, onGain);
+  const of = onGain.reason === 'identical' ? undefined : plan.saving;
+  const saving = of && measureSaving(plan, pairs, of);
+  const gated = { ...onGain, gate, open, ...(saving && { saving }) };
 
-  const gated = { ...answer, gate, open };
-  if (sliceWorse && answer.verdict === 'not-shown')
-    Object.assign(gated, { verdict: 'reject', reason: 'slice-worse' });
-  if (!plan.saving || answer.reason === 'identical') return gated;
-
-  const saving = measureSaving(plan, pairs, plan.saving);
-  if (gate === 'harm-found') return { ...gated, saving };
-  const reason = !saving.shown
-    ? 'no-saving'
-    : gate !== 'passed'
-      ? 'harm-not-ruled-out'
-      : plan.saving === 'cost'
-        ? 'cheaper'
-        : 'faster';
-  return {
-    ...gated,
-    saving,
-    reason,
-    verdict: saving.shown && gate === 'passed' ? 'adopt' : 'not-shown',
-    open: open && saving.shown,
-  };
+  if (sliceWorse && onGain.verdict === 'not-shown')
+    return { ...gated, verdict: 'reject', reason: 'slice-worse' };
+  if (!saving || gate === 'harm-found') return gated;
+  if (!saving.shown) return { ...gated, verdict: 'not-shown', reason: 'no-saving', open: false };
+  if (gate !== 'passed') return { ...gated, verdict: 'not-shown', reason: 'harm-not-ruled-out' };
+  return { ...gated, verdict: 'adopt', reason: saving.of === 'cost' ? 'cheaper' : 'faster' };
 }
 
 /** More repeats cannot help where harm is sure, nor where the repeats are copies and the cases disagree. */
@@ -141,35 +131,35 @@ function mayRuleOutHarm(plan: Plan, pairs: readonly Pair[], changes: Changes): b
         ceiling: Math.min(change.ceiling, harm.ceilingAt(Number.POSITIVE_INFINITY)),
       });
     // The range across cases is the surer sign while there are too few repeats to know the noise.
-    return Math.max(harm.floor, change.range[0]) <= HOPELESS * change.margin;
+    return Math.max(harm.floor, change.range[0]) <= SHARE_TO_GIVE_UP * change.margin;
   });
 }
 
 /** Whether a comparison that has adopted nothing yet earns its next checkpoint. */
-function isWorthMore(plan: Plan, pairs: readonly Pair[], answer: Answer, gained: boolean): boolean {
+function isWorthMore(plan: Plan, pairs: readonly Pair[], result: StageResult, gained: boolean): boolean {
   const done = repeatsDone(pairs);
-  const leaning = leads(plan, pairs);
-  const reaches = (bar: number) => leaning.some(({ lead }) => lead >= bar + extraDeviations(plan));
+  const leadsByScale = leads(plan, pairs);
+  const reaches = (bar: number) => leadsByScale.some(({ lead }) => lead >= bar + extraDeviations(plan));
   const earlyBar = Math.min(1.5, 0.5 * done);
   if (plan.question === 'either') {
     // Two or three repeats often agree by luck, so a claim has to last until the planned ones.
     return (
-      deciding(answer).some(({ better, worse }) => better || worse) ||
-      leaning.some(({ lead }) => Math.abs(lead) >= earlyBar)
+      deciding(result).some(({ better, worse }) => better || worse) ||
+      leadsByScale.some(({ lead }) => Math.abs(lead) >= earlyBar)
     );
   }
   // The least gain that all the cases could show would lead by about 2.8 √share here, give or take 1.
   if (isSample(plan, pairs)) return reaches(2.8 * Math.sqrt(pairs.length / (plan.sizes?.at(-1) ?? 1)) - 1.8);
   if (done < plan.repeats) return gained || reaches(earlyBar);
 
-  if (answer.verdict !== 'not-shown') return false;
-  if (gained) return copiedSides(pairs).length < 2 || mayRuleOutHarm(plan, pairs, answer);
+  if (result.verdict !== 'not-shown') return false;
+  if (gained) return copiedSides(pairs).length < 2 || mayRuleOutHarm(plan, pairs, result);
   // A few noisy replies may be hiding a gain, if enough cases are better for a stricter test to pass.
   const allowed = checkpointsReached(plan, done).next?.gain ?? 0;
   const bar = (done === 1 ? 1.5 : 2) + extraDeviations(plan);
   return (
     copiedSides(pairs).length < 2 &&
-    leaning.some(({ lead, better }) => lead >= bar && 0.5 ** better <= allowed)
+    leadsByScale.some(({ lead, better }) => lead >= bar && 0.5 ** better <= allowed)
   );
 }
 
@@ -180,5 +170,5 @@ export function isSample({ sizes }: Plan, pairs: readonly unknown[]): boolean {
 
 export function isShortOfPlan(plan: Plan, pairs: readonly Pair[]): boolean {
   const done = repeatsDone(pairs);
-  return !plan.fixed && done > 0 && (done < plan.repeats || isSample(plan, pairs));
+  return done > 0 && ((!plan.fixed && done < plan.repeats) || isSample(plan, pairs));
 }

@@ -1,26 +1,29 @@
 import * as z from 'zod';
 import type { Case } from '../../cases/case.ts';
+import type { Terms } from '../../core/plan.ts';
 import { InputError } from '../../errors.ts';
+import { checkOptions } from '../../project/check-options.ts';
+import { endingOf } from '../../report/path.ts';
 import { taskOf } from '../../tasks/index.ts';
 import { examples } from '../../text/phrases.ts';
 import { termKey } from '../../text/term.ts';
-import type { Plan } from '../../verdict/plan.ts';
-import type { Verdict } from '../../verdict/verdict.ts';
-import { lacksEvidence } from '../../verdict/verdict.ts';
+import { REQUIREMENTS, type Requirement } from '../../verdict/plan.ts';
 
-const REQUIREMENTS = ['adopt', 'no-harm', 'not-worse'] as const;
-
-/** What any comparison may be asked, live or from files. */
-export interface Asked {
+/** What any comparison may be asked, whatever its sources. */
+export interface QuestionAsked {
   /** `no-harm` asks whether harm is ruled out, and `not-worse` whether it is shown, in place of whether it is better. */
-  require?: (typeof REQUIREMENTS)[number];
+  require?: Requirement;
   /** Asks whether it is as good, and cheaper or faster. */
   for?: 'cost' | 'latency';
   /** Slices that may get worse, besides any in the settings. */
   waive?: string[];
+  /** The tolerated harm, as a share of the scale. Default 0.01. A project's own comparisons take it from the settings. */
+  margin?: number;
+  /** A file to write the verdict to: `.html`, `.md` or JUnit `.xml`. Its path starts from the current folder. */
+  report?: string;
 }
 
-export const ASKED = z.object({
+const QUESTION = z.object({
   require: z.enum(REQUIREMENTS, 'it takes adopt, no-harm or not-worse.').optional(),
   for: z.enum(['cost', 'latency'], 'it takes cost or latency.').optional(),
   exchangeRate: z
@@ -31,22 +34,25 @@ export const ASKED = z.object({
   margin: z.number().min(0).max(1, 'it is a share of the scale, such as 0.02.').optional(),
 });
 
-export function questionAsked({ require, for: saving }: Asked): Plan['question'] {
-  if (saving) return 'no-harm';
-  return require === undefined || require === 'adopt' ? 'gain' : require;
+/** Fails before anything is read or bought. */
+export function checkQuestion(options: QuestionAsked): void {
+  checkOptions(QUESTION, options);
+  if (options.report !== undefined) endingOf(options.report);
 }
 
-export function meets(requirement: NonNullable<Asked['require']>, result: Verdict): boolean {
-  const { verdict, gate } = result;
+export function termsOf({ require, for: saving, waive, margin }: QuestionAsked, cases: Case[]): Terms {
+  const gate = require === 'adopt' ? undefined : require;
   return {
-    adopt: verdict === 'adopt',
-    'no-harm': gate === 'passed',
-    'not-worse': gate !== 'harm-found' && !lacksEvidence(result),
-  }[requirement];
+    question: saving ? 'no-harm' : (gate ?? 'gain'),
+    require,
+    saving,
+    margin,
+    waived: sliceNames(cases, waive),
+  };
 }
 
 /** The typed slices, as the set spells them. A misspelt one would silently waive nothing. */
-export function sliceNames(cases: Case[], typed: string[] = []): string[] {
+function sliceNames(cases: Case[], typed: string[] = []): string[] {
   if (typed.length === 0) return [];
   const known = [
     ...new Set(

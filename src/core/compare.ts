@@ -1,0 +1,58 @@
+import type { Session } from '../calls/session.ts';
+import { caseId } from '../cases/case.ts';
+import { InputError } from '../errors.ts';
+import { clip } from '../text/phrases.ts';
+import { isPaired } from '../verdict/missing.ts';
+import { currentPairs, SIDES, type Sides } from '../verdict/pairs.ts';
+import type { HoldoutAnswer } from '../verdict/verdict.ts';
+import { type Judged, judgeEvidence } from './comparison.ts';
+import { askedCase, type Evidence, type VariantRecord, variantRecord } from './evidence.ts';
+import { type Measured, runComparisons } from './loop.ts';
+import type { PlannedComparison } from './plan.ts';
+import { factsOf } from './repeats.ts';
+
+/** Measures and judges each comparison. Prompts, the user's code, recordings and files of results all come this way. */
+export async function compareSources(
+  session: Session,
+  comparisons: PlannedComparison[],
+  holdoutOn: (sides: Sides<VariantRecord>) => HoldoutAnswer | undefined = () => undefined,
+): Promise<Judged[]> {
+  const judged: Judged[] = [];
+  for (const measured of await runComparisons(session, comparisons)) {
+    const evidence = await evidenceOf(session, measured);
+    requireResults(evidence);
+    judged.push(judgeEvidence(evidence, measured.cases, holdoutOn(evidence), measured.scored));
+  }
+  return judged;
+}
+
+/** What was measured, in the form that is stored. */
+async function evidenceOf(session: Session, { planned, plan, decided }: Measured): Promise<Evidence> {
+  const { main, cases, measured = 'as-written', samePrompts = [] } = planned;
+  const pairs = currentPairs(decided);
+  const sideOf = async (side: keyof Sides<unknown>) => {
+    const rows = pairs.filter(isPaired).map((pair) => pair[side]);
+    const facts = await factsOf(session, main[side], rows);
+    return { ...variantRecord(main[side]), source: main[side].description, facts };
+  };
+  const asked = new Set(pairs.map(({ id }) => id));
+  const warnings = [...new Set(SIDES.flatMap((side) => main[side].warnings ?? []))];
+  return {
+    baseline: await sideOf('baseline'),
+    candidate: await sideOf('candidate'),
+    plan,
+    measured,
+    cases: cases.filter((testCase) => asked.has(caseId(testCase))).map(askedCase),
+    stages: decided,
+    ...(samePrompts.length > 0 && { samePrompts }),
+    ...(warnings.length > 0 && { warnings }),
+  };
+}
+
+function requireResults({ baseline, candidate, stages }: Evidence): void {
+  const pairs = currentPairs(stages);
+  if (pairs.some(isPaired)) return;
+  const [first] = pairs.flatMap(({ missing }) => SIDES.flatMap((side) => missing?.[side] ?? []));
+  const cause = first ? ` The first is missing because ${clip(first.detail, 200)}` : '';
+  throw new InputError(`No case has a score in both ${baseline.name} and ${candidate.name}.${cause}`);
+}

@@ -1,0 +1,74 @@
+import { resolve } from 'node:path';
+import { type Case, GOLDEN_FORMAT, type GoldenSet, holdoutCases, openCases } from '../../cases/case.ts';
+import { asText, fromInline, type InlineCase } from '../../cases/inline.ts';
+import { InputError } from '../../errors.ts';
+import { shownPath } from '../../files/read-text.ts';
+import { type Project, setForVerdict } from '../../project/project.ts';
+import type { AnswerCase } from '../../tasks/answer/case.ts';
+import { hasAssertions, inSet } from '../../tasks/index.ts';
+import { count } from '../../text/phrases.ts';
+import { termKey } from '../../text/term.ts';
+import type { AnyCompareOptions } from './options.ts';
+
+type Given = InlineCase<unknown>[] | string;
+
+/** Whether the option gives the cases themselves, and does not merely name some of the set's. */
+export function givesCases(cases: AnyCompareOptions['cases']): cases is Given {
+  return (
+    typeof cases === 'string' || (Array.isArray(cases) && !cases.every((each) => typeof each === 'string'))
+  );
+}
+
+/** A set that lives for one comparison. Whatever the project around it holds out is held out here too. */
+export async function setOf(
+  given: Given,
+  { dir = '.', columns, scorers, onWarning }: AnyCompareOptions,
+  project: Project,
+  projectSet: GoldenSet | undefined,
+): Promise<GoldenSet> {
+  const path = typeof given === 'string' ? resolve(dir, given) : undefined;
+  const { set, warnings } =
+    typeof given === 'string'
+      ? await (await import('../../set/read-cases.ts')).readCases(resolve(dir, given), { columns })
+      : { set: inlineSet(given), warnings: [] };
+  for (const warning of warnings) onWarning?.(warning);
+  if (Object.keys(scorers ?? {}).length === 0 && !set.cases.some(hasAssertions)) throw nothingToJudgeBy(path);
+
+  const held = new Set(holdoutCases(projectSet ?? { cases: [] }).map(({ query }) => termKey(query)));
+  const cases = set.cases.map(
+    (testCase): Case =>
+      held.size > 0 && held.has(termKey(testCase.query)) ? { ...testCase, standing: 'holdout' } : testCase,
+  );
+  const guarded = {
+    ...set,
+    cases: inSet(cases),
+    language: project.settings.language ?? projectSet?.language,
+  };
+  const left = holdoutCases(guarded).length;
+  if (openCases(guarded).length === 0)
+    throw new InputError('All of these cases are held out, so their results are never shown.');
+  if (left > 0)
+    onWarning?.(`${count(left, 'case is', 'cases are')} held out, and left out of this comparison.`);
+  return setForVerdict(project, guarded);
+}
+
+/** An expected value is checked as a table's `expected` column is. */
+function inlineSet(given: InlineCase<unknown>[]): GoldenSet {
+  const cases = fromInline('answer', given).map((testCase) => {
+    const expected = testCase.given?.expected;
+    const checks: AnswerCase['checks'] =
+      expected === undefined ? [] : [{ type: 'equals', label: 'accept', value: asText(expected) }];
+    return { ...testCase, checks };
+  });
+  return { format: GOLDEN_FORMAT, nextSerial: cases.length, cases };
+}
+
+function nothingToJudgeBy(path: string | undefined): InputError {
+  if (path === undefined)
+    return new InputError('No case has an "expected", and there are no "scorers", so nothing can be judged.');
+  return new InputError(
+    'no row has a right answer, so nothing can be judged. If a column holds them, add --column expected=HEADER. ' +
+      'To judge the replies yourself, run `mihenk init`, `mihenk import` and `mihenk review`.',
+    { file: shownPath(path) },
+  );
+}
