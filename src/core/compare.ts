@@ -17,11 +17,15 @@ export async function compareSources(
   comparisons: PlannedComparison[],
   holdoutOn: (sides: Sides<VariantRecord>) => HoldoutAnswer | undefined = () => undefined,
 ): Promise<Judged[]> {
+  // Comparisons share their rounds so that their calls take turns. With no call to make, one at a time needs less memory.
+  const makesCalls = comparisons.some(({ main }) => SIDES.some((side) => main[side].modelRef));
   const judged: Judged[] = [];
-  for (const measured of await runComparisons(session, comparisons)) {
-    const evidence = await evidenceOf(session, measured);
-    requireResults(evidence);
-    judged.push(judgeEvidence(evidence, measured.cases, holdoutOn(evidence), measured.scored));
+  for (const together of makesCalls ? [comparisons] : comparisons.map((each) => [each])) {
+    for (const measured of await runComparisons(session, together)) {
+      const evidence = await evidenceOf(session, measured);
+      requireResults(evidence);
+      judged.push(judgeEvidence(evidence, measured.cases, holdoutOn(evidence), measured.scored));
+    }
   }
   return judged;
 }

@@ -2,6 +2,7 @@ import type { Case } from '../cases/case.ts';
 import { sum } from '../stats/descriptive.ts';
 import { isUnusable, UNUSABLE_KINDS, type UnusableKind } from '../tasks/common/decision.ts';
 import { hasAssertions, itemsOf, lacksLabels, measuresOf, pickedLabels, taskOf } from '../tasks/index.ts';
+import { nextNeed } from '../verdict/assess.ts';
 import type { Changes } from '../verdict/change.ts';
 import { exchangeRates, type RateRange } from '../verdict/exchange-rates.ts';
 import type { Review } from '../verdict/grades.ts';
@@ -9,11 +10,13 @@ import { isCheckable } from '../verdict/grades.ts';
 import { judge } from '../verdict/judge.ts';
 import { byMeasure, harmOf, hasExchangeRate, type Measure, negated, valuesOf } from '../verdict/measure.ts';
 import { pairedOnly } from '../verdict/missing.ts';
-import type { Pair, Stages } from '../verdict/pairs.ts';
+import type { Need, Pair } from '../verdict/pairs.ts';
 import { bySide, currentPairs, type Sides, totalErrors } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
 import { forSample, labelledSample } from '../verdict/unlabelled.ts';
 import type { HoldoutAnswer, Verdict } from '../verdict/verdict.ts';
+import type { AtWorst } from './at-worst.ts';
+import { atWorst } from './at-worst.ts';
 import { type Evidence, type HintMode, scoreStages } from './evidence.ts';
 import type { Paired } from './paired.ts';
 import { missingWarnings, pairedOf } from './paired.ts';
@@ -53,7 +56,9 @@ export interface Judged {
   evidence: Evidence;
   /** By id, with the labels and scales that it was scored on. */
   cases: Map<string, Case>;
-  scored: Stages;
+  atWorst: AtWorst;
+  /** What the rule would still measure. The loop leaves none, unless it is out of calls. */
+  need?: Need;
 }
 
 /** What is known of a comparison beyond its replies. None of it can change the verdict. */
@@ -129,7 +134,13 @@ export function judgeEvidence(
     compared: pairs.length,
     paired: pairedOf(plan, verdict, measures, asked, scoredPairs),
   };
-  return { comparison, evidence, cases, scored };
+  return {
+    comparison,
+    evidence,
+    cases,
+    atWorst: atWorst(currentPairs(scored), measures),
+    need: nextNeed(plan, scored),
+  };
 }
 
 /** Whether the only labels of these cases are those that a review asked for, where two variants differed. */

@@ -4,6 +4,7 @@ import { nextNeed, plannedNeeds } from '../verdict/assess.ts';
 import { judge } from '../verdict/judge.ts';
 import { bySide, currentPairs, type Need, type Stage, type Stages } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
+import { remembered } from '../verdict/remembered.ts';
 import { scoreStages } from './evidence.ts';
 import { affords, type Order } from './orders.ts';
 import { pairUp } from './pair-up.ts';
@@ -67,8 +68,11 @@ export async function runComparisons(
   }
 }
 
+/** The candidates of one command share their cases. */
+const byId = remembered(casesById);
+
 function unmeasured(planned: PlannedComparison): Measured {
-  return { planned, plan: planned.plan, cases: casesById(planned.cases), decided: {}, scored: {} };
+  return { planned, plan: planned.plan, cases: byId(planned.cases), decided: {}, scored: {} };
 }
 
 function hasFailedFirstTry(

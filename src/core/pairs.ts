@@ -30,7 +30,8 @@ export interface RepeatPair
 
 /** Scores each pair whose case is given. */
 export function scorePairs(pairs: RepeatPair[], cases: Map<string, Case>): Pair[] {
-  return pairs.flatMap(({ spent, missing, ...pair }) => {
+  return pairs.flatMap((pair) => {
+    const { id, identical, aged, agedCandidate, named, spent, missing } = pair;
     const testCase = cases.get(pair.id);
     if (!testCase) return [];
     const scoring = taskOf(testCase);
@@ -43,7 +44,11 @@ export function scorePairs(pairs: RepeatPair[], cases: Map<string, Case>): Pair[
     const differences = scoring.differences?.(testCase, usable(decisions));
     const grades = scoring.peoplesGrades?.(testCase);
     return {
-      ...pair,
+      id,
+      identical,
+      aged,
+      agedCandidate,
+      named,
       ...errorsOn(differences?.presumed ?? testCase),
       ...(grades && {
         hasGrades: grades.any,

@@ -1,9 +1,9 @@
-import { differenceOf, mean, sum } from '../stats/descriptive.ts';
+import { differenceOf } from '../stats/descriptive.ts';
 import { harmChance } from '../verdict/gain.ts';
 import { byMeasure, type Measure, type Values, weigh } from '../verdict/measure.ts';
 import { isPaired } from '../verdict/missing.ts';
-import { asTotals, clustersOn, currentPairs, mostErrors, type Pair, type Sides } from '../verdict/pairs.ts';
-import { remembered } from '../verdict/remembered.ts';
+import type { Extent } from '../verdict/pairs.ts';
+import { asTotals, clustersOn, currentPairs, type Sides } from '../verdict/pairs.ts';
 import type { Judged } from './comparison.ts';
 import { type Repeat, scorePairs } from './pairs.ts';
 
@@ -32,43 +32,45 @@ export interface Ranking {
   frontier: [string, string] | null;
 }
 
-type Side = keyof Sides<unknown>;
-
 /** A variant before it has its place. */
 interface Entrant extends Pick<Placing, 'variant' | 'cases' | 'holes' | 'cost'> {
   errors: Values;
-  /** By case id. */
-  repeats: Map<string, Repeat[]>;
+  /** Its repeats, by case id. */
+  repeats(): Map<string, Repeat[]>;
 }
 
 /** Orders a baseline and its candidates. `judged` has one entry a candidate. */
 export function rank(judged: Judged[]): Ranking {
-  const size = (each: Judged) => rankedPairs(each).length * 1000 + each.comparison.baseline.repeats;
+  const size = (each: Judged) => each.atWorst.cases * 1000 + each.comparison.baseline.repeats;
   const fullest = judged.reduce((most, each) => (size(each) > size(most) ? each : most));
   const { plan, changes, measures: all } = fullest.comparison;
   const measures = all.filter(({ name }) => changes[name]);
   const weights = byMeasure(all, (name) => (name === all[0]?.name && plan.exchangeRate) || 1);
   const isRelative = judged.some(({ comparison }) => comparison.differencesOnly);
 
-  const baselineErrors = errorsAtWorst(rankedPairs(fullest), 'baseline', measures);
-  const start = isRelative ? byMeasure(measures, () => 0) : baselineErrors;
+  const start = isRelative ? byMeasure(measures, () => 0) : fullest.atWorst.errors.baseline;
   const entrants = [
     entrantOf(fullest, 'baseline', start),
     ...judged.map((each) => {
       const change = changeOnAll(each, fullest, measures);
       const errors = byMeasure(measures, (name) => (start[name] ?? 0) + (change[name] ?? 0));
-      return entrantOf(each, 'candidate', isRelative ? errors : withinScale(errors, fullest, measures));
+      return entrantOf(
+        each,
+        'candidate',
+        isRelative ? errors : withinScale(errors, fullest.atWorst, measures),
+      );
     }),
   ].sort((a, b) => differenceOf(weigh(b.errors, weights), weigh(a.errors, weights)));
 
   const [best] = entrants as [Entrant];
+  const bestRepeats = best.repeats();
   const isNearBest = ({ repeats }: Entrant) => {
-    const pairs = [...repeats]
+    const pairs = [...repeats()]
       .map(([id, candidate]) => ({
         id,
         identical: false,
         aged: false,
-        baseline: best.repeats.get(id) ?? [],
+        baseline: bestRepeats.get(id) ?? [],
         candidate,
       }))
       .filter(isPaired);
@@ -85,7 +87,7 @@ export function rank(judged: Judged[]): Ranking {
   const beats = (a: number[], b: number[]) =>
     a.every((value, at) => value <= (b[at] as number)) && a.join() !== b.join();
   const totalsOf = ({ errors }: Entrant) =>
-    asTotals(errors, measures, isRelative ? [] : rankedPairs(fullest));
+    asTotals(errors, measures, isRelative ? { cases: 0, most: {} } : fullest.atWorst);
   return {
     ranking: entrants.map(({ variant }) => variant),
     standings: entrants.map((each) => ({
@@ -101,58 +103,42 @@ export function rank(judged: Judged[]): Ranking {
   };
 }
 
-/** The cases that the baseline was asked. They are what all the candidates have in common. */
-const rankedPairs = remembered(({ scored }: Judged): Pair[] =>
-  currentPairs(scored).filter(({ baseline, missing }) => baseline.length > 0 || missing?.baseline.length),
-);
-
-function entrantOf(judged: Judged, side: Side, errors: Values): Entrant {
-  const { variant, cost, repeats, cases } = judged.comparison[side];
-  const pairs = rankedPairs(judged);
-  const countsUnlabelled = side === 'candidate' && !judged.comparison.sampled;
-  const holesIn = (pair: Pair) =>
-    (pair.missing?.[side].length || Number(pair[side].length === 0)) +
-    (countsUnlabelled ? (pair.unlabelled?.count ?? 0) : 0);
+function entrantOf(
+  { comparison, evidence, atWorst }: Judged,
+  side: keyof Sides<unknown>,
+  errors: Values,
+): Entrant {
+  const { variant, cost, repeats, cases } = comparison[side];
   return {
     variant,
-    cases: pairs.length,
-    holes: sum(pairs.map(holesIn)),
+    cases: atWorst.cases,
+    // A labelled sample stands for all the cases, so the rest are no holes in it.
+    holes: comparison.sampled ? 0 : atWorst.holes[side],
     cost: cost && cost / repeats / cases,
     errors,
-    repeats: new Map(currentPairs(judged.evidence.stages).map((pair) => [pair.id, pair[side]])),
+    repeats: () => new Map(currentPairs(evidence.stages).map((pair) => [pair.id, pair[side]])),
   };
-}
-
-/** A side's errors, a mean per repeat, were each missing result a failure and the candidate wrong wherever there is no label. */
-function errorsAtWorst(pairs: Pair[], side: Side, measures: Measure[]): Values {
-  const errorsIn = (pair: Pair, name: string) => {
-    const known = ((side === 'candidate' && pair.unlabelled?.worst) || pair)[side];
-    const lost = pair.missing?.[side].length || Number(known.length === 0);
-    const all = [...known, ...Array.from({ length: lost }, () => pair.maxima)];
-    return mean(all.map((errors) => errors[name] ?? 0));
-  };
-  return byMeasure(measures, (name) => sum(pairs.map((pair) => errorsIn(pair, name))));
 }
 
 /** The candidate's errors less the baseline's, scaled up where it was judged on a sample of the cases. */
-function changeOnAll(own: Judged, fullest: Judged, measures: Measure[]): Values {
-  const { sampled, changes } = own.comparison;
-  const pairs = rankedPairs(own);
-  const all = rankedPairs(fullest);
-  const before = errorsAtWorst(pairs, 'baseline', measures);
-  const after = errorsAtWorst(pairs, 'candidate', measures);
+function changeOnAll(
+  { comparison, atWorst: own }: Judged,
+  { atWorst: all }: Judged,
+  measures: Measure[],
+): Values {
+  const { sampled, changes } = comparison;
   return byMeasure(measures, (name) => {
-    if (sampled) return ((changes[name]?.difference ?? 0) * all.length) / sampled;
-    const scale = pairs.length === all.length ? 1 : mostErrors(all, name) / (mostErrors(pairs, name) || 1);
-    return scale * ((after[name] ?? 0) - (before[name] ?? 0));
+    if (sampled) return ((changes[name]?.difference ?? 0) * all.cases) / sampled;
+    const scale = own.cases === all.cases ? 1 : (all.most[name] ?? 0) / (own.most[name] || 1);
+    return scale * ((own.errors.candidate[name] ?? 0) - (own.errors.baseline[name] ?? 0));
   });
 }
 
-/** An estimate from a sample may pass either end of the scale. Unlabelled things lie beyond it, and stay counted. */
-function withinScale(errors: Values, fullest: Judged, measures: Measure[]): Values {
-  return byMeasure(measures, (name) => {
-    const isHigherBetter = measures.some((measure) => measure.name === name && measure.better === 'higher');
-    const most = isHigherBetter ? mostErrors(rankedPairs(fullest), name) : Number.POSITIVE_INFINITY;
-    return Math.min(most, Math.max(0, errors[name] ?? 0));
+/** An estimate from a sample may pass either end of a score's scale. Errors on unlabelled things have no such end. */
+function withinScale(errors: Values, { most }: Extent, measures: Measure[]): Values {
+  const bounded = measures.map(({ name, isLevel }) => {
+    const top = isLevel ? (most[name] ?? 0) : Number.POSITIVE_INFINITY;
+    return [name, Math.min(top, Math.max(0, errors[name] ?? 0))];
   });
+  return Object.fromEntries(bounded);
 }

@@ -32,7 +32,7 @@ export function withScorers(
   if (other || base.items)
     throw new InputError('Scorers judge a text or a value, and these cases offer items to pick from.');
   const taken = scorers.find(({ name }) =>
-    [...TAKEN_NAMES, ...base.measures.map((each) => each.name)].includes(name),
+    [...TAKEN_NAMES, '__proto__', ...base.measures.map((each) => each.name)].includes(name),
   );
   if (taken)
     throw new InputError(

@@ -20,7 +20,9 @@ export interface Measure {
 export type Values = Record<string, number>;
 
 export function byMeasure(measures: readonly Measure[], value: (name: string) => number): Values {
-  return Object.fromEntries(measures.map(({ name }) => [name, value(name)]));
+  const values: Values = {};
+  for (const { name } of measures) values[name] = value(name);
+  return values;
 }
 
 /** A value for each name that these values have. */

@@ -1,6 +1,6 @@
 import { differenceOf, mean, sum } from '../stats/descriptive.ts';
 import type { Measure } from './measure.ts';
-import { type Scale, type Values, weigh } from './measure.ts';
+import { byMeasure, type Scale, type Values, weigh } from './measure.ts';
 import { remembered } from './remembered.ts';
 
 export type Sides<T> = { baseline: T; candidate: T };
@@ -185,16 +185,24 @@ export function swapped<T extends Sides<unknown>>(sides: T): T {
   return { ...sides, baseline: sides.candidate, candidate: sides.baseline };
 }
 
-/** The most errors that one repeat of these cases can make in a measure. */
-export function mostErrors(pairs: readonly Pair[], name: string): number {
-  return sum(pairs.map(({ maxima }) => maxima[name] ?? 0));
+/** How many cases there are, and the most errors that one repeat of them can make in each measure. */
+export interface Extent {
+  cases: number;
+  most: Values;
 }
 
-/** Errors summed over these cases, as totals on each measure's own scale. */
-export function asTotals(errors: Values, measures: readonly Measure[], pairs: readonly Pair[]): Values {
+export function extentOf(pairs: readonly Pair[], measures: readonly Measure[]): Extent {
+  return {
+    cases: pairs.length,
+    most: byMeasure(measures, (name) => sum(pairs.map(({ maxima }) => maxima[name] ?? 0))),
+  };
+}
+
+/** Errors summed over some cases, as totals on each measure's own scale. */
+export function asTotals(errors: Values, measures: readonly Measure[], { cases, most }: Extent): Values {
   const totals = measures.map(({ name, better, low = 0 }) => {
-    const height = better === 'lower' ? (errors[name] ?? 0) : mostErrors(pairs, name) - (errors[name] ?? 0);
-    return [name, Number((low * pairs.length + height).toFixed(10))];
+    const height = better === 'lower' ? (errors[name] ?? 0) : (most[name] ?? 0) - (errors[name] ?? 0);
+    return [name, Number((low * cases + height).toFixed(10))];
   });
   return Object.fromEntries(totals);
 }

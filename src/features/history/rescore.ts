@@ -12,7 +12,7 @@ import { nextNeed } from '../../verdict/assess.ts';
 import { judge } from '../../verdict/judge.ts';
 import { byMeasure, type Values, valuesOf } from '../../verdict/measure.ts';
 import { type Outcome, outcomeOf } from '../../verdict/outcome.ts';
-import { asTotals, bySide, currentPairs, type Need, totalErrors } from '../../verdict/pairs.ts';
+import { asTotals, bySide, currentPairs, extentOf, type Need, totalErrors } from '../../verdict/pairs.ts';
 import { RULE } from '../../verdict/plan.ts';
 import type { HoldoutAnswer } from '../../verdict/verdict.ts';
 import { createFreshCosts, type FreshCost } from './fresh-cost.ts';
@@ -62,7 +62,7 @@ export async function rescoreAll(
       asTotals(
         byMeasure(own, (name) => totalErrors(pairs, side, name)),
         own,
-        pairs,
+        extentOf(pairs, own),
       ),
     );
     const verdict = judge(evidence.plan, scored, {

@@ -11,7 +11,6 @@ import type { Project } from '../../project/project.ts';
 import { prepareOpenRun } from '../../project/session.ts';
 import type { Variant } from '../../sources/variant/variant.ts';
 import { digest } from '../../text/digest.ts';
-import { nextNeed } from '../../verdict/assess.ts';
 import type { Sides } from '../../verdict/pairs.ts';
 
 export interface Trial {
@@ -40,8 +39,8 @@ export async function judgeFinalist(
   if (!earlier.includes(id)) appendLedger(project.ledgerPath, { type: 'trial', id, variant: baseline.name });
 
   const judged = await compareSources(session, planned, (sides) => holdoutAnswer(project, set, sides));
-  const [{ comparison, scored }] = judged as [Judged];
-  const wasCutShort = nextNeed(comparison.plan, scored) !== undefined;
+  const [{ comparison, need }] = judged as [Judged];
+  const wasCutShort = need !== undefined;
   // A finalist that is not saved is no variant, and so has no place among the verdicts.
   if (!comparison.met)
     return { comparison: { ...comparison, id: '', skipped: [], holdoutCases: 0 }, wasCutShort };

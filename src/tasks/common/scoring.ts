@@ -60,11 +60,12 @@ export function scoreDecision(scoring: Scoring, testCase: Case, decision: Decisi
 function asErrors(scoring: Scoring, testCase: Case, values: Values): Values {
   if (scoring.measures.every(({ better, low }) => better === 'lower' && !low)) return values;
   const maxima = scoring.maxima(testCase);
-  const errors = scoring.measures.map(({ name, better, low = 0 }) => {
+  const errors: Values = {};
+  for (const { name, better, low = 0 } of scoring.measures) {
     const height = (values[name] ?? 0) - low;
-    return [name, better === 'higher' ? (maxima[name] ?? 0) - height : height];
-  });
-  return Object.fromEntries(errors);
+    errors[name] = better === 'higher' ? (maxima[name] ?? 0) - height : height;
+  }
+  return errors;
 }
 
 export function isFlawless(scoring: Scoring, testCase: Case, { values }: Score): boolean {

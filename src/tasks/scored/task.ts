@@ -55,7 +55,7 @@ export function withScores(base: Task, scales: ScoreScale[]): Task {
     ...base,
     measures: [...base.measures, ...measures],
     worded: (cases) => [...(base.worded?.(cases) ?? base.measures), ...measures],
-    maxima: (testCase) => ({ ...base.maxima(testCase), ...lengths }),
+    maxima: (testCase) => (base.measures.length === 0 ? lengths : { ...base.maxima(testCase), ...lengths }),
     score(testCase, decision) {
       const checked = base.score(testCase, decision);
       const named = byMeasure(measures, (name) => scoresOf(decision)[name] as number);
@@ -88,7 +88,7 @@ function measureOf({ name, label, low, usualShare, isLoss }: ScoreScale): Measur
   return { name, label, better: isLoss ? 'lower' : 'higher', isLevel: true, low, usualShare };
 }
 
-/** The cases, as cases of this task. */
+/** The cases, as cases of this task. A spread would give each its own hidden class, and make every read of them slow. */
 export function casesOf(task: Task, cases: Case[]): Case[] {
-  return cases.map((testCase) => ({ ...testCase, task }));
+  return cases.map((testCase) => Object.assign({}, testCase, { task }));
 }
