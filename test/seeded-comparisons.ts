@@ -94,7 +94,7 @@ function fromFunctions(library, draws) {
 const LIVE_REPEATS = 40;
 
 /** A variant's seed is sent as 1000 × repeat + the case's serial, which tells its module the repeat. */
-const replaying = (replies) => `const replies = ${JSON.stringify(replies)};
+export const replaying = (replies) => `const replies = ${JSON.stringify(replies)};
 export default ({ query, policy, settings }) => {
   const reply = replies[query][Math.floor(settings.seed / 1000) % ${LIVE_REPEATS}];
   return policy ? reply.withPolicy : reply;

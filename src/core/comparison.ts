@@ -75,8 +75,8 @@ export interface ComparisonContext {
   doubt?: string;
   /** Set for a comparison that no ledger records, on which no other command can follow. */
   standalone?: {
-    /** The arguments of `mihenk compare` that name its sides and cases. Null where they are a program's values. */
-    arguments: string[] | null;
+    /** The arguments of `mihenk compare` that name its sides and cases, as typed. Null where they are a program's values. */
+    arguments: string | null;
     /** It has been written as a report. */
     hasReport: boolean;
     /** The scores that could have been chosen in place of this one. */

@@ -45,10 +45,10 @@ export function escapeMarkup(text: string): string {
   return text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
-/** Command-line arguments for the flags that have a value. A flag that is true stands alone. */
+/** The flags that have a value, as they are typed in a shell. A flag that is true stands alone. */
 export function flagsOf(flags: Record<string, string | number | boolean | undefined>): string[] {
   return Object.entries(flags).flatMap(([flag, value]) => {
     if (value === undefined || value === false) return [];
-    return value === true ? [flag] : [flag, String(value)];
+    return value === true ? [flag] : [flag, shellWord(String(value))];
   });
 }

@@ -14,7 +14,7 @@ import { reportPathOf } from '../../report/path.ts';
 import { isVariant } from '../../sources/variant/variant.ts';
 import { sum } from '../../stats/descriptive.ts';
 import type { ErrorName } from '../../tasks/common/assertions.ts';
-import { flagsOf } from '../../text/phrases.ts';
+import { flagsOf, shellWord } from '../../text/phrases.ts';
 import { bySide } from '../../verdict/pairs.ts';
 import type { AnyCompareOptions, CompareManyOptions, CompareOptions } from './options.ts';
 import { type CompareJob, withCompareJob } from './prepare.ts';
@@ -123,12 +123,12 @@ function record({ project, session, set: given, skipped }: CompareJob, judged: J
 }
 
 /** The arguments of the command that compares the same sides on the same cases, if there is one. */
-function argumentsOf(options: AnyCompareOptions): string[] | null {
+function argumentsOf(options: AnyCompareOptions): string | null {
   const { baseline, candidates, cases, scorers, columns = {}, model, prompt, baseUrl, margin } = options;
   const sides = [baseline, ...candidates];
   if (scorers || Array.isArray(cases) || !sides.every((side) => typeof side === 'string')) return null;
   return [
-    ...sides,
+    ...sides.map(shellWord),
     ...flagsOf({
       '--on': cases,
       '--model': model,
@@ -136,8 +136,8 @@ function argumentsOf(options: AnyCompareOptions): string[] | null {
       '--base-url': baseUrl && shownUrl(baseUrl),
       '--margin': margin,
     }),
-    ...Object.entries(columns).flatMap(([name, header]) => ['--column', `${name}=${header}`]),
-  ];
+    ...Object.entries(columns).flatMap(([name, header]) => flagsOf({ '--column': `${name}=${header}` })),
+  ].join(' ');
 }
 
 function savings(

@@ -4,7 +4,7 @@ import type { Source } from '../../core/source.ts';
 import { chooseScore } from '../../sources/results/chosen-score.ts';
 import { type ResultSource, readSides } from '../../sources/results/sides.ts';
 import { resultSources } from '../../sources/results/source.ts';
-import { flagsOf } from '../../text/phrases.ts';
+import { flagsOf, shellWord } from '../../text/phrases.ts';
 import type { Sides } from '../../verdict/pairs.ts';
 import { checkQuestion, type QuestionAsked, termsOf } from './question.ts';
 import { type CandidateVerdict, candidateVerdict, rankedVerdict } from './result.ts';
@@ -44,7 +44,9 @@ export async function compareResults(options: CompareResultsOptions): Promise<Re
   const planned = planComparisons(sources[0] as Source, sources.slice(1), cases, termsOf(options, cases));
 
   const flags = flagsOf({ '--score': score, '--lower-is-better': lowerIsBetter, '--margin': margin });
-  const files = given.every((each) => typeof each === 'string') ? [...given, ...flags] : null;
+  const files = given.every((each) => typeof each === 'string')
+    ? [...given.map(shellWord), ...flags].join(' ')
+    : null;
   const concluded = await compareAlone(planned, { report }, { arguments: files, otherScores: others });
   const [only, second] = concluded.comparisons;
   return (only && !second ? candidateVerdict(only) : rankedVerdict(concluded)) as ResultsVerdict;

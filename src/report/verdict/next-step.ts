@@ -3,7 +3,7 @@ import { shellWord } from '../../text/phrases.ts';
 import { isGate } from '../../verdict/plan.ts';
 import type { Block } from '../document.ts';
 import { savingOf } from './notes.ts';
-import { compareCommand, turnsOnRate } from './phrases.ts';
+import { askingCommand, turnsOnRate } from './phrases.ts';
 
 type NextStep = Block & { type: 'next' };
 
@@ -17,7 +17,7 @@ export function nextStep(result: ComparisonInContext): NextStep | undefined {
   if (reason === 'identical') return undefined;
   if (!standalone) return nextInProject(result);
   if (!standalone.arguments) return undefined;
-  const toReport = `${compareCommand(standalone.arguments, plan)} --report verdict.html`;
+  const toReport = `${askingCommand(standalone.arguments, plan)} --report verdict.html`;
   return (
     (result.met ? undefined : otherQuestion(result, standalone.arguments)) ??
     (standalone.hasReport ? undefined : step(toReport, 'see the cases side by side'))
@@ -26,12 +26,12 @@ export function nextStep(result: ComparisonInContext): NextStep | undefined {
 
 function nextInProject(result: ComparisonInContext): NextStep {
   const { reason, verdict, plan, met } = result;
-  const names = [result.baseline.variant, result.candidate.variant];
-  const [a, b] = names.map(shellWord);
+  const [a, b] = [result.baseline.variant, result.candidate.variant].map(shellWord);
+  const names = `${a} ${b}`;
 
   if (reason === 'probe') return step(`compare ${a} ${b}`, 'decide on the whole set');
   if (result.unchecked && reason !== 'holdout-contradicted')
-    return step(compareCommand(names, plan), 'run the last checks');
+    return step(askingCommand(names, plan), 'run the last checks');
   if (result.needsLabels || reason === 'review-open')
     return step(`review ${a} ${b}`, 'it asks only what the verdict needs');
   if (reason === 'scorer-contradicted') return step('view', 'see the replies, then mend the checks');
@@ -48,14 +48,14 @@ function nextInProject(result: ComparisonInContext): NextStep {
 }
 
 /** The same comparison, asked in a way that could decide it. `sides` are the arguments that name it. */
-function otherQuestion(result: ComparisonInContext, sides: string[]): NextStep | undefined {
+function otherQuestion(result: ComparisonInContext, sides: string): NextStep | undefined {
   const { plan, exchangeRates, repeatsNeeded } = result;
-  const again = compareCommand(sides, plan);
+  const again = askingCommand(sides, plan);
   if (turnsOnRate(result) && exchangeRates.candidate && !result.cause)
     return step(`${again} --exchange-rate N`, 'decide at what one error costs you');
   if (repeatsNeeded)
     return step(
-      compareCommand(sides, { ...plan, fixed: true, repeats: repeatsNeeded }),
+      askingCommand(sides, { ...plan, fixed: true, repeats: repeatsNeeded }),
       'stored replies are reused',
     );
   return savingOf(result) > 0 ? step(`${again} --for cost`, 'ask whether it is as good') : undefined;

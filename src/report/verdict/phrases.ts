@@ -140,11 +140,16 @@ export function turnsOnRate(result: ComparisonInContext): boolean {
   return hasExchangeRate(result.measures) && (result.reason === 'one-better-one-worse' || isSwap(result));
 }
 
-/** The command, after "mihenk", that asks a plan's question. `sides` are the arguments that name the variants and cases. */
-export function compareCommand(sides: string[], plan: Plan): string {
+/** The command, after "mihenk", that asks a plan's question of these variants. */
+export function compareCommand(variants: string[], plan: Plan): string {
+  return askingCommand(variants.map(shellWord).join(' '), plan);
+}
+
+/** The same, from the arguments that name the sides and cases, as they are typed. */
+export function askingCommand(sides: string, plan: Plan): string {
   return [
     'compare',
-    sides.map(shellWord),
+    sides,
     plan.saving ? `--for ${plan.saving}` : [],
     plan.require ? `--require ${plan.require}` : [],
     plan.exchangeRate === undefined ? [] : `--exchange-rate ${plan.exchangeRate}`,
