@@ -92,7 +92,7 @@ export function classWarning({
   const share = (name: string) =>
     sum(Object.values(confusion).map((row) => (Object.hasOwn(row, name) ? (row[name] as number) : 0))) / all;
   if (share(NO_CLASS) > 0.5)
-    return `${percent(share(NO_CLASS))} of the replies of ${variant} name no class. Ask for one with "schema: classes", or give it a parser.`;
+    return `${percent(share(NO_CLASS))} of the replies of ${variant} name no class. Ask for one with {{ classes }} in the prompt or with "schema: classes", or give it a parser.`;
   const stock = all >= 10 && classes.find(({ name, cases }) => share(name) >= 0.9 && cases / all < 0.7);
   return stock
     ? `${variant} gave ${percent(share(stock.name))} of the cases the same class, ${examples([stock.name])}. It may be ignoring the input.`
