@@ -123,6 +123,17 @@ test.for([
   expect(calls).toEqual([]);
 });
 
+test('a table in another encoding is read with the flag that its error names', async () => {
+  const { run, json, flags } = await folder({
+    'cases.csv': Buffer.from(table(45).replace('term 1,', 'café term 1,'), 'latin1'),
+  });
+  expect((await run(...flags)).stderr).toContain('--encoding');
+  expect(await json(...flags, '--encoding', 'windows-1252')).toMatchObject({
+    met: true,
+    next: expect.stringContaining('--encoding windows-1252'),
+  });
+});
+
 test('a report cannot replace a prompt, and with --json an error is JSON', async () => {
   const { run, flags, read, calls } = await folder();
   const { code, stdout } = await run(...flags, '--report', 'new.md', '--json');

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { InputError } from '../errors.ts';
 import type { CompareManyResult, CompareResult } from '../features/compare/compare.ts';
-import type { CompareOptions } from '../features/compare/options.ts';
+import type { CompareOptions, TableOfCases } from '../features/compare/options.ts';
 import type { ResultsVerdict } from '../features/compare/results.ts';
 import type { DryRun } from '../project/session.ts';
 import type { ShardResult } from '../project/shard.ts';
@@ -12,6 +12,7 @@ import { type CommonFlags, defineCommand, numberFlag, pairFlag, repeatedFlag } f
 
 interface Flags
   extends CallFlags,
+    Omit<TableOfCases, 'columns'>,
     Pick<CompareOptions, 'require' | 'for' | 'exchangeRate' | 'waive' | 'model' | 'prompt' | 'baseUrl'> {
   on?: string;
   column?: Record<string, string>;
@@ -50,6 +51,10 @@ export function addCompare(program: Command): void {
       "for --on: a column's header, such as expected=team; may be repeated",
       pairFlag,
     )
+    .option('--ignore <header>', 'for --on: a column to leave out; may be repeated', repeatedFlag)
+    .option('--encoding <name>', "for --on: the table's encoding (default: utf-8)")
+    .option('--sheet <name>', 'for --on: the sheet of a workbook')
+    .addOption(new Option('--kind <kind>', 'for --on: what its rows are').choices(['select', 'answer']))
     .option('--repeats <n>', 'fix the repeats (default: as few as the verdict needs)', numberFlag)
     .option('--target <query>', 'a case that the change is meant to fix; may be repeated', repeatedFlag)
     .option('--cases <query>', 'probe only this case; may be repeated', repeatedFlag)
@@ -142,7 +147,20 @@ async function compareFiles(
 ): Promise<Compared> {
   refuse(
     flags,
-    ['repeats', 'target', 'cases', 'column', 'exchangeRate', 'shard', 'dryRun', 'batch'],
+    [
+      'repeats',
+      'target',
+      'cases',
+      'column',
+      'ignore',
+      'encoding',
+      'sheet',
+      'kind',
+      'exchangeRate',
+      'shard',
+      'dryRun',
+      'batch',
+    ],
     'is for variants that can be run, not for files of results',
   );
   const { compareResults } = await import('../features/compare/results.ts');

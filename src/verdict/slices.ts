@@ -7,7 +7,7 @@ import type { Plan } from './plan.ts';
 /** The chance that any slice of an unchanged variant is called worse. */
 const CHANCE = 0.01;
 
-/** How the cases that share a class, tag or facet changed. */
+/** How the cases that share a class or a tag changed. */
 export interface SliceChange {
   name: string;
   cases: number;

@@ -57,7 +57,9 @@ export function Group({ question, group, chosen, turned, isOpen, onToggle, onOpe
           <Icon name="right" />
         </button>
       </div>
-      {isOpen && <Members {...{ question, members, group, chosen, turned }} />}
+      {isOpen && (
+        <Members question={question} members={members} group={group} chosen={chosen} turned={turned} />
+      )}
     </li>
   );
 }

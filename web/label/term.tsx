@@ -139,7 +139,8 @@ export function Term(props: { question: Question; moveOn(): void; undoLast(): vo
         {groups.map((group) => (
           <Group
             key={group.letter}
-            {...{ question, group }}
+            question={question}
+            group={group}
             chosen={shown(group)}
             turned={isTurned(question, draft, group)}
             isOpen={opened.includes(group.letter)}

@@ -26,7 +26,9 @@ export function VariantsView({ params }: { params: Params }) {
         <Loaded answer={answer}>{() => null}</Loaded>
       </>
     );
-  return <Variants {...{ params, running, card }} project={answer.data} onStart={setRunning} />;
+  return (
+    <Variants params={params} running={running} card={card} project={answer.data} onStart={setRunning} />
+  );
 }
 
 interface Props {

@@ -6,9 +6,9 @@ import { shownPath } from '../../files/read-text.ts';
 import { type Project, setForVerdict } from '../../project/project.ts';
 import type { AnswerCase } from '../../tasks/answer/case.ts';
 import { hasAssertions, inSet } from '../../tasks/index.ts';
-import { count } from '../../text/phrases.ts';
+import { count, flagsOf } from '../../text/phrases.ts';
 import { termKey } from '../../text/term.ts';
-import type { AnyCompareOptions } from './options.ts';
+import type { AnyCompareOptions, TableOfCases } from './options.ts';
 
 type Given = InlineCase<unknown>[] | string;
 
@@ -22,14 +22,20 @@ export function givesCases(cases: AnyCompareOptions['cases']): cases is Given {
 /** A set that lives for one comparison. Whatever the project around it holds out is held out here too. */
 export async function setOf(
   given: Given,
-  { dir = '.', columns, scorers, onWarning }: AnyCompareOptions,
+  { dir = '.', columns, encoding, sheet, ignore, kind, scorers, onWarning }: AnyCompareOptions,
   project: Project,
   projectSet: GoldenSet | undefined,
 ): Promise<GoldenSet> {
   const path = typeof given === 'string' ? resolve(dir, given) : undefined;
   const { set, warnings } =
     typeof given === 'string'
-      ? await (await import('../../set/read-cases.ts')).readCases(resolve(dir, given), { columns })
+      ? await (await import('../../set/read-cases.ts')).readCases(resolve(dir, given), {
+          columns,
+          encoding,
+          sheet,
+          ignore,
+          kind,
+        })
       : { set: inlineSet(given), warnings: [] };
   for (const warning of warnings) onWarning?.(warning);
   if (Object.keys(scorers ?? {}).length === 0 && !set.cases.some(hasAssertions)) throw nothingToJudgeBy(path);
@@ -71,4 +77,13 @@ function nothingToJudgeBy(path: string | undefined): InputError {
       'To judge the replies yourself, run `mihenk init`, `mihenk import` and `mihenk review`.',
     { file: shownPath(path) },
   );
+}
+
+/** These options as the command takes them. */
+export function tableFlags({ columns = {}, encoding, sheet, ignore = [], kind }: TableOfCases): string[] {
+  return [
+    ...Object.entries(columns).flatMap(([name, header]) => flagsOf({ '--column': `${name}=${header}` })),
+    ...ignore.flatMap((header) => flagsOf({ '--ignore': header })),
+    ...flagsOf({ '--encoding': encoding, '--sheet': sheet, '--kind': kind }),
+  ];
 }

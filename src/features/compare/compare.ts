@@ -16,6 +16,7 @@ import { sum } from '../../stats/descriptive.ts';
 import type { ErrorName } from '../../tasks/common/assertions.ts';
 import { flagsOf, shellWord } from '../../text/phrases.ts';
 import { bySide } from '../../verdict/pairs.ts';
+import { tableFlags } from './cases.ts';
 import type { AnyCompareOptions, CompareManyOptions, CompareOptions } from './options.ts';
 import { type CompareJob, withCompareJob } from './prepare.ts';
 import {
@@ -124,7 +125,7 @@ function record({ project, session, set: given, skipped }: CompareJob, judged: J
 
 /** The arguments of the command that compares the same sides on the same cases, if there is one. */
 function argumentsOf(options: AnyCompareOptions): string | null {
-  const { baseline, candidates, cases, scorers, columns = {}, model, prompt, baseUrl, margin } = options;
+  const { baseline, candidates, cases, scorers, model, prompt, baseUrl, margin } = options;
   const sides = [baseline, ...candidates];
   if (scorers || Array.isArray(cases) || !sides.every((side) => typeof side === 'string')) return null;
   return [
@@ -136,7 +137,7 @@ function argumentsOf(options: AnyCompareOptions): string | null {
       '--base-url': baseUrl && shownUrl(baseUrl),
       '--margin': margin,
     }),
-    ...Object.entries(columns).flatMap(([name, header]) => flagsOf({ '--column': `${name}=${header}` })),
+    ...tableFlags(options),
   ].join(' ');
 }
 

@@ -1,6 +1,7 @@
 import type { InlineCase } from '../../cases/inline.ts';
 import type { CallOptions } from '../../project/session.ts';
 import type { GivenScorer } from '../../scorers/index.ts';
+import type { ReadCasesOptions } from '../../set/read-cases.ts';
 import type { InlineFunction } from '../../sources/function.ts';
 import type { GivenSource } from '../../sources/index.ts';
 import type { VariantSettings } from '../../sources/variant/settings.ts';
@@ -13,14 +14,21 @@ import type { QuestionAsked } from './question.ts';
 export type GivenSide<Input = string, Output = string> =
   InlineFunction<Input, Output> | VariantSettings | string | Exclude<GivenSource, InlineFunction>;
 
-interface SharedOptions<Input, Output, Expected, Name extends string> extends CallOptions, QuestionAsked {
+/** How to read a table of cases, as for `importTable`. */
+export interface TableOfCases extends Pick<ReadCasesOptions, 'encoding' | 'sheet' | 'ignore' | 'kind'> {
+  /** Headers for columns with unusual names, such as `{ expected: 'team' }`. */
+  columns?: Record<string, string>;
+}
+
+interface SharedOptions<Input, Output, Expected, Name extends string>
+  extends CallOptions,
+    QuestionAsked,
+    TableOfCases {
   /**
    * The cases, or the path of a table of them. Default: the project's set. A list of texts is a probe of those
    * cases of the set, which never says `adopt`.
    */
   cases?: InlineCase<Input, Expected>[] | string | string[];
-  /** Headers for a table's columns with unusual names, such as `{ expected: 'team' }`. */
-  columns?: Record<string, string>;
   baseline: GivenSide<Input, Output>;
   /** Each is a measure of its own, beside the cases' checks. */
   scorers?: Record<Name, GivenScorer<NoInfer<Input>, NoInfer<Output>, NoInfer<Expected>>>;

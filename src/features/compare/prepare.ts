@@ -12,7 +12,7 @@ import { isVariant } from '../../sources/variant/variant.ts';
 import { hasAssertions, taskOf } from '../../tasks/index.ts';
 import { termKey } from '../../text/term.ts';
 import { leastRepeatsToAdopt } from '../../verdict/advice.ts';
-import { givesCases, setOf } from './cases.ts';
+import { givesCases, setOf, tableFlags } from './cases.ts';
 import type { AnyCompareOptions } from './options.ts';
 import { checkQuestion, termsOf } from './question.ts';
 import { isVariantName, loadSides } from './sides.ts';
@@ -113,8 +113,9 @@ function checkTogether(options: AnyCompareOptions, isProbe: boolean, isRecorded:
     throw new InputError(
       '--margin is for files of results and --on. In a project, set "margin" under "verdict" in mihenk.yaml.',
     );
-  if (options.columns && typeof options.cases !== 'string')
-    throw new InputError('--column is for the table that --on names.');
+  const [forTable] = tableFlags(options);
+  if (forTable && typeof options.cases !== 'string')
+    throw new InputError(`${forTable} is for the table that --on names.`);
 }
 
 /** Only a recorded comparison can wait for a review, so any other takes the cases that it can score. */
