@@ -79,11 +79,11 @@ test('a killed comparison goes on, and buys no stored reply again', async () => 
 });
 
 test('two models share a prompt, and a column with another name can be pointed at', async () => {
-  const { asked, calls } = await folder({ 'cases.csv': table(45, 'input,routed to') });
+  const { asked, calls } = await folder({ 'cases.csv': table(45, 'words,routed to') });
   const models = { ...asked, baseline: 'small', candidate: 'large', model: undefined, prompt: 'old.md' };
-  await expect(compare(models)).rejects.toThrow('--column');
+  await expect(compare({ ...models, columns: { input: 'words' } })).rejects.toThrow('--column');
   expect(calls).toEqual([]);
-  const result = await compare({ ...models, columns: { expected: 'routed to' } });
+  const result = await compare({ ...models, columns: { input: 'words', expected: 'routed to' } });
   expect(result).toMatchObject({
     verdict: 'adopt',
     candidate: { variant: 'large', source: 'compatible:large' },
@@ -113,6 +113,7 @@ test("inside a project, the table's holdout cases are never asked, and the rest 
 test.for([
   [{ model: undefined }, '"old.md" is a prompt, so it needs a model'],
   [{ baseUrl: undefined }, 'model:'],
+  [{ for: 'cost' }, 'The price of old.md is unknown'],
   [{ candidate: 'nwe.md' }, 'nwe.md: no such file'],
   [{ cases: undefined }, 'Name a table of inputs and right answers with --on'],
   [{ cases: 'inputs.csv' }, 'no row has a right answer'],

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { compare, compareFunctions, compareMany, estimateCompare } from '../src/index.ts';
+import { compare, compareFunctions, compareMany, estimateCompare, importTable } from '../src/index.ts';
 import { modelServer } from './model-server.ts';
 import { makeProject } from './project.ts';
 
@@ -125,6 +125,136 @@ describe('compare, on inline cases', () => {
     });
   });
 
+  test("a scorer's faults on a target cannot make it look fixed, and one elsewhere does not undo a fix", async () => {
+    const flaky = () => {
+      let calls = 0;
+      return (input) => (numberIn(input) === 0 && calls++ % 2 === 0 ? 'broken' : always()(input));
+    };
+    const asked = { cases: numbered(200), targets: ['term 0'], repeats: 1 };
+    const throwsOnBroken = { parses: ({ output }) => output !== 'broken' || JSON.parse(output) };
+    const hidden = await compare({
+      ...asked,
+      baseline: rightIf((n) => n > 0),
+      candidate: flaky(),
+      margin: 0.05,
+      scorers: throwsOnBroken,
+    });
+    expect(hidden.warnings).toEqual([expect.stringContaining('no score for 16 of 230 calls')]);
+    const wrongOnTarget = () => {
+      const next = flaky();
+      return (input) => next(input).replace('broken', 'no idea');
+    };
+    const same = await compare({
+      ...asked,
+      baseline: wrongOnTarget(),
+      candidate: flaky(),
+      margin: 0.05,
+      scorers: throwsOnBroken,
+    });
+    expect(same.met).toBe(false);
+
+    const scorers = { known: ({ input }) => (numberIn(input) === 7 ? null : true) };
+    const fixed = await compare({
+      ...asked,
+      baseline: rightIf((n) => n > 0),
+      candidate: always(),
+      margin: 0.05,
+      scorers,
+    });
+    expect(fixed.reason).toBe('fixed-on-targets');
+  });
+
+  test("several candidates' scores are ranked on one scale, in whatever order they are given", async () => {
+    const cases = numbered(40, () => ({ expected: undefined }));
+    for (const scores of [
+      [0.9, 4, 9],
+      [9, 4, 0.9],
+    ]) {
+      const { standings } = await compareMany({
+        cases,
+        baseline: () => 0.5,
+        candidates: scores.map((score) => () => score),
+        scorers: { size: ({ output }) => output },
+      });
+      expect(standings.map(({ totals }) => totals.size)).toEqual([360, 160, 36, 20]);
+    }
+  });
+
+  test('each scorer sees what was returned at the time, whatever is done to it later', async () => {
+    const reused = { n: 0 };
+    const result = await compare({
+      cases: numbered(20, () => ({ expected: undefined })),
+      baseline: (input) => Object.assign(reused, { n: numberIn(input) }),
+      candidate: (input) => ({ n: numberIn(input) }),
+      scorers: {
+        spoils: ({ output }) => output.n-- > 0,
+        even: ({ output }) => output.n % 2 === 0 && output.n > 0,
+      },
+    });
+    expect([result.baseline.even, result.candidate.even]).toEqual([9, 9]);
+  });
+
+  test('cases with an empty input, or with names that would clash, are each asked', async () => {
+    const inputs = ['a', 'a', 'a #2', ''];
+    const asked = [];
+    await compare({
+      cases: inputs.map((input) => ({ input, expected: 'x' })),
+      baseline: (input) => asked.push(input),
+      candidate: () => 'x',
+      repeats: 1,
+    });
+    expect(asked).toEqual(inputs);
+  });
+
+  test('a holdout case stays unasked inside a structured input', async () => {
+    const { dir } = makeProject({ 'set.csv': 'input,expected,split\nterm 1,a,holdout\nterm 2,a,train' });
+    await importTable({ dir, file: 'set.csv' });
+    const asked = [];
+    const cases = [1, 2].map((n) => ({ input: { turns: [{ text: `Term ${n}.` }] }, expected: 'a' }));
+    await compare({
+      dir,
+      cases,
+      baseline: ({ turns }) => asked.push(turns[0].text),
+      candidate: () => 'a',
+      repeats: 1,
+    });
+    expect(asked).toEqual(['Term 2.']);
+  });
+
+  test('a broken output equals no expected value, null included', async () => {
+    const cases = numbered(4, () => ({ expected: null }));
+    const result = await compareFunctions({
+      cases,
+      baseline: () => '<html>502 Bad Gateway',
+      candidate: () => Number.NaN,
+    });
+    expect([result.baseline.mean, result.candidate.mean]).toEqual([0, 0]);
+  });
+
+  test.for([
+    [{ score: ({ output }) => output.length, lowerIsBetter: true }],
+    [({ output }) => -output.length],
+  ])('a crash is worse than any answer, on a scale with no worst end', async ([words]) => {
+    const result = await compare({
+      cases: numbered(40, () => ({ expected: undefined })),
+      baseline: () => 'ten letter',
+      candidate: (input) => (numberIn(input) < 4 ? 'one' : JSON.parse('')),
+      scorers: { words },
+      repeats: 1,
+    });
+    expect(result.verdict).toBe('reject');
+  });
+
+  test('an empty answer is right where it is expected, and spaces around a class do not change it', async () => {
+    const cases = numbered(40, (n) => ({ expected: n % 2 ? '' : 'spam' }));
+    const result = await compare({
+      cases,
+      baseline: (input) => (numberIn(input) % 2 ? '' : ' spam '),
+      candidate: () => 'spam',
+    });
+    expect(result).toMatchObject({ verdict: 'reject', baseline: { misses: 0 }, candidate: { misses: 20 } });
+  });
+
   test('several candidates get one answer', async () => {
     const result = await compareMany({
       cases: numbered(60),
@@ -137,6 +267,17 @@ describe('compare, on inline cases', () => {
       ranking: ['candidate 2', 'baseline', 'candidate 1'],
     });
     expect(result.headline).toMatch(/^Ship candidate 2/);
+    const required = await compareMany({
+      cases: numbered(60),
+      baseline: rightIf((n) => n < 20),
+      candidates: [rightIf((n) => n < 5), always()],
+      require: 'adopt',
+    });
+    expect(required).toMatchObject({
+      met: false,
+      verdict: 'reject',
+      headline: '--require adopt does not hold for "candidate 1", though "candidate 2" is adopted.',
+    });
   });
 
   test.for([
@@ -148,6 +289,11 @@ describe('compare, on inline cases', () => {
     [{ candidate: { prompt: 'new.md', modle: 'x' } }, 'needs a model'],
     [{ candidate: { model: 'builtin:keywords', temprature: 0 } }, 'temprature: unknown setting'],
     [{ scorers: { cost: () => 1 } }, 'cannot be called "cost"'],
+    [{ scorers: { loss: () => Number.POSITIVE_INFINITY } }, 'a finite number'],
+    [{ model: 'builtin:keywords' }, '--model is for sides that are prompts'],
+    [{ cases: [{ input: 'a', expected: new Blob(['a']) }] }, 'nothing can be judged'],
+    [{ scorer: {} }, 'It is spelled "scorers"'],
+    [{ baseline: () => '', candidate: () => '' }, 'No reply of baseline or candidate is usable'],
     [{ scorers: { odd: { regex: 'a' } } }, 'of no known kind'],
     [
       { cases: [{ input: new Blob(['a']), expected: 'a' }], candidate: { model: 'builtin:keywords' } },

@@ -60,6 +60,32 @@ test('what the holdout contradicts is not adopted, in the same words by compare,
   expect((await confirmHoldout(sides)).replayed).toBe(true);
 });
 
+test("a module's contradiction follows its code, under any name or version", async () => {
+  const module = (test) =>
+    `export default ({ query }) => ({ text: Number(query.slice(5)) ${test} ? 'yes' : 'no' });`;
+  const { dir } = makeProject({
+    'cases.csv': `input,contains,split\n${lines(40, (n) => `term ${n},yes,${n < 20 ? 'train' : 'holdout'}`)}`,
+    'old.mjs': module('>= 20'),
+    'fitted.mjs': module('< 20'),
+    'copy.mjs': module('< 20'),
+    'mihenk.yaml': {
+      variants: {
+        a: { module: 'old.mjs', version: 1 },
+        b: { module: 'fitted.mjs', version: 1 },
+        c: { module: 'copy.mjs', version: 2 },
+      },
+    },
+  });
+  await importTable({ dir, file: 'cases.csv' });
+  await compare({ dir, baseline: 'a', candidate: 'b' });
+  await confirmHoldout({ dir, baseline: 'a', candidate: 'b' });
+  for (const sides of [
+    { baseline: 'a', candidate: 'c' },
+    { baseline: 'old.mjs', candidate: 'fitted.mjs', cases: 'cases.csv' },
+  ])
+    expect((await compare({ dir, ...sides })).reason).toBe('holdout-contradicted');
+});
+
 test('what a sampled review adopts passes every gate', async () => {
   const products = (head, cell) =>
     `query,id,${head}\n${lines(480, (n) => `term ${n >> 3},p${n % 8},${cell(n % 8)}`)}`;

@@ -30,7 +30,7 @@ export function fromInline(kind: string, inline: InlineCase<unknown>[]): GivenCa
   if (inline.length === 0) throw new InputError('There are no cases.');
   if (inline.length > LIMITS.cases)
     throw new InputError(`There are over ${grouped(LIMITS.cases)} cases, which is the limit.`);
-  const uses = new Map<string, number>();
+  const ids = new Set<string>();
   return inline.map((given, serial) => {
     if (typeof given !== 'object' || given === null || !('input' in given))
       throw new InputError(
@@ -38,15 +38,15 @@ export function fromInline(kind: string, inline: InlineCase<unknown>[]): GivenCa
       );
     const { input, fields, slices = [], slice = [], cluster } = given;
     // A Blob or an instance of a class may hold more than its text shows, so it is never taken for another.
-    const query = (isPlainData(input) && asText(input)) || `case ${serial + 1}`;
-    const name = String(given.id ?? clip(query.replace(/\s+/g, ' '), 80));
-    const use = (uses.get(name) ?? 0) + 1;
-    uses.set(name, use);
-    if (use > 1 && given.id !== undefined) throw new InputError(`Two cases have the id "${name}".`);
+    const query = isPlainData(input) ? asText(input) : `case ${serial + 1}`;
+    let id = String(given.id ?? (clip(query.replace(/\s+/g, ' ').trim(), 80) || `case ${serial + 1}`));
+    if (ids.has(id) && given.id !== undefined) throw new InputError(`Two cases have the id "${id}".`);
+    while (ids.has(id)) id = `${id} #${serial + 1}`;
+    ids.add(id);
     return {
       kind,
       serial,
-      id: use === 1 ? name : `${name} #${use}`,
+      id,
       query,
       fields: typeof input === 'string' || !isPlainData(input) ? fields : { ...fieldsIn(input), ...fields },
       standing: 'train',
@@ -61,6 +61,19 @@ export function fromInline(kind: string, inline: InlineCase<unknown>[]): GivenCa
 function fieldsIn(input: unknown): Fields {
   const json = asJson(input);
   return (isPlainObject(json) ? json : { value: json }) as Fields;
+}
+
+/** Its query and, where its input is a structure, each text in that. Any of them may be a query of a project's set. */
+export function queriesIn({ query, given }: GivenCase): string[] {
+  const textsIn = (value: unknown): string[] =>
+    typeof value === 'string' ? [value] : (partsOf(value) ?? []).flatMap(textsIn);
+  const isStructure = given && typeof given.input === 'object' && isPlainData(given.input);
+  return isStructure ? [query, ...textsIn(given.input)] : [query];
+}
+
+/** Whether outputs can be compared with this value. All Blobs, for one, would be equal as JSON. */
+export function canBeExpected(value: unknown): boolean {
+  return value !== undefined && (isPlainData(value) || !['{}', ''].includes(asText(value)));
 }
 
 /** A copy of what a function is given for this case, so that one which changes its input spoils no other call. */
@@ -120,9 +133,10 @@ export function asJson(value: unknown): unknown {
   return JSON.parse(JSON.stringify(value, jsonPart) ?? 'null');
 }
 
-/** JSON would write every Set and Map as {}, which makes them all alike. */
+/** JSON would write every Set, Map and Error as {}, and NaN as null, which makes them all alike. */
 function jsonPart(_: string, part: unknown): unknown {
   if (part instanceof Set) return [...part].sort();
   if (part instanceof Map) return Object.fromEntries(part);
-  return typeof part === 'bigint' || part instanceof RegExp ? String(part) : part;
+  const isOddNumber = typeof part === 'bigint' || (typeof part === 'number' && !Number.isFinite(part));
+  return isOddNumber || part instanceof RegExp || part instanceof Error ? String(part) : part;
 }

@@ -1,6 +1,7 @@
 import type { Session } from '../calls/session.ts';
 import { caseId } from '../cases/case.ts';
 import { InputError } from '../errors.ts';
+import { isUnusable } from '../tasks/common/decision.ts';
 import { clip } from '../text/phrases.ts';
 import { isPaired } from '../verdict/missing.ts';
 import { currentPairs, SIDES, type Sides } from '../verdict/pairs.ts';
@@ -17,13 +18,17 @@ export async function compareSources(
   comparisons: PlannedComparison[],
   holdoutOn: (sides: Sides<VariantRecord>) => HoldoutAnswer | undefined = () => undefined,
 ): Promise<Judged[]> {
-  // Comparisons share their rounds so that their calls take turns. With no call to make, one at a time needs less memory.
-  const makesCalls = comparisons.some(({ main }) => SIDES.some((side) => main[side].modelRef));
+  // Comparisons share their rounds so that their calls take turns, and their scores have one scale.
+  // Where neither applies, one at a time needs less memory.
+  const shareRounds = comparisons.some(
+    ({ main, rescale }) => rescale ?? SIDES.some((side) => main[side].modelRef),
+  );
   const judged: Judged[] = [];
-  for (const together of makesCalls ? [comparisons] : comparisons.map((each) => [each])) {
+  for (const together of shareRounds ? [comparisons] : comparisons.map((each) => [each])) {
     for (const measured of await runComparisons(session, together)) {
       const evidence = await evidenceOf(session, measured);
       requireResults(evidence);
+      requireUsable(evidence);
       judged.push(judgeEvidence(evidence, measured.cases, holdoutOn(evidence), measured.scored));
     }
   }
@@ -59,4 +64,15 @@ function requireResults({ baseline, candidate, stages }: Evidence): void {
   const [first] = pairs.flatMap(({ missing }) => SIDES.flatMap((side) => missing?.[side] ?? []));
   const cause = first ? ` The first is missing because ${clip(first.detail, 200)}` : '';
   throw new InputError(`No case has a score in both ${baseline.name} and ${candidate.name}.${cause}`);
+}
+
+/** Two variants that never give a usable reply do not differ, which would pass any gate. */
+function requireUsable({ baseline, candidate, stages }: Evidence): void {
+  const repeats = currentPairs(stages).flatMap((pair) => [...pair.baseline, ...pair.candidate]);
+  const unusable = repeats.map(({ decision }) => decision).filter(isUnusable);
+  const [first] = unusable;
+  if (!first || unusable.length < repeats.length) return;
+  throw new InputError(
+    `No reply of ${baseline.name} or ${candidate.name} is usable, so there is nothing to compare. The first is ${first.reason}: ${clip(first.detail, 200)}`,
+  );
 }

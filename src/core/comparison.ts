@@ -17,9 +17,9 @@ import { forSample, labelledSample } from '../verdict/unlabelled.ts';
 import type { HoldoutAnswer, Verdict } from '../verdict/verdict.ts';
 import type { AtWorst } from './at-worst.ts';
 import { atWorst } from './at-worst.ts';
+import type { Paired } from './coverage.ts';
+import { missingWarnings, pairedOf } from './coverage.ts';
 import { type Evidence, type HintMode, scoreStages } from './evidence.ts';
-import type { Paired } from './paired.ts';
-import { missingWarnings, pairedOf } from './paired.ts';
 import type { RepeatPair } from './pairs.ts';
 import type { SideSummary } from './summary.ts';
 import { decidedOf, summarise, withoutRates } from './summary.ts';
@@ -95,6 +95,7 @@ export function judgeEvidence(
 ): Judged {
   const { plan, measured, stages } = evidence;
   const asked = currentPairs(stages).filter(({ id }) => cases.has(id));
+  const targets = stages.target?.filter(({ id }) => cases.has(id)) ?? [];
   const pairs = pairedOnly(asked);
   const compared = pairs.map(({ id }) => cases.get(id) as Case);
   const measures = measuresOf(compared);
@@ -118,7 +119,7 @@ export function judgeEvidence(
   const labelsReview: Review = { answered, outcome: verdict.needsLabels ? 'open' : 'confirmed' };
 
   const comparison: Comparison = {
-    ...upright(verdict, measures),
+    ...onOwnScales(verdict, measures),
     review: verdict.review ?? (hasLabelsReview ? labelsReview : undefined),
     ...summaries,
     measures,
@@ -126,13 +127,13 @@ export function judgeEvidence(
     plan,
     exchangeRates: ratesOf(evidence, verdict, measures, scoredPairs, differencesOnly),
     strictness: verdict.verdict === 'trade-off' ? strictnessOf(pairs, cases) : undefined,
-    warnings: [...(evidence.warnings ?? []), ...missingWarnings(evidence, asked, cases)],
+    warnings: [...(evidence.warnings ?? []), ...missingWarnings(evidence, [...asked, ...targets], cases)],
     ...(differencesOnly && { differencesOnly }),
     ...(isCheckable(scoredPairs) && { checkable: true }),
     identicalCases: pairs.filter((pair) => pair.identical).length,
     cause: differencesOnly ? undefined : unusableCause(summaries.baseline, summaries.candidate, measures),
     compared: pairs.length,
-    paired: pairedOf(plan, verdict, measures, asked, scoredPairs),
+    paired: pairedOf(plan, verdict, measures, asked, targets, scoredPairs),
   };
   return {
     comparison,
@@ -168,7 +169,7 @@ function ratesOf(
 }
 
 /** The rule counts errors, so it gives a measure in which higher is better upside down. */
-function upright(verdict: Verdict, measures: Measure[]): Verdict {
+function onOwnScales(verdict: Verdict, measures: Measure[]): Verdict {
   const higher = new Set(measures.flatMap(({ name, better }) => (better === 'higher' ? name : [])));
   if (higher.size === 0) return verdict;
   const turned = <Figures extends Changes>(figures: Figures): Figures => {

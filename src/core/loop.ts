@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Session } from '../calls/session.ts';
 import { type Case, caseId, casesById } from '../cases/case.ts';
 import { nextNeed, plannedNeeds } from '../verdict/assess.ts';
 import { judge } from '../verdict/judge.ts';
-import { bySide, currentPairs, type Need, type Stage, type Stages } from '../verdict/pairs.ts';
+import { bySide, type Need, type Stages } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
 import { remembered } from '../verdict/remembered.ts';
 import { scoreStages } from './evidence.ts';
@@ -24,6 +25,8 @@ export interface Measured {
   cases: Map<string, Case>;
   decided: Stages<RepeatPair>;
   scored: Stages;
+  /** What its latest round measured. */
+  latest?: Need;
 }
 
 /**
@@ -42,8 +45,12 @@ export async function runComparisons(
     const round = states.flatMap((state, at) => {
       const need = nextNeed(state.plan, state.scored);
       if (!need) return [];
+      if (isDeepStrictEqual(need, state.latest))
+        throw new Error(
+          `A source did not give the ${need.stage} stage what was asked. Its calls must keep their repeat and series.`,
+        );
       const orders = ordersFor(session, state.planned, need);
-      return state.decided.main && !affords(session, orders) ? [] : { state, at, stage: need.stage, orders };
+      return state.decided.main && !affords(session, orders) ? [] : { state, at, need, orders };
     });
     if (round.length === 0) return states;
 
@@ -55,16 +62,14 @@ export async function runComparisons(
     // A model moved to another version, so the earlier rounds no longer count.
     if (session.replies.epoch() !== epoch) return runComparisons(session, comparisons);
 
-    for (const [index, { state, at, stage, orders }] of round.entries()) {
+    for (const [index, { state, at, need, orders }] of round.entries()) {
       const [baseline, candidate] = orders;
       const sources = { baseline: baseline.source, candidate: candidate.source };
-      const measured = { baseline: repeats[2 * index] ?? [], candidate: repeats[2 * index + 1] ?? [] };
-      states[at] = withStage(
-        state,
-        stage,
-        await pairUp(session, state.planned, sources, baseline.cases, measured),
-      );
+      const sides = { baseline: repeats[2 * index] ?? [], candidate: repeats[2 * index + 1] ?? [] };
+      const pairs = await pairUp(session, state.planned, sources, baseline.cases, sides);
+      states[at] = withStage(state, need, pairs);
     }
+    states = onOneScale(states);
   }
 }
 
@@ -82,23 +87,31 @@ function hasFailedFirstTry(
   return planned === asked?.tryFirst && !nextNeed(plan, scored) && judge(plan, scored).verdict !== 'adopt';
 }
 
-function withStage(state: Measured, stage: Stage, pairs: RepeatPair[]): Measured {
-  const { planned } = state;
-  const decided = { ...state.decided, [stage]: pairs };
-  if (!planned.rescale)
-    return { ...state, decided, scored: { ...state.scored, [stage]: scorePairs(pairs, state.cases) } };
-
-  const current = currentPairs(decided);
-  const decisions = bySide((side) => current.flatMap((pair) => pair[side].map(({ decision }) => decision)));
-  const rescaled = planned.rescale(planned.cases, decisions);
-  const cases = casesById(rescaled);
+function withStage(state: Measured, need: Need, pairs: RepeatPair[]): Measured {
   return {
-    planned,
-    plan: withMarginOf(rescaled, planned.plan),
-    cases,
-    decided,
-    scored: scoreStages(decided, cases),
+    ...state,
+    decided: { ...state.decided, [need.stage]: pairs },
+    scored: { ...state.scored, [need.stage]: scorePairs(pairs, state.cases) },
+    latest: need,
   };
+}
+
+/** Named scores have the scale that all of a command's results show so far, so that its candidates can be ranked. */
+function onOneScale(states: Measured[]): Measured[] {
+  const { rescale, cases: asked = [] } = states[0]?.planned ?? {};
+  if (!rescale) return states;
+  const pairs = states.flatMap(({ decided }) => Object.values(decided).flat());
+  const rescaled = rescale(
+    asked,
+    bySide((side) => pairs.flatMap((pair) => pair[side].map(({ decision }) => decision))),
+  );
+  const cases = casesById(rescaled);
+  return states.map((state) => ({
+    ...state,
+    plan: withMarginOf(rescaled, state.plan),
+    cases,
+    scored: scoreStages(state.decided, cases),
+  }));
 }
 
 /** What comparisons that run to their planned repeats measure before their last checks. */

@@ -1,5 +1,5 @@
 import { shortDigest } from '../text/digest.ts';
-import { requirementOf } from '../verdict/decide.ts';
+import { failsRequirement, requirementOf } from '../verdict/decide.ts';
 import type { Comparison, ComparisonContext, ComparisonInContext, Judged } from './comparison.ts';
 import { type Ranking, rank } from './ranking.ts';
 
@@ -13,7 +13,7 @@ export interface Overall {
   ranking?: Ranking;
 }
 
-/** The lead is a candidate that fails a gate, or else the adopted one that saves most or ranks first, or else the best. */
+/** The lead is a candidate that fails what was required, or else the adopted one that saves most or ranks first, or else the best. */
 export function overallOf(judged: Judged[]): Overall {
   const comparisons = judged.map(({ comparison }) => comparison);
   const ranking = judged.length > 1 ? rank(judged) : undefined;
@@ -21,10 +21,9 @@ export function overallOf(judged: Judged[]): Overall {
   const ordered = comparisons.toSorted(
     (a, b) => (b.saving?.share ?? 0) - (a.saving?.share ?? 0) || place(a) - place(b),
   );
-  const decides = (each: Comparison) => (isGated(each) ? !each.met : each.verdict === 'adopt');
-  const lead = (ordered.find(decides) ?? ordered[0]) as Comparison;
-  const met = lead.plan.require || isGated(lead) ? comparisons.every((each) => each.met) : lead.met;
-  return { lead: comparisons.indexOf(lead), met, ranking };
+  const adopted = ordered.find((each) => each.verdict === 'adopt' && !isGated(each));
+  const lead = (ordered.find(failsRequirement) ?? adopted ?? ordered[0]) as Comparison;
+  return { lead: comparisons.indexOf(lead), met: lead.met, ranking };
 }
 
 /** Whether the command asks which candidates are safe, and not which to ship. */

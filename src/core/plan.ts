@@ -176,15 +176,15 @@ function repeatsOf(
   const peopleReadEachReply =
     isForPeople && question !== 'probe' && cases.every((testCase) => taskOf(testCase).peoplesGrades);
   const isUnchanged = areAlike(main, cases) && baseline.parserFile === candidate.parserFile;
-  const isRecorded = (baseline.recorded ?? candidate.recorded) !== undefined;
+  const hasRecording = (baseline.recorded ?? candidate.recorded) !== undefined;
 
   const chosen =
     chosenRepeats([baseline, candidate], asked) ?? (isUnchanged || peopleReadEachReply ? 1 : undefined);
   const usual =
     question === 'probe'
       ? PROBE_REPEATS
-      : plannedRepeats(cases.length, isRecorded ? 'no-harm' : question, deterministic);
-  const fixed = chosen !== undefined || isRecorded || question === 'probe' || question === 'not-worse';
+      : plannedRepeats(cases.length, hasRecording ? 'no-harm' : question, deterministic);
+  const fixed = chosen !== undefined || hasRecording || question === 'probe' || question === 'not-worse';
   // A single pass that has yet to be made can stop on a part of the cases too.
   const isOnePass =
     asked === undefined &&
@@ -195,7 +195,7 @@ function repeatsOf(
     repeats: chosen ?? usual,
     fixed,
     sizes: maySample ? sampleSizes(shuffled().map(({ length }) => length)) : undefined,
-    ...(isRecorded && { recorded: { baseline: baseline.recorded, candidate: candidate.recorded } }),
+    ...(hasRecording && { recorded: { baseline: baseline.recorded, candidate: candidate.recorded } }),
   };
 }
 

@@ -18,7 +18,7 @@ export interface Placing {
   holes: number;
   /** US dollars a case; null when a price is unknown. */
   cost: number | null;
-  /** It is not shown worse than the first. */
+  /** It has no holes, and is not shown worse than the first. */
   nearBest: boolean;
   /** No other variant is at least as good on both axes of the frontier, and better on one. */
   onFrontier: boolean;
@@ -41,8 +41,10 @@ interface Entrant extends Pick<Placing, 'variant' | 'cases' | 'holes' | 'cost'> 
 
 /** Orders a baseline and its candidates. `judged` has one entry a candidate. */
 export function rank(judged: Judged[]): Ranking {
-  const size = (each: Judged) => each.atWorst.cases * 1000 + each.comparison.baseline.repeats;
-  const fullest = judged.reduce((most, each) => (size(each) > size(most) ? each : most));
+  const [fullest] = judged.toSorted(
+    (a, b) =>
+      b.atWorst.cases - a.atWorst.cases || b.comparison.baseline.repeats - a.comparison.baseline.repeats,
+  ) as [Judged];
   const { plan, changes, measures: all } = fullest.comparison;
   const measures = all.filter(({ name }) => changes[name]);
   const weights = byMeasure(all, (name) => (name === all[0]?.name && plan.exchangeRate) || 1);
@@ -96,7 +98,7 @@ export function rank(judged: Judged[]): Ranking {
       totals: totalsOf(each),
       holes: each.holes,
       cost: each.cost,
-      nearBest: each === best || isNearBest(each),
+      nearBest: each === best || (each.holes === 0 && isNearBest(each)),
       onFrontier: !entrants.some((other) => beats(point(other), point(each))),
     })),
     frontier,

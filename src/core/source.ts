@@ -41,7 +41,7 @@ export interface Source extends Calling, Recorded {
 interface Calling {
   /** Who answers its calls. */
   modelRef?: ModelRef;
-  /** The calls behind one repeat. */
+  /** The calls behind one repeat. Each must have that repeat, and a series that differs whenever `series` does. */
   calls?(testCase: Case, repeat: number, series?: string): Call[];
   /** The same for two sources that are sent the same request for this case. Default: the fingerprint. */
   signature?(testCase: Case): string;

@@ -24,7 +24,7 @@ export async function loadScorer(name: string, given: unknown, dir: string): Pro
       : await kinds.find((kind) => kind.matches(settings))?.load(settings, { dir });
   if (!score)
     throw new InputError(
-      `The scorer "${name}" is of no known kind. Give a function, such as ({ output }) => output.length < 80.`,
+      `The scorer "${name}" is of no known kind. Give a function, such as ({ output }) => output.length < 80, or see docs/reference/library.md.`,
     );
   return { name, label: name, isLoss: settings.lowerIsBetter === true, score: (reply) => score(reply) };
 }

@@ -1,6 +1,7 @@
 import PQueue from 'p-queue';
 import type { Case } from '../cases/case.ts';
-import { copyOf, type GivenCase, inputOf } from '../cases/inline.ts';
+import { caseId } from '../cases/case.ts';
+import { asText, copyOf, type GivenCase, inputOf } from '../cases/inline.ts';
 import type { Rescale } from '../core/plan.ts';
 import { TAKEN_NAMES } from '../core/summary.ts';
 import { InputError, messageOf } from '../errors.ts';
@@ -13,7 +14,7 @@ import { type ScoreName, scaleOf } from '../tasks/scored/scale.ts';
 import { scoreIn } from '../tasks/scored/score-in.ts';
 import { casesOf, type Scored, withScores } from '../tasks/scored/task.ts';
 import { isObject } from '../text/dotted-path.ts';
-import { clip } from '../text/phrases.ts';
+import { clip, examples } from '../text/phrases.ts';
 import { SIDES, type Sides } from '../verdict/pairs.ts';
 import { RETURNED, type Returned } from './returned.ts';
 import type { AnyScorer, ScorerInput } from './scorer.ts';
@@ -50,7 +51,8 @@ export function withScorers(
     };
   };
   const rescale: Rescale = (some, decisions) => {
-    const scales = scorers.map((scorer) => scaleOf(scorer, scoresIn(decisions, scorer.name)));
+    const hasUnusable = SIDES.some((side) => decisions[side].some(isUnusable));
+    const scales = scorers.map((scorer) => scaleOf(scorer, scoresIn(decisions, scorer.name), hasUnusable));
     return casesOf({ ...withScores(base, scales), grader }, some);
   };
   return { cases: rescale(cases, { baseline: [], candidate: [] }), rescale };
@@ -69,14 +71,23 @@ async function scored(testCase: Case, decision: Decision, scorers: NamedScorer[]
   if (isUnusable(decision) || isMissing(decision)) return decision;
   const scores: Scored['scores'] = {};
   for (const { name, score } of scorers) {
+    let result: unknown;
     try {
-      const result = await score(scorerInput(testCase, decision), testCase);
-      const value = scoreIn(isObject(result) ? result.score : result);
-      if (value === undefined) return missing(`the scorer "${name}" gave no score`);
-      scores[name] = value;
+      result = await score(scorerInput(testCase, decision), testCase);
     } catch (error) {
       return missing(`the scorer "${name}" threw: ${clip(messageOf(error), 200)}`);
     }
+    const given = isObject(result) && 'score' in result ? result.score : result;
+    if (given === undefined || given === null || Number.isNaN(given))
+      return missing(`the scorer "${name}" gave no score`);
+    const value = scoreIn(given);
+    // No scale holds an infinite score, so to take it for a missing one would make it look milder than it is.
+    if (value === undefined) {
+      throw new InputError(
+        `The scorer "${name}" gave ${clip(asText(given), 60)} on ${examples([caseId(testCase)])}. It must give true or false, a finite number, or { score }.`,
+      );
+    }
+    scores[name] = value;
   }
   const withAll: Scored = { ...decision, scores };
   return withAll;
@@ -88,7 +99,7 @@ function scorerInput(testCase: GivenCase, decision: Decision & Returned): Scorer
   const ofTable = isAnswer(testCase) ? (expectedText(testCase) ?? testCase.reference) : undefined;
   return {
     input: inputOf(testCase),
-    output: decision[RETURNED] ? decision[RETURNED].value : said,
+    output: decision[RETURNED] ? copyOf(decision[RETURNED].value) : said,
     expected: given ? copyOf(given.expected) : ofTable,
     fields: given ? (given.fields ?? {}) : fields,
     toolCalls: calls,

@@ -40,7 +40,9 @@ export async function readCases(
 
 export async function readCaseTable(path: string, options: ReadCasesOptions): Promise<CaseTable> {
   const { encoding, sheet, ignore, text } = options;
-  const { expected, ...chosen } = options.columns ?? {};
+  // Outside product search, the query is known as the input.
+  const { expected, input, ...others } = options.columns ?? {};
+  const chosen = input === undefined ? others : { ...others, query: input };
   const written = await readTable(path, { columns: wantedColumns(chosen), encoding, sheet, ignore, text });
   const table = withExpected(written, expected);
   if (table.rows.length === 0) throw new InputError('there are no rows to import.', { file: table.file });

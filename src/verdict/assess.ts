@@ -78,7 +78,7 @@ function assessAfresh(given: Plan, stages: Stages): Assessment {
   const stage = plan.secondStage;
   if (stage && isYes(plan, main)) {
     const gate = secondGate(plan);
-    const measured = stages[stage];
+    const measured = stages[stage] && pairedOnly(stages[stage]);
     const result = measured && stageResult(gate, measured);
     if (result && !result.open) second = { ...result, stage, passes: isYes(gate, result) };
     else {

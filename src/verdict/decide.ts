@@ -22,7 +22,8 @@ export interface Circumstances {
 /** All that `decide` weighs. */
 export interface Grounds extends Assessment, Circumstances {
   review?: Review;
-  missing?: MissingBounds;
+  /** One for each stage that has missing results. */
+  missing: MissingBounds[];
 }
 
 export interface Ruling extends Claim {
@@ -37,7 +38,7 @@ export function decide(plan: Plan, grounds: Grounds): Ruling {
   const needsLabels = second && !second.passes ? second.needsLabels && second.stage : main.needsLabels;
   const isHeldBack = holdout === 'contradicted' || unchecked.length > 0;
   const met = !isHeldBack && meets(plan, { ...claim, needsLabels, differencesOnly });
-  // A gain that was asked about in place of a gate has ruled out harm, which is all that a gate asks.
+  // Where a gate was required and the question of a gain was asked first, adopting has passed the gate too.
   const standsForGate = !isGate(plan) && requirementOf(plan) !== 'adopt' && claim.verdict === 'adopt';
   const gate = standsForGate ? 'passed' : claim.gate;
   return { verdict: claim.verdict, reason: claim.reason, gate, met, needsLabels };
@@ -50,15 +51,21 @@ function firstThatApplies(plan: Plan, grounds: Grounds): Claim {
   const notShown = (reason: Reasons['not-shown'], gate = claim.gate): Claim => ({
     verdict: 'not-shown',
     reason,
+    // Only a gate's question has a gate's answer.
     gate: claim.gate && gate,
   });
 
-  if (missing?.couldTurnClaim) return notShown('missing-results', 'could-not-tell');
+  if (missing.some(({ couldTurnClaim }) => couldTurnClaim))
+    return notShown('missing-results', 'could-not-tell');
   if (holdout === 'contradicted' && isYes(plan, claim)) return notShown('holdout-contradicted', 'harm-found');
   if (review?.outcome === 'contradicted') return notShown('scorer-contradicted', gateByGrades(claim, review));
   if (unchecked.length > 0 && isYes(plan, claim)) return notShown('checks-pending', 'could-not-tell');
   if (review?.outcome === 'open' && claim.verdict === 'adopt') return notShown('review-open');
-  if (missing && !missing.gatePasses && plan.question === 'not-worse' && claim.gate === 'passed')
+  if (
+    missing.some(({ gatePasses }) => !gatePasses) &&
+    plan.question === 'not-worse' &&
+    claim.gate === 'passed'
+  )
     return { ...claim, gate: 'could-not-tell' };
   return claim;
 }
@@ -87,10 +94,10 @@ export function requirementOf({ question, saving, require }: Asked): Requirement
   return !saving && (question === 'no-harm' || question === 'not-worse') ? question : 'adopt';
 }
 
-type Judged = Claim & Pick<Circumstances, 'differencesOnly'> & { needsLabels?: Stage };
+type ClaimOnLabels = Claim & Pick<Circumstances, 'differencesOnly'> & { needsLabels?: Stage };
 
 /** The one meaning of "passed". */
-export function meets(plan: Asked, judged: Judged): boolean {
+export function meets(plan: Asked, judged: ClaimOnLabels): boolean {
   const requirement = requirementOf(plan);
   if (requirement === 'adopt' || !isGate(plan)) return judged.verdict === 'adopt';
   if (requirement === 'no-harm') return judged.gate === 'passed';
@@ -98,7 +105,7 @@ export function meets(plan: Asked, judged: Judged): boolean {
 }
 
 /** Whether harm could not have been shown, so that its absence passes no gate. */
-export function lacksEvidence({ reason, needsLabels, differencesOnly }: Judged): boolean {
+export function lacksEvidence({ reason, needsLabels, differencesOnly }: ClaimOnLabels): boolean {
   if (reason === 'missing-results') return true;
   return reason === 'unlabelled-differences' && needsLabels !== undefined && differencesOnly === true;
 }

@@ -7,6 +7,7 @@ import { checkScorer, isCheckable } from './grades.ts';
 import { boundMissing } from './missing.ts';
 import { clustersOn, copiedSides, currentPairs, type Pair, type Stages } from './pairs.ts';
 import type { Plan } from './plan.ts';
+import { secondGate } from './plan.ts';
 import { isShortOfPlan, type StageResult } from './stage-result.ts';
 import { labelledSample } from './unlabelled.ts';
 import type { Claim, Verdict } from './verdict.ts';
@@ -18,7 +19,10 @@ export function judge(plan: Plan, stages: Stages, circumstances: Circumstances =
   const claim = claimOfFigures(assessment);
   const isReviewed = isCheckable(all) && all.some(({ hasGrades }) => hasGrades);
   const review = isReviewed ? checkScorer(plan, all, claim).review : undefined;
-  const missing = boundMissing(plan, currentPairs(stages), claim);
+  const missing = [
+    boundMissing(plan, main, currentPairs(stages), stages.target),
+    second && boundMissing(secondGate(plan), second, stages[second.stage] ?? []),
+  ].filter((bounds) => bounds !== undefined);
   const ruling = decide(plan, { ...assessment, ...circumstances, review, missing });
 
   const pairs = main.sampled ? labelledSample(plan, all) : all;

@@ -14,6 +14,10 @@ export function pairedOnly<P extends Sides<unknown[]>>(pairs: P[]): P[] {
   return pairs.every(isPaired) ? pairs : pairs.filter(isPaired);
 }
 
+export function hasMissing(pair: Sides<unknown[]> & { missing?: object }): boolean {
+  return !isPaired(pair) || pair.missing !== undefined;
+}
+
 /** What the missing results could do to a claim. */
 export interface MissingBounds {
   /** The claim could be another, had they been there. */
@@ -23,12 +27,18 @@ export interface MissingBounds {
 }
 
 /** Judges twice more: with every missing result against the candidate, and with every one for it. */
-export function boundMissing(plan: Plan, pairs: Pair[], seen: Claim): MissingBounds | undefined {
-  if (pairs.every((pair) => isPaired(pair) && !pair.missing)) return undefined;
+export function boundMissing(
+  plan: Plan,
+  seen: Claim,
+  pairs: Pair[],
+  targets?: Pair[],
+): MissingBounds | undefined {
+  if (!pairs.some(hasMissing) && !targets?.some(hasMissing)) return undefined;
   const extremes = SIDES.map((loser) =>
     stageResult(
       plan,
       pairs.map((pair) => withMissingLostBy(loser, pair)),
+      targets?.map((pair) => withMissingLostBy(loser, pair)),
     ),
   );
   const claimed = yesOrNo(plan, seen);

@@ -17,6 +17,11 @@ export interface StageResult extends Claim, Changes, Pick<Verdict, 'saving' | 'n
 /** Harm that is surely over this share of the margin will not be ruled out by any checkpoint. */
 const SHARE_TO_GIVE_UP = 0.4;
 
+/** The least gain that all the cases would likely show leads by this many standard deviations on them. */
+const LEAD_OF_LEAST_GAIN = 2.8;
+/** A sample may fall this many standard deviations short of its share of that lead, by bad luck alone. */
+const LUCK_OF_A_SAMPLE = 1.8;
+
 /** Whether a claim says yes to the plan's question. */
 export function isYes(
   { question, saving }: Pick<Plan, 'question' | 'saving'>,
@@ -140,6 +145,7 @@ function isWorthMore(plan: Plan, pairs: readonly Pair[], result: StageResult, ga
   const done = repeatsDone(pairs);
   const leadsByScale = leads(plan, pairs);
   const reaches = (bar: number) => leadsByScale.some(({ lead }) => lead >= bar + extraDeviations(plan));
+  // A lead is in standard deviations, and a little more is asked of it with each repeat.
   const earlyBar = Math.min(1.5, 0.5 * done);
   if (plan.question === 'either') {
     // Two or three repeats often agree by luck, so a claim has to last until the planned ones.
@@ -148,8 +154,10 @@ function isWorthMore(plan: Plan, pairs: readonly Pair[], result: StageResult, ga
       leadsByScale.some(({ lead }) => Math.abs(lead) >= earlyBar)
     );
   }
-  // The least gain that all the cases could show would lead by about 2.8 √share here, give or take 1.
-  if (isSample(plan, pairs)) return reaches(2.8 * Math.sqrt(pairs.length / (plan.sizes?.at(-1) ?? 1)) - 1.8);
+  if (isSample(plan, pairs)) {
+    const share = pairs.length / (plan.sizes?.at(-1) ?? 1);
+    return reaches(LEAD_OF_LEAST_GAIN * Math.sqrt(share) - LUCK_OF_A_SAMPLE);
+  }
   if (done < plan.repeats) return gained || reaches(earlyBar);
 
   if (result.verdict !== 'not-shown') return false;

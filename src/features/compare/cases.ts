@@ -1,22 +1,20 @@
 import { resolve } from 'node:path';
 import { type Case, GOLDEN_FORMAT, type GoldenSet, holdoutCases, openCases } from '../../cases/case.ts';
-import { asText, fromInline, type InlineCase } from '../../cases/inline.ts';
+import { asText, canBeExpected, fromInline, type InlineCase, queriesIn } from '../../cases/inline.ts';
+import { nearDuplicates } from '../../cases/near-duplicates.ts';
 import { InputError } from '../../errors.ts';
 import { shownPath } from '../../files/read-text.ts';
 import { type Project, setForVerdict } from '../../project/project.ts';
 import type { AnswerCase } from '../../tasks/answer/case.ts';
 import { hasAssertions, inSet } from '../../tasks/index.ts';
 import { count, flagsOf } from '../../text/phrases.ts';
-import { termKey } from '../../text/term.ts';
 import type { AnyCompareOptions, TableOfCases } from './options.ts';
 
 type Given = InlineCase<unknown>[] | string;
 
 /** Whether the option gives the cases themselves, and does not merely name some of the set's. */
 export function givesCases(cases: AnyCompareOptions['cases']): cases is Given {
-  return (
-    typeof cases === 'string' || (Array.isArray(cases) && !cases.every((each) => typeof each === 'string'))
-  );
+  return typeof cases === 'string' || (Array.isArray(cases) && typeof cases[0] !== 'string');
 }
 
 /** A set that lives for one comparison. Whatever the project around it holds out is held out here too. */
@@ -40,10 +38,9 @@ export async function setOf(
   for (const warning of warnings) onWarning?.(warning);
   if (Object.keys(scorers ?? {}).length === 0 && !set.cases.some(hasAssertions)) throw nothingToJudgeBy(path);
 
-  const held = new Set(holdoutCases(projectSet ?? { cases: [] }).map(({ query }) => termKey(query)));
+  const held = likeHeldOut(set.cases, projectSet);
   const cases = set.cases.map(
-    (testCase): Case =>
-      held.size > 0 && held.has(termKey(testCase.query)) ? { ...testCase, standing: 'holdout' } : testCase,
+    (testCase): Case => (held.has(testCase) ? { ...testCase, standing: 'holdout' } : testCase),
   );
   const guarded = {
     ...set,
@@ -58,12 +55,26 @@ export async function setOf(
   return setForVerdict(project, guarded);
 }
 
+/** The cases whose input is that of a holdout case of the project, or nearly so. */
+function likeHeldOut(cases: Case[], projectSet: GoldenSet | undefined): Set<Case> {
+  const held = holdoutCases(projectSet ?? { cases: [] }).map(({ query }) => ({ query, of: undefined }));
+  if (held.length === 0) return new Set();
+  const given = cases.flatMap((testCase) => queriesIn(testCase).map((query) => ({ query, of: testCase })));
+  const groups = nearDuplicates([...held, ...given], ({ query }) => query);
+  return new Set(
+    groups
+      .filter((group) => group.some(({ of }) => !of))
+      .flatMap((group) => group.flatMap(({ of }) => of ?? [])),
+  );
+}
+
 /** An expected value is checked as a table's `expected` column is. */
 function inlineSet(given: InlineCase<unknown>[]): GoldenSet {
   const cases = fromInline('answer', given).map((testCase) => {
     const expected = testCase.given?.expected;
-    const checks: AnswerCase['checks'] =
-      expected === undefined ? [] : [{ type: 'equals', label: 'accept', value: asText(expected) }];
+    const checks: AnswerCase['checks'] = canBeExpected(expected)
+      ? [{ type: 'equals', label: 'accept', value: asText(expected) }]
+      : [];
     return { ...testCase, checks };
   });
   return { format: GOLDEN_FORMAT, nextSerial: cases.length, cases };
@@ -71,7 +82,9 @@ function inlineSet(given: InlineCase<unknown>[]): GoldenSet {
 
 function nothingToJudgeBy(path: string | undefined): InputError {
   if (path === undefined)
-    return new InputError('No case has an "expected", and there are no "scorers", so nothing can be judged.');
+    return new InputError(
+      'No case has a text or JSON value as "expected", and there are no "scorers", so nothing can be judged.',
+    );
   return new InputError(
     'no row has a right answer, so nothing can be judged. If a column holds them, add --column expected=HEADER. ' +
       'To judge the replies yourself, run `mihenk init`, `mihenk import` and `mihenk review`.',

@@ -1,4 +1,5 @@
 import type { GoldenSet } from '../../cases/case.ts';
+import { queriesIn } from '../../cases/inline.ts';
 import { compareSources } from '../../core/compare.ts';
 import type { Comparison, Judged } from '../../core/comparison.ts';
 import { plannedOrders } from '../../core/loop.ts';
@@ -83,7 +84,11 @@ function runCompare(options: AnyCompareOptions): Promise<Concluded & { spending:
     const reportPath = options.report && reportPathOf(options.report, project, variants);
     await session.prepare(callsOf(session, plannedOrders(session, planned)));
     // A case whose results have been seen can never enter the holdout, whichever way it came.
-    if (set) recordRun(project.ledgerPath, cases);
+    if (set)
+      recordRun(
+        project.ledgerPath,
+        cases.flatMap(queriesIn).map((query) => ({ query })),
+      );
 
     const measured = await compareSources(
       session,
@@ -92,7 +97,9 @@ function runCompare(options: AnyCompareOptions): Promise<Concluded & { spending:
     );
     const judged = measured.map((each) => ({ ...each, comparison: withCalls(each.comparison, job) }));
     const standalone = { arguments: argumentsOf(options), hasReport: Boolean(reportPath) };
-    const concluded = job.isRecorded ? record(job, judged) : concludeStandalone(judged, standalone, skipped);
+    const concluded = job.goesInLedger
+      ? record(job, judged)
+      : concludeStandalone(judged, standalone, skipped);
     if (reportPath)
       await (await import('../../report/verdict/write.ts')).writeVerdict(
         reportPath,

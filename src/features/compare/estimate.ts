@@ -1,6 +1,7 @@
 import { ordersFor, plannedOrders } from '../../core/loop.ts';
 import { callsOf } from '../../core/orders.ts';
 import type { PlannedComparison } from '../../core/plan.ts';
+import { canAge } from '../../core/source.ts';
 import { type DryRun, estimateOrders } from '../../project/session.ts';
 import { fetchShard, type ShardOptions, type ShardResult } from '../../project/shard.ts';
 import { plannedNeeds } from '../../verdict/assess.ts';
@@ -55,7 +56,7 @@ const NOTES: [note: string, applies: (planned: PlannedComparison) => boolean][] 
   ],
   [
     'Before it gives credit or blame, replies that other commands stored are asked again.',
-    ({ main }) => !(main.baseline.pinned && main.candidate.pinned),
+    ({ main }) => canAge(main.baseline) || canAge(main.candidate),
   ],
 ];
 

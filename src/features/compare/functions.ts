@@ -1,5 +1,5 @@
 import { GOLDEN_FORMAT } from '../../cases/case.ts';
-import { asJson, fromInline, type InlineCase } from '../../cases/inline.ts';
+import { asJson, canBeExpected, fromInline, type InlineCase } from '../../cases/inline.ts';
 import { withClustersAndSlices } from '../../core/clusters.ts';
 import type { ComparisonInContext } from '../../core/comparison.ts';
 import { planComparisons } from '../../core/plan.ts';
@@ -7,7 +7,7 @@ import { InputError } from '../../errors.ts';
 import { LIMITS, wholeNumber } from '../../limits.ts';
 import type { NamedScorer } from '../../scorers/named.ts';
 import { withScorers } from '../../scorers/named.ts';
-import type { AnyScorer } from '../../scorers/scorer.ts';
+import type { AnyScorer, ScorerResult } from '../../scorers/scorer.ts';
 import { functionSource, type InlineFunction } from '../../sources/function.ts';
 import { sameJson } from '../../tasks/answer/json-values.ts';
 import { casesOf, outputTask } from '../../tasks/scored/task.ts';
@@ -25,7 +25,7 @@ export interface CompareFunctionsOptions<Input, Output, Given extends InlineCase
   baseline(input: Input): Output | Promise<Output>;
   candidate(input: Input): Output | Promise<Output>;
   /** Default: whether the output equals `expected`. */
-  score?(output: Output, testCase: Given): boolean | number | Promise<boolean | number>;
+  score?(output: Output, testCase: Given): ScorerResult | Promise<ScorerResult>;
   lowerIsBetter?: boolean;
   /** Default 1. A set of 400 cases or more may then stop on a part of them. */
   repeats?: number;
@@ -44,11 +44,17 @@ export async function compareFunctions<Input, Output, Given extends InlineCase<I
   options: CompareFunctionsOptions<Input, Output, Given>,
 ): Promise<ScoreVerdict> {
   checkQuestion(options);
+  if ('scorers' in options)
+    throw new InputError(
+      'compareFunctions has one "score". For "scorers", call compare, which takes the same functions.',
+    );
   const { score, repeats, lowerIsBetter = false, report } = options;
   const inline = casesOf(outputTask, fromInline(outputTask.kind, options.cases));
-  const unscored = score ? -1 : options.cases.findIndex(({ expected }) => expected === undefined);
+  const unscored = score ? -1 : options.cases.findIndex(({ expected }) => !canBeExpected(expected));
   if (unscored >= 0)
-    throw new InputError(`Case ${unscored + 1} has no "expected", and there is no "score" function.`);
+    throw new InputError(
+      `Case ${unscored + 1} has no text or JSON value as "expected", and there is no "score" function.`,
+    );
 
   const recorded = wholeNumber('number of repeats', repeats ?? 1, LIMITS.repeats);
   const { baseline, candidate } = bySide((side) => ({
@@ -80,6 +86,8 @@ export async function compareFunctions<Input, Output, Given extends InlineCase<I
 }
 
 const equalsExpected: AnyScorer = ({ output, expected }) => {
-  const read = typeof output === 'string' && typeof expected !== 'string' ? jsonIn(output) : output;
-  return sameJson(asJson(read), asJson(expected));
+  if (typeof output !== 'string' || typeof expected === 'string')
+    return sameJson(asJson(output), asJson(expected));
+  const read = jsonIn(output);
+  return read !== undefined && sameJson(read, asJson(expected));
 };

@@ -24,7 +24,7 @@ export interface CompareJob {
   /** The project's own set, if it has one. The cases may be others. */
   set: GoldenSet | undefined;
   /** It compares the project's own variants on its own set and checks, so its ledger records it. */
-  isRecorded: boolean;
+  goesInLedger: boolean;
   cases: Case[];
   skipped: string[];
   /** One a candidate. */
@@ -39,13 +39,13 @@ export async function withCompareJob<Result>(
   const project = openProject(options);
   const given = givesCases(options.cases) ? options.cases : undefined;
   const probe = given ? undefined : (options.cases as string[] | undefined);
-  const isRecorded =
+  const goesInLedger =
     !given &&
-    !options.scorers &&
+    Object.keys(options.scorers ?? {}).length === 0 &&
     [options.baseline, ...options.candidates].every((side) => isVariantName(project, side, options));
-  checkTogether(options, Boolean(probe?.length), isRecorded);
+  checkTogether(options, Boolean(probe?.length), goesInLedger);
 
-  const projectSet = given || !isRecorded ? readSetIfAny(project) : readSet(project);
+  const projectSet = given || !goesInLedger ? readSetIfAny(project) : readSet(project);
   if (!given && !projectSet)
     throw new InputError(
       'There are no cases. Name a table of inputs and right answers with --on, or give "cases".',
@@ -55,7 +55,7 @@ export async function withCompareJob<Result>(
     : setForVerdict(project, projectSet as GoldenSet);
   const probed = namedCases(set, probe);
   const targets = namedCases(set, options.targets)?.map(caseId);
-  const { cases, rescale } = await casesToAsk(project, set, probed, isRecorded, options);
+  const { cases, rescale } = await casesToAsk(project, set, probed, goesInLedger, options);
 
   const sides = await loadSides({ project, set, cases, options });
   for (const side of given && projectSet ? sides.filter(isVariant) : [])
@@ -66,7 +66,8 @@ export async function withCompareJob<Result>(
       `${targets ? '--target' : '--for'} needs fresh replies, and "${recording.name}" holds recorded decisions.`,
     );
   }
-  if (isRecorded) suggestSplit(project, set, options);
+  if (goesInLedger) suggestSplit(project, set, options);
+  else if (options.for === 'cost') await requirePrices(sides);
 
   const [baseline, ...candidates] = (options.for === 'latency' ? sides.map(withAgeing) : sides) as [Source];
   const terms = { ...termsOf(options, cases), exchangeRate: options.exchangeRate, targets, rescale };
@@ -83,7 +84,7 @@ export async function withCompareJob<Result>(
   }
 
   const storesNothing =
-    !isRecorded && !sides.some(isVariant) && !cases.some((each) => taskOf(each).graderCalls?.(each));
+    !goesInLedger && !sides.some(isVariant) && !cases.some((each) => taskOf(each).graderCalls?.(each));
   const forSession = {
     ...options,
     concurrency: concurrencyFor(sides, options),
@@ -93,11 +94,11 @@ export async function withCompareJob<Result>(
   return withSession(project, forSession, originOf(planned), (session) => {
     if (options.repeats !== undefined) for (const each of planned) warnOfTooFewRepeats(session, each);
     const skipped = probed ? [] : skippedCases(set, cases);
-    return work({ project, session, set: given ? projectSet : set, isRecorded, cases, skipped, planned });
+    return work({ project, session, set: given ? projectSet : set, goesInLedger, cases, skipped, planned });
   });
 }
 
-function checkTogether(options: AnyCompareOptions, isProbe: boolean, isRecorded: boolean): void {
+function checkTogether(options: AnyCompareOptions, isProbe: boolean, goesInLedger: boolean): void {
   const hasTargets = Boolean(options.targets?.length);
   if (options.candidates.length === 0) throw new InputError('Name at least one candidate to compare.');
   checkQuestion(options);
@@ -109,7 +110,7 @@ function checkTogether(options: AnyCompareOptions, isProbe: boolean, isRecorded:
     throw new InputError(
       '--cases is a probe that decides nothing, so it cannot go with --target or --require.',
     );
-  if (isRecorded && options.margin !== undefined)
+  if (goesInLedger && options.margin !== undefined)
     throw new InputError(
       '--margin is for files of results and --on. In a project, set "margin" under "verdict" in mihenk.yaml.',
     );
@@ -123,10 +124,10 @@ async function casesToAsk(
   project: Project,
   set: GoldenSet,
   probed: Case[] | undefined,
-  isRecorded: boolean,
+  goesInLedger: boolean,
   { scorers = {}, dir = '.', concurrency = project.settings.concurrency }: AnyCompareOptions,
 ): Promise<{ cases: Case[]; rescale?: Rescale }> {
-  if (isRecorded) return { cases: probed ?? comparableCases(set).cases };
+  if (goesInLedger) return { cases: probed ?? comparableCases(set).cases };
   if (Object.keys(scorers).length === 0) return { cases: probed ?? measurableCases(set).cases };
   const { loadScorer } = await import('../../scorers/index.ts');
   const { withScorers } = await import('../../scorers/named.ts');
@@ -134,6 +135,17 @@ async function casesToAsk(
     Object.entries(scorers).map(([name, given]) => loadScorer(name, given, dir)),
   );
   return withScorers(probed ?? openCases(set), loaded, concurrency);
+}
+
+/** Without a price, every call would be made before the answer came that no saving can be shown. */
+async function requirePrices(sides: Source[]): Promise<void> {
+  for (const { name, files, modelRef } of sides.filter(isVariant)) {
+    const { model } = files.settings;
+    if (model === undefined || model.startsWith('openrouter:') || (await modelRef?.price())) continue;
+    throw new InputError(
+      `The price of ${name} is unknown, so --for cost can show no saving. Make it a variant with a "price", such as { input: 0.4, output: 1.6 }: see docs/reference/models.md.`,
+    );
+  }
 }
 
 /** Code in this process is timed one call at a time, since calls in flight together would be timed with each other. */

@@ -34,8 +34,19 @@ const QUESTION = z.object({
   margin: z.number().min(0).max(1, 'it is a share of the scale, such as 0.02.').optional(),
 });
 
+/** Other unknown keys are harmless. Passing over one of these would quietly ask an easier question. */
+const MISSPELLINGS = new Map([
+  ['scorer', 'scorers'],
+  ['requires', 'require'],
+  ['required', 'require'],
+  ['repeat', 'repeats'],
+]);
+
 /** Fails before anything is read or bought. */
 export function checkQuestion(options: QuestionAsked): void {
+  const misspelt = Object.keys(options).find((key) => MISSPELLINGS.has(key));
+  if (misspelt)
+    throw new InputError(`There is no option "${misspelt}". It is spelled "${MISSPELLINGS.get(misspelt)}".`);
   checkOptions(QUESTION, options);
   if (options.report !== undefined) endingOf(options.report);
 }

@@ -25,9 +25,10 @@ interface SidesContext {
 
 /** The baseline, then each candidate once. */
 export async function loadSides(context: SidesContext): Promise<Source[]> {
-  const { project, options } = context;
-  const sides = [options.baseline, ...new Set(options.candidates)];
-  if (sides.every((given) => isVariantName(project, given, options))) refuseUnused(options);
+  const { options } = context;
+  const others = [...new Set(options.candidates)].filter((given) => given !== options.baseline);
+  const sides = [options.baseline, ...(others.length > 0 ? others : [options.baseline])];
+  refuseUnused(sides.map((given) => settingsOf(given, context)).filter(isPromptOrModel), options);
   const sources: Source[] = [];
   for (const [at, given] of sides.entries()) {
     const role = roleAt(at, sides.length);
@@ -70,9 +71,18 @@ async function loadSide(given: unknown, name: string, context: SidesContext): Pr
       throw unknownSide(name, options);
     return loadVariant(project, set, name, options);
   }
-  const written = typeof given === 'string' ? settingsNamedBy(given, options) : given;
-  const files = readVariantFiles(name, checked(name, withShared(Object(written), options)), dir);
+  const files = readVariantFiles(name, checked(name, withShared(settingsOf(given, context), options)), dir);
   return guardedVariant(project, set, withPromptInPlace(files, cases, options), options);
+}
+
+/** The settings that a side gives. A variant's name and the other kinds of source give none. */
+function settingsOf(given: unknown, { project, options }: SidesContext): VariantSettings {
+  if (isVariantName(project, given, options) || kindOf(given)) return {};
+  return Object(typeof given === 'string' ? settingsNamedBy(given, options) : given);
+}
+
+function isPromptOrModel({ model, prompt, system }: VariantSettings): boolean {
+  return (model ?? prompt ?? system) !== undefined;
 }
 
 /** What a text stands for, if it names a file or a model. */
@@ -96,7 +106,7 @@ function hasProvider(model: string): boolean {
 
 /** A side that is a prompt or a model takes what it lacks from the options that both sides share. */
 function withShared(own: VariantSettings, { model, prompt, baseUrl }: AnyCompareOptions): VariantSettings {
-  if ((own.model ?? own.prompt ?? own.system) === undefined) return own;
+  if (!isPromptOrModel(own)) return own;
   const settings = { model, prompt: own.system === undefined ? prompt : undefined, baseUrl, ...own };
   // Any server with an address of its own is taken to speak OpenAI's protocol.
   const isBare =
@@ -145,12 +155,16 @@ function requireTexts(name: string, cases: GivenCase[]): void {
     );
 }
 
-function refuseUnused({ model, prompt, baseUrl }: AnyCompareOptions): void {
-  if ((model ?? prompt ?? baseUrl) === undefined) return;
-  const flag = model !== undefined ? '--model' : prompt !== undefined ? '--prompt' : '--base-url';
-  throw new InputError(
-    `${flag} is for sides that are prompts' files or models, such as old.md or openai:gpt-5-mini. A variant has its own.`,
-  );
+/** A shared option that no side takes would be ignored unseen. `open` are the sides that are prompts or models. */
+function refuseUnused(open: VariantSettings[], { model, prompt, baseUrl }: AnyCompareOptions): void {
+  if (model !== undefined && open.every((own) => own.model !== undefined))
+    throw new InputError('--model is for sides that are prompts, such as old.md, and none of these is one.');
+  if (prompt !== undefined && open.every((own) => (own.prompt ?? own.system) !== undefined))
+    throw new InputError(
+      '--prompt is for sides that are models, such as openai:gpt-5-mini, and none of these is one.',
+    );
+  if (baseUrl !== undefined && open.length === 0)
+    throw new InputError('--base-url is for sides that are prompts or models. A variant has its own.');
 }
 
 function unknownSide(name: string, { dir = '.' }: AnyCompareOptions): InputError {

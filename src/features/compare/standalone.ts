@@ -14,14 +14,14 @@ export async function compareAlone(
   standalone: Omit<NonNullable<ComparisonContext['standalone']>, 'hasReport'>,
 ): Promise<Concluded> {
   const project = blankProject();
-  const { report } = options;
+  const reportPath = options.report && reportPathOf(options.report, project);
   const judged = await withSession(project, { ...options, storesNothing: true }, 'standalone', (session) =>
     compareSources(session, planned),
   );
-  const concluded = concludeStandalone(judged, { ...standalone, hasReport: report !== undefined });
-  if (report !== undefined) {
+  const concluded = concludeStandalone(judged, { ...standalone, hasReport: Boolean(reportPath) });
+  if (reportPath) {
     const { writeVerdict } = await import('../../report/verdict/write.ts');
-    await writeVerdict(reportPathOf(report, project), concluded);
+    await writeVerdict(reportPath, concluded);
   }
   return concluded;
 }

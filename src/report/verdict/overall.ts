@@ -20,14 +20,13 @@ export function overallWords(comparisons: ComparisonInContext[], { lead }: Pick<
 
 function sentenceOnAll(comparisons: ComparisonInContext[], leading: ComparisonInContext): string {
   const { plan, saving, verdict, baseline, candidate } = leading;
-  const failing = comparisons.filter(({ met }) => !met).map((each) => each.candidate.variant);
+  const namesOf = (some: ComparisonInContext[]) => some.map((each) => each.candidate.variant);
+  const failing = namesOf(comparisons.filter(({ met }) => !met));
+  const adopted = namesOf(comparisons.filter((each) => each.verdict === 'adopt'));
   if (isGated(leading))
     return `${grouped(comparisons.length - failing.length)} of ${count(comparisons.length, 'candidate')} pass the gate.`;
-  if (verdict !== 'adopt') return `Keep ${baseline.variant}: no candidate is adopted.`;
-  const why = saving ? 'which saves most of those adopted' : 'the first in the ranking that is adopted';
-  const unmet =
-    plan.require && failing.length > 0
-      ? ` But --require ${plan.require} does not hold for ${examples(failing)}.`
-      : '';
-  return `Ship ${candidate.variant}, ${why}.${unmet}`;
+  if (adopted.length === 0) return `Keep ${baseline.variant}: no candidate is adopted.`;
+  if (verdict !== 'adopt')
+    return `--require ${plan.require} does not hold for ${examples(failing)}, though ${examples(adopted)} ${adopted.length === 1 ? 'is' : 'are'} adopted.`;
+  return `Ship ${candidate.variant}, ${saving ? 'which saves most of those adopted' : 'the first in the ranking that is adopted'}.`;
 }

@@ -121,9 +121,7 @@ export function verdictView(result: ComparisonInContext, recorded?: Recorded): V
 /** With a requirement it is the exit code. Without one, a report still fails a candidate that is shown to do harm. */
 function turnsBuildRed(result: ComparisonInContext): boolean {
   if (result.plan.require) return failsRequirement(result);
-  return (
-    result.verdict === 'reject' || result.verdict === 'trade-off' || result.reason === 'holdout-contradicted'
-  );
+  return result.verdict === 'reject' || result.verdict === 'trade-off' || result.holdout === 'contradicted';
 }
 
 function rescored(result: ComparisonInContext, recorded: Recorded): string | undefined {

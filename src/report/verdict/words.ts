@@ -162,7 +162,7 @@ const WORDS: Record<Reason, Words> = {
   ],
   'missing-results': (r, a, b) => [
     `Keep ${a} for now: too many results are missing to judge ${b}.`,
-    `The answer would change with how ${count(sum(SIDES.map((side) => (r.paired?.failed[side] ?? 0) + (r.paired?.absent[side] ?? 0))), 'missing result')} fell. ${r.standalone?.arguments ? `Run ${r.paired?.cases === r.paired?.of ? 'the failed calls' : 'those cases'} again, or leave them out of both files.` : 'Mend what made them fail, or leave those cases out.'}`,
+    `The answer would change with how ${count(sum(SIDES.map((side) => (r.paired?.failed[side] ?? 0) + (r.paired?.absent[side] ?? 0))), 'missing result')} fell. ${r.standalone?.arguments && r.plan.recorded ? `Run ${r.paired?.cases === r.paired?.of ? 'the failed calls' : 'those cases'} again, or leave them out of both files.` : 'Mend what made them fail, or leave those cases out.'}`,
   ],
   'baseline-changed': (_, a) => [
     `Keep ${a}: the result did not hold when older stored replies were asked again.`,
@@ -196,7 +196,10 @@ const BEFORE_GATE: Reason[] = [
 ];
 
 const gateWords: Words = (r, a, b) => {
-  if (r.reason === 'identical' || (!r.met && BEFORE_GATE.includes(r.reason))) return WORDS[r.reason](r, a, b);
+  // Where fresh replies show harm, that matters more than what older ones said.
+  const isPlainHarm = r.reason === 'baseline-changed' && r.gate === 'harm-found';
+  if (r.reason === 'identical' || (!r.met && BEFORE_GATE.includes(r.reason) && !isPlainHarm))
+    return WORDS[r.reason](r, a, b);
   const margins = inPoints(r, ({ margin }) => margin, 'or');
   if (r.gate === 'passed')
     return [passesGate(r, b), r.general && 'That holds with the policies in and without.'];

@@ -23,6 +23,8 @@ import { compileTemplate } from './template.ts';
 /** A variant that calls a model or the user's own system, before it has a store or a case. */
 export interface LiveVariant {
   modelRef: ModelRef;
+  /** The text of its module, if it is one. */
+  code?: string;
   changesUnseen: boolean;
   hints?: Hints;
   render: Render;
@@ -47,6 +49,7 @@ export async function loadLiveVariant(files: VariantFiles, context: LiveContext)
       (model
         ? createModelRef({ ...settings, model }, { dir, env: context.env, builtins: builtinModels() })
         : ownSystemRef(files, context.env)),
+    code: settings.module && readText(resolve(dir, settings.module)),
     changesUnseen: changesUnseen(settings),
     hints: files.policies && HINTS.read(files.policies),
     render: files.examples

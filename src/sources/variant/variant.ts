@@ -48,9 +48,9 @@ function liveVariant(files: VariantFiles, live: LiveVariant): Variant {
     return parts;
   };
 
-  const fingerprintOf = (texts: (string | undefined)[]) =>
+  const fingerprintOf = (identity: string, texts: (string | undefined)[]) =>
     digest([
-      modelRef.identity,
+      identity,
       [...texts, ownSchema(files), !settings.schema],
       files.dependsOn.map((file) => file.digest),
       [toolsOf(settings), temperature, topP, topK, maxTokens, seed, options, chunkSize, shuffle],
@@ -65,10 +65,14 @@ function liveVariant(files: VariantFiles, live: LiveVariant): Variant {
     modelRef,
     hints,
     description: modelRef.name,
-    fingerprint: fingerprintOf(texts),
+    fingerprint: fingerprintOf(modelRef.identity, texts),
     deterministic: settings.deterministic,
     parserFile: files.parser?.file,
-    looseFingerprint: fingerprintOf(texts.map((text) => text && wordsOf(text).join(' '))),
+    // A module is the same code under any name, path or version.
+    looseFingerprint: fingerprintOf(
+      live.code ?? modelRef.identity,
+      texts.map((text) => text && wordsOf(text).join(' ')),
+    ),
     pinned: settings.pinned ?? modelRef.builtin,
     changesUnseen: live.changesUnseen,
     signature: (testCase) => [files.parser?.text, shuffle, partsOf(testCase, 0).map(({ key }) => key)].join(),

@@ -44,12 +44,7 @@ export const answerTask: Task<AnswerCase, Answer, AnswerPart, ClassTotals> = {
   graderCalls: ({ checks }) => checks.filter(({ type }) => type === 'rubric').length,
   parts,
   read,
-  readRecorded: (testCase, text) =>
-    read(
-      text,
-      { input: { query: testCase.query, candidates: [], policy: null } },
-      { calls: callsSpelledIn(testCase, text) },
-    ),
+  readRecorded,
   labels: ({ checks, reference, grades: given }) =>
     given
       ? [checks, reference, given.map(({ output, label }) => [output, label])]
@@ -168,6 +163,13 @@ function read(
     ...(calls && { calls }),
     ...(said && { said }),
   };
+}
+
+function readRecorded(testCase: AnswerCase, output: string): Answer | Unusable {
+  const text = output.trim();
+  if (text === '' && expectedText(testCase) === '') return { kind: 'answer', text };
+  const part: AnswerPart = { input: { query: testCase.query, candidates: [], policy: null } };
+  return read(text, part, { calls: callsSpelledIn(testCase, text) });
 }
 
 /** A check added since may need a grade that was never given, and so says nothing about those replies. */

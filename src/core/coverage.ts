@@ -2,7 +2,7 @@ import type { Case } from '../cases/case.ts';
 import { sum, tally } from '../stats/descriptive.ts';
 import { clip, count, grouped } from '../text/phrases.ts';
 import type { Measure } from '../verdict/measure.ts';
-import { isPaired } from '../verdict/missing.ts';
+import { hasMissing, isPaired } from '../verdict/missing.ts';
 import type { Pair, Sides } from '../verdict/pairs.ts';
 import { bySide, SIDES } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
@@ -33,16 +33,17 @@ export function pairedOf(
   { reason, gate }: Verdict,
   measures: Measure[],
   asked: RepeatPair[],
+  targets: RepeatPair[],
   scored: Pair[],
 ): Paired | undefined {
   const score = measures.find(({ isLevel }) => isLevel);
-  if (!score && scored.length === asked.length && !asked.some(({ missing }) => missing)) return undefined;
+  if (!score && ![...asked, ...targets].some(hasMissing)) return undefined;
   const low = score?.low ?? 0;
   const showsNothing = !gate && (reason === 'no-difference' || reason === 'may-not-carry-over');
   return {
     cases: scored.length,
     of: asked.length,
-    failed: bySide((side) => sum(asked.map(({ missing }) => missing?.[side].length ?? 0))),
+    failed: bySide((side) => sum([...asked, ...targets].map(({ missing }) => missing?.[side].length ?? 0))),
     absent: bySide((side) => asked.filter((pair) => isAbsent(pair, side)).length),
     scale: [low, low + (scored[0]?.maxima[score?.name ?? ''] ?? 1)],
     reach: showsNothing && measures.length === 1 ? reachOf(plan, scored) : undefined,
@@ -56,7 +57,7 @@ export function isAbsent(pair: RepeatPair, side: keyof Sides<unknown>): boolean 
 
 /** For each side: what it lacks and why, and its mean over all that it has, as its own tool would give it. */
 export function missingWarnings(evidence: Evidence, asked: RepeatPair[], cases: Map<string, Case>): string[] {
-  if (asked.every((pair) => isPaired(pair) && !pair.missing)) return [];
+  if (!asked.some(hasMissing)) return [];
   return SIDES.flatMap((side) => {
     const { name } = evidence[side];
     const lost = asked.flatMap(({ missing }) => missing?.[side] ?? []);
@@ -73,7 +74,7 @@ export function missingWarnings(evidence: Evidence, asked: RepeatPair[], cases: 
       lost.length > 0 &&
         `${name} has no score for ${grouped(lost.length)} of ${count(calls, 'call')} (${why}).`,
       absent > 0 &&
-        `${name} lacks ${count(absent, 'case')} of the other, or checks ${absent === 1 ? 'it' : 'them'} otherwise.`,
+        `${name} lacks ${count(absent, 'case')} of the other, or scores ${absent === 1 ? 'it' : 'them'} with other checks.`,
       ownMean !== undefined && `The mean of all that ${name} scored is ${grouped(ownMean, 3)}.`,
     ].filter(Boolean);
     return sentences.length > 0 ? sentences.join(' ') : [];
