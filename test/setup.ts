@@ -8,3 +8,5 @@ for (const name of Object.keys(process.env)) {
 }
 // Nor may a cloud's library look for credentials at a metadata service.
 Object.assign(process.env, { AWS_EC2_METADATA_DISABLED: 'true', METADATA_SERVER_DETECTION: 'none' });
+// Node 20 reads every root certificate at start-up when this is set, which doubles the time that it takes.
+delete process.env.NODE_EXTRA_CA_CERTS;
