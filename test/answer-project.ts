@@ -1,5 +1,5 @@
 import { modelServer } from './model-server.ts';
-import { makeProject } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 export const lines = (count, line) => Array.from({ length: count }, (_, at) => line(at)).join('\n');
 
@@ -7,7 +7,7 @@ export const lines = (count, line) => Array.from({ length: count }, (_, at) => l
 export async function answerProject(table, answer, more = {}) {
   const { baseUrl, calls } = await modelServer(({ prompt, serial }) => answer(prompt[0], serial));
   const variant = (name) => ({ model: 'compatible:m', baseUrl, prompt: `${name}.md`, ...more[name] });
-  const project = makeProject({
+  const project = warmProject({
     'cases.csv': table,
     'mihenk.yaml': { variants: { a: variant('a'), b: variant('b'), c: variant('c') } },
     ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`${name}.md`, `${name} {{ query }}`])),

@@ -16,7 +16,7 @@ import {
 } from '../src/index.ts';
 import { createMatcher } from '../src/production.ts';
 import { modelServer } from './model-server.ts';
-import { makeProject } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 const jsonLines = (rows) => rows.map((row) => JSON.stringify(row)).join('\n');
 const range = (size) => [...Array(size).keys()];
@@ -31,7 +31,7 @@ async function project(rows, answer, { a = {}, files = {}, prompt = '{{ query }}
     deterministic: true,
     ...a,
   });
-  const made = makeProject({
+  const made = warmProject({
     'in.jsonl': typeof rows === 'string' ? rows : jsonLines(rows),
     'p.md': prompt,
     'mihenk.yaml': {
@@ -132,7 +132,7 @@ test('each check reads a reply as a person would', async () => {
 
   for (const file of ['out.csv', 'out.jsonl', 'out.xlsx']) {
     await exportTable({ dir, file });
-    const copy = makeProject({ [file]: readFileSync(join(dir, file)) });
+    const copy = warmProject({ [file]: readFileSync(join(dir, file)) });
     await importTable({ dir: copy.dir, file });
     const checksOf = (some) => some.map(({ checks }) => checks);
     expect(checksOf(JSON.parse(copy.read('golden.json')).cases)).toEqual(checksOf(cases()));
@@ -198,7 +198,7 @@ test('classes are offered, counted, split in proportion, and audited', async () 
 test.each([[messages], [[{ input: 'hi', contains: 'hi' }]]])(
   'init and then import give a project that runs',
   async (rows) => {
-    const { dir } = makeProject({ 'in.jsonl': jsonLines(rows) });
+    const { dir } = warmProject({ 'in.jsonl': jsonLines(rows) });
     await init({ dir });
     expect((await importTable({ dir, file: 'in.jsonl' })).refitted).toHaveLength(2);
     expect(await run({ dir, variant: 'candidate' })).toMatchObject({

@@ -290,7 +290,10 @@ test('no output depends on what was decided in the holdout', { timeout: 120_000 
       const asked = heldCalls();
       let output = '';
       for (const command of commands.flatMap((args) => [args, [...args, '--json']])) {
-        const { code, stdout } = await pipe(project, '', ...command);
+        const asksQuestions = command[0] === 'label';
+        const { code, stdout } = await (asksQuestions
+          ? pipe(project, '', ...command)
+          : project.run(...command));
         expect(code).toBe(command.includes('term 9') ? 2 : 0);
         // A refusal repeats the name that was typed.
         output += code === 0 ? stdout : stdout.replaceAll('term 9', '');

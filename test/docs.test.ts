@@ -8,6 +8,7 @@ import * as library from '../dist/index.js';
 import * as production from '../dist/production.js';
 import { parseSettings } from '../src/project/parse-settings.ts';
 import { BIN, makeProject } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const PAGES = [
@@ -80,7 +81,7 @@ test('the library has every function that its page lists', () => {
 });
 
 test("every command's help has an example", async () => {
-  const { run } = makeProject();
+  const { run } = warmProject();
   const visit = async (...path) => {
     const { stdout } = await run(...path, '--help');
     if (path.length > 0) expect(stdout, path.join(' ')).toContain(`Examples:\n  mihenk ${path.join(' ')}`);

@@ -3,10 +3,10 @@ import { init } from '../src/features/init/init.ts';
 import { answerByKeywords } from '../src/search/keywords.ts';
 import { makePolicies } from '../src/search/policies/policies.ts';
 import { compileTemplate } from '../src/sources/variant/template.ts';
-import { makeProject } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 async function start(example, files) {
-  const project = makeProject(files);
+  const project = warmProject(files);
   await init({ dir: project.dir, example });
   return project;
 }

@@ -10,7 +10,7 @@ import { compileTemplate } from '../src/sources/variant/template.ts';
 import { seededRandom } from '../src/stats/random.ts';
 import { lines } from './answer-project.ts';
 import { modelServer } from './model-server.ts';
-import { makeProject } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 const classOf = (n) => ['card', 'loan', 'fee'][n % 3];
 const serialsIn = (text) => [...text.matchAll(/term (\d+)/g)].map(([, n]) => Number(n));
@@ -23,7 +23,7 @@ async function classifying(isRight, write = () => '', more = {}) {
       ? write(call)
       : classOf(call.serial + Number(!isRight(textOf(call), call.serial))),
   );
-  const project = makeProject({
+  const project = warmProject({
     'cases.csv': `input,expected,split\n${lines(150, (n) => `it is term ${n},${classOf(n)},${n < 120 ? 'train' : 'holdout'}`)}`,
     'a.md': 'Give the class.\n\n- Always be very brief.\n\n{{ query }}',
     'mihenk.yaml': `# mine\nvariants:\n  a: { model: "compatible:m", baseUrl: "${baseUrl}", prompt: a.md } # live\n\nretries: 1\n`,
@@ -156,7 +156,7 @@ test('where replies are coin tosses, it says so within its calls', async () => {
 });
 
 test('offline, on the grocery example, it finds a rule that the holdout does not contradict', async () => {
-  const { dir } = makeProject();
+  const { dir } = warmProject();
   await init({ dir, example: 'grocery' });
   const { verdict, variant, edits } = await improve({ dir, variant: 'baseline' });
   expect([verdict, edits[0].kind]).toEqual(['adopt', 'add-rule']);

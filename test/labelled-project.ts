@@ -1,15 +1,17 @@
 import { modelServer } from './model-server.ts';
-import { makeProject, makeSet } from './project.ts';
+import { makeSet } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 const LIST = '{{ query }}\n{% for c in candidates %}{{ c.n }}. {{ c.name }}\n{% endfor %}';
 
 /**
  * A project whose variants `a` and `b` ask a local server. `answer` gets each call, with `side` saying
  * which variant sent it. By default the right reply to every case is [1, 2], of four candidates.
+ * With `make: makeProject`, each command gets a process of its own.
  */
 export async function labelledProject(
   answer,
-  { set = makeSet(8), a = {}, b = {}, settings = {}, files = {} } = {},
+  { set = makeSet(8), a = {}, b = {}, settings = {}, files = {}, make = warmProject } = {},
 ) {
   const server = await modelServer((call) => answer(Object.assign(call, { side: call.prompt[0] })));
   const variants = {
@@ -17,7 +19,7 @@ export async function labelledProject(
     b: { extends: 'a', prompt: 'b.md', ...b },
     ...settings.variants,
   };
-  const project = makeProject({
+  const project = make({
     'golden.json': set,
     'a.md': `a: ${LIST}{{ policy }}`,
     'b.md': `b: ${LIST}{{ policy }}`,

@@ -3,7 +3,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { getQuestion } from '../src/search/label/list-questions.ts';
 import { saveEdit, undoEdit } from '../src/search/label/save-edit.ts';
 import { listen, modelServer } from './model-server.ts';
-import { BIN, makeProject } from './project.ts';
+import { BIN } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 const TERMS = (
   'almond apricot banana barley carrot cashew cherry coconut fig garlic ginger grape hazelnut lemon lentil mango ' +
@@ -24,7 +25,7 @@ function shop(size, settings = {}) {
   const cases = TERMS.slice(0, size).map((query, serial) => {
     return { kind: 'select', serial, query, standing: 'train', candidates: productsOf(query) };
   });
-  return makeProject({ 'golden.json': { format: 1, nextSerial: size, cases }, 'mihenk.yaml': settings });
+  return warmProject({ 'golden.json': { format: 1, nextSerial: size, cases }, 'mihenk.yaml': settings });
 }
 
 const casesOf = (project) => JSON.parse(project.read('golden.json')).cases;
@@ -72,7 +73,7 @@ test.skipIf(!hasTerminal)('from a list of terms to a confirmed change', async ()
   });
   const prompt = (rule) =>
     `${rule}\n{{ query }} {{ policy }}\n{% for c in candidates %}{{ c.n }}. {{ c.name }}\n{% endfor %}`;
-  const project = makeProject({
+  const project = warmProject({
     'terms.txt': TERMS.join('\n'),
     'baseline.md': prompt('Pick the products.'),
     'soap.md': prompt('Pick the products.\n- Reject "soap".'),

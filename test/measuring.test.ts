@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { labelledProject, upTo } from './labelled-project.ts';
-import { makeProject, makeSet } from './project.ts';
+import { makeSet } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 test('40 products fixed in one of 82 cases are one better case', async () => {
   const { json } = await labelledProject(({ side, serial }) => upTo(side === 'a' && serial === 0 ? 50 : 10), {
@@ -95,7 +96,7 @@ test('a case with no candidates or no labels is skipped, and 5 of 5 is not certa
 });
 
 test('a decisions file that lacks labelled pairs is refused, unless missing means reject', async () => {
-  const { run, json } = makeProject({
+  const { run, json } = warmProject({
     'golden.json': makeSet(2),
     'old.csv': 'query,id,label\nterm 0,p0-1,yes\nTERM 1,p1-3,yes\n',
     'mihenk.yaml': {

@@ -1,13 +1,14 @@
 import { expect, test } from 'vitest';
 import { importTable, init, merge, run, saveEdit, writePolicies } from '../src/index.ts';
-import { commit, git, makeProject } from './project.ts';
+import { commit, git } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 const HEAD = 'query,id,name,group,label\n';
 const TEA = `${HEAD}tea,1,Black tea,black,\ntea,2,Green tea,green,\ntea,3,Tea pot,pots,\n`;
 
 /** A project in which `git merge` has stopped, after each branch did its own work. */
 async function conflicted(ours, theirs) {
-  const project = makeProject({ 'in.csv': `${TEA}milk,1,Whole milk,plain,accept`, '.gitignore': 'in.csv\n' });
+  const project = warmProject({ 'in.csv': `${TEA}milk,1,Whole milk,plain,accept`, '.gitignore': 'in.csv\n' });
   const { dir } = project;
   const add = (rows) => {
     project.write('in.csv', rows);

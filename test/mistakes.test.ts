@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { openProject } from '../src/project/project.ts';
 import { difference } from '../src/server/variants-view.ts';
 import { labelledProject } from './labelled-project.ts';
-import { makeProject, makeSet } from './project.ts';
+import { makeSet } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 test('a prompt that is empty is refused, and one that leaves the candidates out is warned of', async () => {
   const { run, write } = await labelledProject(() => [], {
@@ -15,7 +16,7 @@ test('a prompt that is empty is refused, and one that leaves the candidates out 
 });
 
 test('texts with 0 or 1 as their class are not taken for candidates, and get prompts of their kind', async () => {
-  const { run, json, read } = makeProject({
+  const { run, json, read } = warmProject({
     'spam.csv': 'id,text,label\n1,free money now,1\n2,see you at noon,0\n',
   });
   expect((await run('import', 'spam.csv')).stderr).toContain('--kind answer');
@@ -31,7 +32,7 @@ test('a label typed into the set outlives the next answer for its group', async 
     { letter: 'A', name: 'all', decision: { label: 'accept', by: 'test', at: '2027-01-01' } },
   ];
   for (const candidate of set.cases[0].candidates) candidate.group = 'A';
-  const { json, read } = makeProject({ 'golden.json': set });
+  const { json, read } = warmProject({ 'golden.json': set });
   await json('label', 'term 0', '--answer', 'A');
   expect(
     JSON.parse(read('golden.json'))
@@ -41,7 +42,7 @@ test('a label typed into the set outlives the next answer for its group', async 
 });
 
 test("an error from a timer in the user's module is no verdict", async () => {
-  const { run } = makeProject({
+  const { run } = warmProject({
     'golden.json': makeSet(1),
     'own.js': "export default () => new Promise(() => setTimeout(() => { throw new Error('late'); }));",
     'mihenk.yaml': { variants: { own: { module: 'own.js' } } },
@@ -73,7 +74,7 @@ const labelsOf = ({ read }) => JSON.parse(read('golden.json')).cases[0].candidat
 test('a product that returns to a group since rejected is asked about again', async () => {
   const search = (ids) =>
     `export default () => ${JSON.stringify(ids.map((id) => ({ id, name: `Plain milk ${id}` })))};`;
-  const project = makeProject({
+  const project = warmProject({
     'terms.txt': 'milk',
     'search.js': search([1, 2, 3]),
     'mihenk.yaml': { source: { module: 'search.js' } },
@@ -91,7 +92,7 @@ test('a product that returns to a group since rejected is asked about again', as
 });
 
 test('regrouping leaves a facet that is out for answers open to them', async () => {
-  const { json } = makeProject();
+  const { json } = warmProject();
   await json('init', '--example', 'grocery');
   await json('label', '--ask', 'multipack', '--export', 'questions.csv');
   await json('group', '--redo');
@@ -109,7 +110,7 @@ test('policies never oppose imported labels, nor outlive a move to the holdout',
   ];
   for (const one of set.cases[0].candidates)
     Object.assign(one, { group: 'A', overruled: { by: 'import', at: '2027-01-01' } });
-  const { json, read, write } = makeProject({
+  const { json, read, write } = warmProject({
     'golden.json': set,
     'move.csv': 'query,id,split\nterm 1,p1-1,holdout\n',
   });
@@ -122,7 +123,7 @@ test('policies never oppose imported labels, nor outlive a move to the holdout',
 
 test("the workbench's difference of two variants holds no key from a command line", async () => {
   const variants = { a: { command: 'node x.js --api-key plainSECRET12345678' }, b: { command: 'node y.js' } };
-  const { dir } = makeProject({ 'mihenk.yaml': { variants } });
+  const { dir } = warmProject({ 'mihenk.yaml': { variants } });
   const shown = JSON.stringify(difference(openProject({ dir }), { baseline: 'a', candidate: 'b' }));
   expect(shown).toContain('x.js --api-key [hidden]');
 });

@@ -15,7 +15,8 @@ import {
 } from '../src/index.ts';
 import { openReader } from '../src/server/reader.ts';
 import { labelledProject, largeSet, upTo } from './labelled-project.ts';
-import { makeProject, makeSet } from './project.ts';
+import { makeSet } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 const pair = { baseline: 'a', candidate: 'b' };
 const viewOf = (dir) => openReader({ dir }).verdict().view;
@@ -59,7 +60,7 @@ test('harm that shows only with the policies in is found among the cases', async
 
 test('the holdout says when it waits for labels, and when one case is too few', async () => {
   const set = makeSet(4, { standing: (serial) => (serial < 2 ? 'holdout' : 'train') });
-  const { dir, write } = makeProject({ 'golden.json': set });
+  const { dir, write } = warmProject({ 'golden.json': set });
   await burnHoldout({ dir, query: 'term 0' });
   expect(holdoutState(holdoutStatus({ dir }))).toMatch(/^no look left/);
   for (const item of set.cases[1].candidates) item.label = undefined;

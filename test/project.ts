@@ -32,14 +32,17 @@ export function makeProject(files = {}, bin = BIN) {
     return { child, output, done };
   };
   const run = (...args) => start(args).done;
+  const read = (name) => readFileSync(join(dir, name), 'utf8');
+  return { dir, write, read, start, run, json: withJson(run) };
+}
 
-  /** Runs with --json, and expects exit code 0. */
-  const json = async (...args) => {
+/** Makes a function that runs a command with --json, and expects exit code 0. */
+export function withJson(run) {
+  return async (...args) => {
     const { code, stdout, stderr } = await run(...args, '--json');
     if (code !== 0) throw new Error(`mihenk ${args.join(' ')} exited with ${code}: ${stderr}`);
     return JSON.parse(stdout);
   };
-  return { dir, write, read: (name) => readFileSync(join(dir, name), 'utf8'), start, run, json };
 }
 
 /** `size` cases called "term 0", "term 1", ...; the first `good` of each one's candidates should be accepted. */

@@ -6,12 +6,12 @@ import { seededRandom } from '../src/stats/random.ts';
 import { judge } from '../src/verdict/judge.ts';
 import { lotsOf } from '../src/verdict/unlabelled.ts';
 import { answerProject, lines } from './answer-project.ts';
-import { makeProject } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 /** A project of these cases, with recordings as its variants. */
 async function recorded(cases, files) {
   const variants = Object.fromEntries(Object.keys(files).map((name) => [name, { decisions: `${name}.csv` }]));
-  const project = makeProject({
+  const project = warmProject({
     'cases.csv': cases,
     'mihenk.yaml': { variants },
     ...Object.fromEntries(Object.entries(files).map(([name, text]) => [`${name}.csv`, text])),

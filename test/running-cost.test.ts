@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { run as runJob } from '../dist/index.js';
 import { labelledProject } from './labelled-project.ts';
-import { makeProject, makeSet } from './project.ts';
+import { makeSet } from './project.ts';
 import { crowded } from './running-project.ts';
+import { warmProject } from './warm-command.ts';
 
 /** A reply of 1,000 tokens costs one cent. */
 const price = { input: 0, output: 10 };
@@ -55,7 +56,7 @@ test('a run that just fits is finished, and the default limit is five dollars', 
 });
 
 test('a system that reports its own cost is held to the limit', async () => {
-  const { run, read } = makeProject({
+  const { run, read } = warmProject({
     'golden.json': makeSet(20),
     'mihenk.yaml': { variants: { own: { module: 'own.mjs' } } },
     'own.mjs': `import { appendFileSync } from 'node:fs';

@@ -12,10 +12,13 @@ import { crowded, never, storedReplies, totals, until } from './running-project.
 const posix = test.skipIf(process.platform === 'win32');
 const byCase = ({ serial }) => (serial % 3 === 0 ? [1, 3] : [1, 2]);
 
+/** These tests are about what a process leaves behind, so each command gets its own. */
+const coldProject = (answer, options) => labelledProject(answer, { ...options, make: makeProject });
+
 /** A project whose server answers ten calls and then hangs, and a `run a` that has got that far. */
 async function stalled(answer = byCase) {
   const server = { left: 10 };
-  const project = await labelledProject((call) => (server.left-- > 0 ? answer(call) : never()));
+  const project = await coldProject((call) => (server.left-- > 0 ? answer(call) : never()));
   const command = project.start(['run', 'a']);
   await until(() => project.calls.length === 18);
   server.left = Number.POSITIVE_INFINITY;
@@ -28,7 +31,7 @@ test('after kill -9 only the calls in flight are repeated, and the totals are th
   await done;
   const resumed = await json('run', 'a');
   expect(resumed).toMatchObject({ calls: 14, falseAccepts: 3, misses: 3 });
-  expect(totals(resumed)).toEqual(totals(await (await labelledProject(byCase)).json('run', 'a')));
+  expect(totals(resumed)).toEqual(totals(await (await coldProject(byCase)).json('run', 'a')));
 });
 
 test('replies to a prompt that was edited after the kill are not mixed in', async () => {
@@ -53,7 +56,7 @@ posix('Ctrl-C waits for the calls in flight, and a second one leaves at once', a
 });
 
 posix('no paid reply of a slow model is lost to Ctrl-C', async () => {
-  const { start, calls, dir } = await labelledProject(crowded(byCase, 3500));
+  const { start, calls, dir } = await coldProject(crowded(byCase, 3500));
   const { child, done } = start(['run', 'a']);
   await until(() => calls.length === 8);
   child.kill('SIGINT');
@@ -80,7 +83,7 @@ posix('Ctrl-C stops a model that never gives way to the event loop', async () =>
 });
 
 test('commands that run at once in a new project buy each reply once', async () => {
-  const { json, calls, ledger } = await labelledProject(crowded(byCase, 100), { set: makeSet(30) });
+  const { json, calls, ledger } = await coldProject(crowded(byCase, 100), { set: makeSet(30) });
   const compare = ['compare', 'a', 'b', '--repeats', '3'];
   const results = await Promise.all([json('run', 'a'), json('run', 'a'), json(...compare), json('run', 'b')]);
   expect(calls.length).toBe(180);
@@ -100,7 +103,7 @@ test('a command that waits for another takes over when that one is killed', asyn
 
 posix('replies that arrive when the store is full are set aside, and none is bought twice', async () => {
   const long = (call) => `${'Let me think. '.repeat(100)} {"accept": [${byCase(call)}]}`;
-  const { dir, start, calls } = await labelledProject(long, { set: makeSet(60) });
+  const { dir, start, calls } = await coldProject(long, { set: makeSet(60) });
   const env = { TMPDIR: makeProject().dir };
   const cramped = async () => {
     const line = ['-c', 'ulimit -f 400; exec "$@"', 'sh', process.execPath, BIN, 'run', 'a'];
@@ -135,7 +138,7 @@ posix('a command that is killed while it holds the set leaves no lock behind', a
 });
 
 posix('a read-only project can be read, and says at once that it cannot be written', async () => {
-  const { dir, json } = await labelledProject(byCase);
+  const { dir, json } = await coldProject(byCase);
   const { id } = await json('compare', 'a', 'b', '--repeats', '1');
   const reader = makeProject();
   execFileSync('chmod', ['-R', 'a+rX,a-w', dir]);

@@ -9,15 +9,16 @@ import { labelledProject } from './labelled-project.ts';
 import { listen } from './model-server.ts';
 import { makeProject, makeSet } from './project.ts';
 import { never, query, refusal, until } from './running-project.ts';
+import { runWarm } from './warm-command.ts';
 
 const KEY = 'sk-test-7f3a9c1e5b2d4086';
 
 /** Runs commands, and gives all that they printed and all that they left in the project. */
-async function traces({ dir, start }, commands, env = {}) {
+async function traces({ dir }, commands, env = {}) {
   const found = [];
   for (const command of commands) {
     for (const words of [command, `${command} --json`]) {
-      const { stdout, stderr } = await start(words.split(' '), env).done;
+      const { stdout, stderr } = await runWarm(dir, words.split(' '), env);
       found.push(stdout, stderr);
     }
   }

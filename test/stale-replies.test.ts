@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { labelledProject, largeSet, upTo } from './labelled-project.ts';
 import { listen } from './model-server.ts';
-import { commit, makeProject, makeSet } from './project.ts';
+import { commit, makeSet } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 const set = largeSet();
 const GATE = ['--require', 'no-harm'];
@@ -67,7 +68,7 @@ export default ({ query, candidates }) => {
   return { accept: candidates.slice(0, Number(readFileSync('n.txt', 'utf8'))).map((c) => c.id) };
 };`;
 const ownProject = (own, size = makeSet(8)) =>
-  makeProject({
+  warmProject({
     'golden.json': size,
     'own.js': FIRST_N,
     'n.txt': '2',

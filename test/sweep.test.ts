@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { labelledProject } from './labelled-project.ts';
-import { makeProject, makeSet } from './project.ts';
+import { makeSet } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 async function support() {
-  const project = makeProject();
+  const project = warmProject();
   await project.json('init', '--example', 'support');
   return project;
 }

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { listen } from './model-server.ts';
-import { makeProject } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 test('import, export, edit and import again, with no mihenk.yaml', async () => {
-  const { run, json, read, write } = makeProject({
+  const { run, json, read, write } = warmProject({
     'in.csv': 'query,article,grade\nsüt,00123,3\nsüt,7,1\nsüt,8,\n',
   });
   const first = await run(
@@ -36,7 +36,7 @@ test('a killed freeze resumes with the terms that it had not finished', async ()
     if (asked.push(term) === 3) running.child.kill('SIGKILL');
     else response.end(JSON.stringify([{ id: 1, name: term }]));
   });
-  const { start, json, read } = makeProject({ 'terms.txt': 'a\nb\nc\nd\n' });
+  const { start, json, read } = warmProject({ 'terms.txt': 'a\nb\nc\nd\n' });
   const args = ['freeze', 'terms.txt', '--url', `${address}/{{query}}`, '--concurrency', '1'];
   const running = start(args);
   await running.done;
@@ -51,7 +51,7 @@ test('a killed freeze resumes with the terms that it had not finished', async ()
 });
 
 test('the terms and the catalogue each have their own encoding', async () => {
-  const { json, read } = makeProject({
+  const { json, read } = warmProject({
     'terms.txt': Buffer.from('yo\xf0urt', 'latin1'),
     'shop.csv': 'id,name\n1,Yoğurt',
   });
@@ -63,7 +63,7 @@ test('the terms and the catalogue each have their own encoding', async () => {
 
 test('a search that is down ends with exit code 3', async () => {
   const address = await listen((_request, response) => response.writeHead(503).end());
-  const { run } = makeProject({ 'terms.txt': 'a\n' });
+  const { run } = warmProject({ 'terms.txt': 'a\n' });
   const { code, stderr } = await run(
     'freeze',
     'terms.txt',

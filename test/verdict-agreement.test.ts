@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { answerProject, lines, yesNo } from './answer-project.ts';
 import { labelledProject, upTo } from './labelled-project.ts';
-import { makeProject, makeSet } from './project.ts';
+import { makeSet } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 test('every file of a recording counts, in whatever order they are listed', async () => {
   const file = (wrong) =>
@@ -11,7 +12,7 @@ test('every file of a recording counts, in whatever order they are listed', asyn
     goodFirst: { decisions: ['none.csv', 'four.csv'] },
     badFirst: { decisions: ['four.csv', 'none.csv'] },
   };
-  const { json } = makeProject({
+  const { json } = warmProject({
     'none.csv': file(0),
     'two.csv': file(2),
     'four.csv': file(4),

@@ -4,7 +4,8 @@ import { seededRandom } from '../src/stats/random.ts';
 import { answerProject, lines, yesNo } from './answer-project.ts';
 import { labelledProject, largeSet, upTo } from './labelled-project.ts';
 import { modelServer } from './model-server.ts';
-import { commit, makeProject, makeSet } from './project.ts';
+import { commit, makeSet } from './project.ts';
+import { warmProject } from './warm-command.ts';
 
 const GATE = ['--require', 'no-harm'];
 
@@ -108,7 +109,7 @@ test('a recording is adopted from one file, and copies of it add nothing', async
   const set = makeSet(30, { candidates: 8, good: 4 });
   const rated = (accepted) =>
     `query,id,label\n${set.cases.flatMap(({ query, candidates }) => candidates.map(({ id }, at) => `${query},${id},${at < accepted ? 1 : 0}`)).join('\n')}`;
-  const { json } = makeProject({
+  const { json } = warmProject({
     'golden.json': set,
     'old.csv': rated(2),
     'new.csv': rated(4),
@@ -351,8 +352,8 @@ describe('the record', () => {
   });
 
   test('commands that look at the holdout at once share its budget', async () => {
-    const { run } = await answerProject(held(30), () => new Promise((done) => setTimeout(done, 20, 'yes')));
-    const looks = await Promise.all(['a', 'b', 'c'].map((name) => run('holdout', 'gap', name)));
+    const { start } = await answerProject(held(30), () => new Promise((done) => setTimeout(done, 20, 'yes')));
+    const looks = await Promise.all(['a', 'b', 'c'].map((name) => start(['holdout', 'gap', name]).done));
     expect(looks.map(({ code, stdout }) => [code, stdout !== '']).sort()).toEqual([
       [0, true],
       [2, false],
@@ -398,7 +399,7 @@ describe('the record', () => {
   });
 
   test('results from before an edit to your own system are never resumed, in git or out of it', async () => {
-    const { start, json, write } = makeProject({
+    const { start, json, write } = warmProject({
       'golden.json': makeSet(8),
       'n.txt': '2',
       'own.mjs': `import { readFileSync } from 'node:fs';
@@ -437,7 +438,7 @@ test('a gain in one measure that the other gives back is answered by exchange ra
 });
 
 test('slices and clusters come in from a table, and go out again', async () => {
-  const { json, read, write } = makeProject({
+  const { json, read, write } = warmProject({
     'cases.csv': 'query,expected,Slice,slice,cluster\nq1,x,long,tr,call 1\nq2,y,,tr,call 1\nq3,z,,,',
     'more.jsonl': '{"query":"q4","expected":"w","slice":["a","b"]}',
   });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { makeProject, makeSet } from '../project.ts';
+import { makeSet } from '../project.ts';
+import { warmProject } from '../warm-command.ts';
 import { accessibilityProblems, HOSTILE, press, soon, useBrowser } from './page.ts';
 import { startWorkbench } from './workbench.ts';
 
@@ -17,7 +18,7 @@ async function labelling({ change = (_cases) => {}, ...options } = {}) {
   }
   set.cases[0].candidates[0].name = HOSTILE[0];
   change(set.cases);
-  const project = makeProject({
+  const project = warmProject({
     'golden.json': set,
     'p.md': '{{ query }}',
     'mihenk.yaml': {

@@ -1,7 +1,8 @@
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { modelServer } from '../model-server.ts';
-import { makeProject, makeSet } from '../project.ts';
+import { makeSet } from '../project.ts';
+import { warmProject } from '../warm-command.ts';
 import { soon, useBrowser } from './page.ts';
 import { startWorkbench } from './workbench.ts';
 
@@ -19,7 +20,7 @@ test('every sentence that the command prints is on the page, and in each report'
   for (const item of set.cases[12].candidates) delete item.label;
   const list = '{{ query }} {% for c in candidates %}{{ c.name }}{% endfor %}';
   const variant = (name) => ({ model: 'compatible:m', baseUrl, prompt: `${name}.md` });
-  const project = makeProject({
+  const project = warmProject({
     'golden.json': set,
     'mihenk.yaml': { variants: { long: variant('long'), short: variant('short') } },
     'long.md': `Long ${list}`,

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { labelledProject, largeSet, upTo } from '../labelled-project.ts';
 import { listen } from '../model-server.ts';
-import { commit, makeProject, makeSet } from '../project.ts';
+import { commit, makeSet } from '../project.ts';
+import { warmProject } from '../warm-command.ts';
 import { WIRE_FORMATS } from '../wire-formats.ts';
 import { accessibilityProblems, press, soon, useBrowser } from './page.ts';
 import { startWorkbench } from './workbench.ts';
@@ -10,7 +11,7 @@ import { startWorkbench } from './workbench.ts';
 const open = useBrowser();
 
 async function example(name) {
-  const project = makeProject();
+  const project = warmProject();
   await project.json('init', '--example', name);
   return project;
 }
@@ -61,7 +62,7 @@ test('a buried facet is asked in place, for the listed products alone, and a dis
     candidates[2].overruled = { by: 'someone', at: '2026' };
     candidates[3].label = undefined;
   }
-  const project = makeProject({ 'golden.json': set, 'mihenk.yaml': { facets: { multipack: '\\d+x\\d+' } } });
+  const project = warmProject({ 'golden.json': set, 'mihenk.yaml': { facets: { multipack: '\\d+x\\d+' } } });
   const page = await open(`${(await startWorkbench(project)).url}#/audit`, {
     allowed: /ERR_FAILED|beforeunload/,
   });
@@ -140,7 +141,7 @@ test('shows the price first, then runs a comparison that can be stopped and resu
 });
 
 test('a lone variant is compared with its last commit', async () => {
-  const project = makeProject({
+  const project = warmProject({
     'golden.json': largeSet(),
     'p.md': 'Choose.\n{{ query }}\n',
     'policies.json': { format: 1, policies: {} },
@@ -230,7 +231,7 @@ test('draws sweeps, loading the plotting code only then, and shows an answer cas
 });
 
 test('every view of an empty folder leads on to a first verdict, and names a broken file', async () => {
-  const project = makeProject({
+  const project = warmProject({
     'in.csv': 'query,id,name,label\ntea,1,Black tea,Exact\ntea,2,Tea pot,Off\nrice,3,Rice,Exact',
   });
   const page = await open((await startWorkbench(project)).url);
