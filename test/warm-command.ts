@@ -5,8 +5,6 @@ import { BIN, makeProject, withJson } from './project.ts';
 const HOST = fileURLToPath(new URL('warm-host.js', import.meta.url));
 /** The host ends each command's output with this and the exit code. */
 const END = '<end of the command>';
-// Each command evaluates the build afresh, so optimising its code costs more than it saves.
-const HOST_OPTIONS = { execArgv: ['--no-opt'], silent: true };
 const STREAMS = ['stdout', 'stderr'];
 
 let idleHost = null;
@@ -23,7 +21,7 @@ export function warmProject(files = {}) {
 
 /** Runs the command in a folder, with more variables in its environment. */
 export function runWarm(cwd, args, env = {}) {
-  const host = idleHost?.connected ? idleHost : fork(HOST, [BIN, END], HOST_OPTIONS);
+  const host = idleHost?.connected ? idleHost : fork(HOST, [BIN, END], { execArgv: [], silent: true });
   idleHost = null;
   const output = { stdout: '', stderr: '' };
   return new Promise((resolve) => {
