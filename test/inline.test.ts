@@ -293,7 +293,10 @@ describe('compare, on inline cases', () => {
     [{ model: 'builtin:keywords' }, '--model is for sides that are prompts'],
     [{ cases: [{ input: 'a', expected: new Blob(['a']) }] }, 'nothing can be judged'],
     [{ scorer: {} }, 'It is spelled "scorers"'],
-    [{ baseline: () => '', candidate: () => '' }, 'No reply of baseline or candidate is usable'],
+    [
+      { baseline: () => '', candidate: () => '', require: 'not-worse' },
+      'No reply of baseline or candidate is usable',
+    ],
     [{ scorers: { odd: { regex: 'a' } } }, 'of no known kind'],
     [
       { cases: [{ input: new Blob(['a']), expected: 'a' }], candidate: { model: 'builtin:keywords' } },

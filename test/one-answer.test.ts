@@ -15,20 +15,10 @@ import {
 import { lines } from './answer-project.ts';
 import { modelServer } from './model-server.ts';
 import { makeProject } from './project.ts';
+import { recorded } from './recorded-project.ts';
 
 const rows = (size, scoreOf) =>
   Array.from({ length: size }, (_, n) => ({ case: `q${n}`, score: scoreOf(n) }));
-
-async function recorded(cases, files) {
-  const variants = Object.fromEntries(Object.keys(files).map((name) => [name, { decisions: `${name}.csv` }]));
-  const project = makeProject({
-    'cases.csv': cases,
-    'mihenk.yaml': { variants },
-    ...Object.fromEntries(Object.entries(files).map(([name, text]) => [`${name}.csv`, text])),
-  });
-  await importTable({ dir: project.dir, file: 'cases.csv' });
-  return project;
-}
 
 test('what the holdout contradicts is not adopted, in the same words by compare, improve and history', async () => {
   const { baseUrl } = await modelServer(({ body, serial }) => {

@@ -1,24 +1,12 @@
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { mergeSets } from '../src/features/merge/sets.ts';
-import { compare, importTable, review, run } from '../src/index.ts';
+import { compare, review, run } from '../src/index.ts';
 import { seededRandom } from '../src/stats/random.ts';
 import { judge } from '../src/verdict/judge.ts';
 import { lotsOf } from '../src/verdict/unlabelled.ts';
 import { answerProject, lines } from './answer-project.ts';
-import { warmProject } from './warm-command.ts';
-
-/** A project of these cases, with recordings as its variants. */
-async function recorded(cases, files) {
-  const variants = Object.fromEntries(Object.keys(files).map((name) => [name, { decisions: `${name}.csv` }]));
-  const project = warmProject({
-    'cases.csv': cases,
-    'mihenk.yaml': { variants },
-    ...Object.fromEntries(Object.entries(files).map(([name, text]) => [`${name}.csv`, text])),
-  });
-  await importTable({ dir: project.dir, file: 'cases.csv' });
-  return { ...project, ab: { dir: project.dir, baseline: 'a', candidate: 'b' } };
-}
+import { recorded } from './recorded-project.ts';
 
 async function answerAll(sides, isGood) {
   const asked = [];

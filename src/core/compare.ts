@@ -28,8 +28,9 @@ export async function compareSources(
     for (const measured of await runComparisons(session, together)) {
       const evidence = await evidenceOf(session, measured);
       requireResults(evidence);
-      requireUsable(evidence);
-      judged.push(judgeEvidence(evidence, measured.cases, holdoutOn(evidence), measured.scored));
+      const result = judgeEvidence(evidence, measured.cases, holdoutOn(evidence), measured.scored);
+      if (result.comparison.met) requireUsable(evidence);
+      judged.push(result);
     }
   }
   return judged;
@@ -66,7 +67,7 @@ function requireResults({ baseline, candidate, stages }: Evidence): void {
   throw new InputError(`No case has a score in both ${baseline.name} and ${candidate.name}.${cause}`);
 }
 
-/** Two variants that never give a usable reply do not differ, which would pass any gate. */
+/** Two variants that never give a usable reply do not differ, but that must pass no gate. */
 function requireUsable({ baseline, candidate, stages }: Evidence): void {
   const repeats = currentPairs(stages).flatMap((pair) => [...pair.baseline, ...pair.candidate]);
   const unusable = repeats.map(({ decision }) => decision).filter(isUnusable);

@@ -158,6 +158,8 @@ test('answers outlast a restart and a reload, and a save whose reply is lost cou
   await page.getByText('Saved', { exact: true }).waitFor();
   await press(page, 'Backspace');
   await soon(() => labels()[3]).toBe('------');
+  // The file is written before the page has the reply.
+  await page.getByText('Saved', { exact: true }).waitFor();
 
   await again.stop();
   await press(page, 's', 'Enter');

@@ -89,7 +89,9 @@ export async function review(options: ReviewOptions = {}): Promise<Reviewed> {
     (last.plan.sizes?.at(-1) ?? last.cases) >= comparableCases(set).cases.length;
   let state = isCurrent ? stateOf(last) : undefined;
   if (!state || state.needsCalls) {
-    await compareMany({ ...options, ...(last && askedAs(last.plan)), baseline, candidates });
+    // The sheet's options would be taken for those of a table of cases.
+    const { sheet: _, encoding: __, ...calling } = options;
+    await compareMany({ ...calling, ...(last && askedAs(last.plan)), baseline, candidates });
     state = stateOf(entries()[0]) as ReviewState;
   }
   if (options.sheet !== undefined)

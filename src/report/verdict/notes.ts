@@ -33,6 +33,10 @@ export function alsoKnown(r: ComparisonInContext, a: string, b: string): Sentenc
   const saving = savingOf(r);
   return [
     scorerWords(r),
+    r.reason === 'baseline-changed' &&
+      r.gate === 'harm-found' &&
+      !r.saving &&
+      'It passed on older stored replies, but that did not hold when they were asked again.',
     r.needsLabels &&
       r.verdict !== 'not-shown' &&
       'Labels on the remaining differences may show a gain beside that harm.',
