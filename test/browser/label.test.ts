@@ -141,6 +141,8 @@ test('answers outlast a restart and a reload, and a save whose reply is lost cou
   expect(again.url).toBe(workbench.url);
   await page.getByRole('button', { name: 'Try again' }).click();
   await soon(labels).toEqual(['aarrrr', 'rraarr', 'rrrraa', '------']);
+  // The file is written before the page has the reply.
+  await page.getByText('Saved', { exact: true }).waitFor();
 
   await page.route('**/api/edits', async (route) => {
     const request = route.request();
@@ -158,7 +160,6 @@ test('answers outlast a restart and a reload, and a save whose reply is lost cou
   await page.getByText('Saved', { exact: true }).waitFor();
   await press(page, 'Backspace');
   await soon(() => labels()[3]).toBe('------');
-  // The file is written before the page has the reply.
   await page.getByText('Saved', { exact: true }).waitFor();
 
   await again.stop();
