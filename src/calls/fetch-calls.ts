@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { IncompleteError, InputError } from '../errors.ts';
 import { CallError, type Reply } from '../models/model.ts';
-import { count, grouped } from '../text/phrases.ts';
+import { count, examples, grouped } from '../text/phrases.ts';
 import type { Budget } from './budget.ts';
 import { type Call, sent } from './call.ts';
 import type { Costs } from './costs.ts';
@@ -59,6 +59,7 @@ export async function fetchCalls(calls: Call[], context: FetchContext): Promise<
   const left = new Set(calls);
   const rest = () => [...left].reduce((sum, call) => sum + costs.likely(call), 0);
   const failures: CallError[] = [];
+  const failedVariants = new Set<string>();
 
   const fetchOne = (call: Call): Promise<unknown> => {
     const { modelRef, request, series, repeat, stream } = call;
@@ -105,6 +106,7 @@ export async function fetchCalls(calls: Call[], context: FetchContext): Promise<
       await fetchOne(call).catch((error: unknown) => {
         if (!(error instanceof CallError) || stopping.signal.aborted) return stop(error);
         failures.push(error);
+        failedVariants.add(call.variant);
         if (outages.down(call.modelRef)) stop(error);
       });
     }
@@ -123,7 +125,10 @@ export async function fetchCalls(calls: Call[], context: FetchContext): Promise<
   const cause: unknown = stopping.signal.aborted ? stopping.signal.reason : failures.at(-1);
   if (cause instanceof InputError) throw new InputError(context.errorText(cause));
   if (!(cause instanceof CallError)) throw cause;
-  const what = cause.failure === 'exhausted' ? '' : `${count(failures.length, 'call')} failed. The last: `;
+  const what =
+    cause.failure === 'exhausted'
+      ? ''
+      : `${count(failures.length, 'call')} failed, of ${examples([...failedVariants])}. The last: `;
   const why = cause === INTERRUPTED ? cause.message : context.errorText(cause);
   throw new IncompleteError(
     `${what}${why.replace(/(?<![.?!])$/, '.')}\nIncomplete, so there are no totals: ` +

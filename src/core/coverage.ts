@@ -60,6 +60,7 @@ export function missingWarnings(evidence: Evidence, asked: RepeatPair[], cases: 
   if (!asked.some(hasMissing)) return [];
   return SIDES.flatMap((side) => {
     const { name } = evidence[side];
+    const other = evidence[side === 'baseline' ? 'candidate' : 'baseline'].name;
     const lost = asked.flatMap(({ missing }) => missing?.[side] ?? []);
     const absent = asked.filter((pair) => isAbsent(pair, side)).length;
     const own = asked.filter((pair) => pair[side].length > 0);
@@ -74,7 +75,7 @@ export function missingWarnings(evidence: Evidence, asked: RepeatPair[], cases: 
       lost.length > 0 &&
         `${name} has no score for ${grouped(lost.length)} of ${count(calls, 'call')} (${why}).`,
       absent > 0 &&
-        `${name} lacks ${count(absent, 'case')} of the other, or scores ${absent === 1 ? 'it' : 'them'} with other checks.`,
+        `${name} lacks ${count(absent, 'case')} of ${other}, or scores ${absent === 1 ? 'it' : 'them'} with other checks.`,
       ownMean !== undefined && `The mean of all that ${name} scored is ${grouped(ownMean, 3)}.`,
     ].filter(Boolean);
     return sentences.length > 0 ? sentences.join(' ') : [];
