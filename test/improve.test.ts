@@ -155,6 +155,42 @@ test('where replies are coin tosses, it says so within its calls', async () => {
   await expect(improve({ ...project.a, maxCalls: 10 })).rejects.toThrow('Allow at least 64');
 });
 
+test('a search that the call limit cuts short does not say that no edit helps', async () => {
+  const project = await classifying((_, n) => n % 2 === 0);
+  expect(await improve({ ...project.a, maxCalls: 64 })).toMatchObject({ reason: 'out-of-calls' });
+  const { stdout } = await project.run('improve', 'a', '--max-calls', '64');
+  expect(stdout).toMatch(/call limit ended the search.*Next: mihenk improve a --max-calls N/s);
+  expect(await improve(project.a)).toMatchObject({ reason: 'no-edit-helps' });
+});
+
+test('stored grades that could not be read use up none of the call limit', async () => {
+  let canGrade = false;
+  const { baseUrl } = await modelServer((call) => {
+    if (call.body.model === 'grader')
+      return canGrade ? JSON.stringify({ reason: '', meets: call.prompt.includes('splendid') }) : 'Unsure.';
+    return call.serial % 2 === 0 || serialsIn(textOf(call)).length > 1 ? 'splendid' : 'poor';
+  });
+  const model = (name) => ({ model: `compatible:${name}`, baseUrl });
+  const [fresh, troubled] = [1, 2].map(() =>
+    warmProject({
+      'cases.csv': `input,rubric\n${lines(100, (n) => `it is term ${n},is helpful`)}`,
+      'a.md': 'Help. {{ query }}',
+      'mihenk.yaml': { grader: model('grader'), variants: { a: { ...model('m'), prompt: 'a.md' } } },
+    }),
+  );
+  for (const { dir } of [fresh, troubled]) await importTable({ dir, file: 'cases.csv' });
+  await expect(run({ dir: troubled.dir, variant: 'a', repeats: 1 })).rejects.toThrow('no readable grade');
+  canGrade = true;
+
+  const choicesIn = async ({ dir }) => {
+    const { verdict, tried, comparison } = await improve({ dir, variant: 'a', maxCalls: 200 });
+    return { raced: tried.map(({ name, cases }) => [name, cases]), judged: comparison?.compared, verdict };
+  };
+  const expected = await choicesIn(fresh);
+  expect(expected.verdict).toBe('adopt');
+  expect(await choicesIn(troubled)).toMatchObject({ raced: expected.raced, judged: expected.judged });
+});
+
 test('offline, on the grocery example, it finds a rule that the holdout does not contradict', async () => {
   const { dir } = warmProject();
   await init({ dir, example: 'grocery' });

@@ -172,8 +172,8 @@ function createSession(
     failed: counter.failed,
   });
 
-  const obtain = (calls: Call[]) => {
-    limit.count(calls);
+  const obtain = (calls: Call[], counted = calls) => {
+    limit.count(counted);
     project.note(calls);
     return fetcher.obtain(calls);
   };
@@ -209,11 +209,12 @@ function createSession(
       const calls = promptCalls(model, project, prompts);
       const replyTo = (call: Call) => replies.get(call)?.reply as Reply;
       let open = calls;
-      // A stored reply that does not serve is passed over, and uses up none of this command's tries.
+      // A stored reply that does not serve is passed over, and uses up none of this command's tries or its call limit.
       const tries = new Map<string, number>();
       while (open.length > 0) {
         for (const { request } of replies.missing(open)) tries.set(request, (tries.get(request) ?? 0) + 1);
-        await obtain(open);
+        const asTried = open.map((call) => ({ ...call, repeat: (tries.get(call.request) ?? 1) - 1 }));
+        await obtain(open, asTried);
         open = open.filter((call) => !serves(replyTo(call)) && (tries.get(call.request) ?? 0) < MOST_ASKS);
         for (const call of open) call.repeat++;
       }

@@ -50,7 +50,7 @@ export type Tried = Pick<PromptEdit, 'kind' | 'name'> & Heat & { round: number; 
 /** Proposes and races edits, a round at a time. Each round's winner is what the next builds on. */
 export async function searchEdits(
   search: Search,
-): Promise<{ edits: PromptEdit[]; tried: Tried[]; changed: VariantFiles }> {
+): Promise<{ edits: PromptEdit[]; tried: Tried[]; changed: VariantFiles; wasCutShort: boolean }> {
   const { project, set, session, baseline, proposer, cases, affords } = search;
   const { files } = baseline;
   const waived = readLedger(project.ledgerPath, 'waive').map(({ text }) => text);
@@ -60,8 +60,12 @@ export async function searchEdits(
       (error) => (error instanceof InputError ? false : Promise.reject(error)),
     );
   const own = files.examples ? await readExamples(files.examples) : [];
+  let wasCutShort = false;
   const run = async (orders: Order[]) => {
-    if (!affords(orders)) return undefined;
+    if (!affords(orders)) {
+      wasCutShort = true;
+      return undefined;
+    }
     await prepareOpenRun(
       project,
       session,
@@ -157,7 +161,7 @@ export async function searchEdits(
     edits.push(entrants.get(winner) as PromptEdit);
     leader = winner;
   }
-  return { edits, tried, changed: leader.files };
+  return { edits, tried, changed: leader.files, wasCutShort };
 }
 
 /** A rule that quotes an input has learnt it by heart. A short query may be an ordinary word. */

@@ -89,7 +89,7 @@ export async function improve(options: ImproveOptions): Promise<Improvement> {
       throw new InputError(
         `${count(most, 'call')} could not show a gain. Allow at least ${grouped(64 * perReply)}, and a few hundred if you can.`,
       );
-    const { edits, tried, changed } = await searchEdits({
+    const search = await searchEdits({
       project,
       set,
       session,
@@ -102,6 +102,7 @@ export async function improve(options: ImproveOptions): Promise<Improvement> {
       affords: (orders) => affords(session, orders, kept),
     });
 
+    const { edits, tried, changed } = search;
     const [before = '', after = ''] = [files, changed].map((each) => each[templateOf(files)]?.text);
     const found = {
       baseline: baseline.name,
@@ -113,8 +114,10 @@ export async function improve(options: ImproveOptions): Promise<Improvement> {
         before === after ? '' : createPatch('', before, after, '', '', { context: 1 }).replace(/^[^@]*/, ''),
       cases: { proposing: proposing.length, judging: judging.length },
     };
-    if (edits.length === 0)
-      return { verdict: 'not-shown', met: false, reason: 'no-edit-helps', ...found, ...spendingOf(session) };
+    if (edits.length === 0) {
+      const reason = search.wasCutShort ? 'out-of-calls' : 'no-edit-helps';
+      return { verdict: 'not-shown', met: false, reason, ...found, ...spendingOf(session) };
+    }
 
     await guardVariant(project, set, changed);
     const twin = await twinOf(project, set, await variantOf(changed));

@@ -17,6 +17,20 @@ export function describeImprovement(result: Improvement): Document {
     command: `mihenk explain ${shellWord(baseline)}`,
     why: 'see what is wrong; or name a strong model with --proposer',
   };
+  const allowMore: Block = {
+    type: 'next',
+    command: `mihenk improve ${shellWord(baseline)} --max-calls N`,
+    why: 'with more calls; stored replies are reused',
+  };
+  if (!comparison && reason === 'out-of-calls') {
+    const text = 'The call limit ended the search before an edit had helped. Nothing was changed.';
+    return [
+      { type: 'heading', ...VERDICT_BADGES['not-shown'], text },
+      ...(result.tried.length > 0 ? describeSearch(result) : []),
+      ...spending,
+      allowMore,
+    ];
+  }
   if (!comparison) {
     return [
       { type: 'heading', ...VERDICT_BADGES['not-shown'], text: 'No edit helped. Nothing was changed.' },
@@ -62,13 +76,7 @@ export function describeImprovement(result: Improvement): Document {
     ]),
     ...describeSearch(result),
     ...spending,
-    mayPass
-      ? {
-          type: 'next',
-          command: `mihenk improve ${shellWord(baseline)} --max-calls N`,
-          why: 'with more calls; stored replies are reused',
-        }
-      : explain,
+    mayPass ? allowMore : explain,
   ];
 }
 
