@@ -103,6 +103,7 @@ test("inside a project, the table's holdout cases are never asked, and the rest 
     35,
     ['10 cases are held out, and left out of this comparison.'],
   ]);
+  expect(result.warnings).toEqual(warnings);
   expect(calls.filter(({ serial }) => serial >= 30 && serial < 40)).toEqual([]);
   expect(JSON.parse(read('ledger.jsonl'))).toMatchObject({ type: 'ran', queries: { length: 35 } });
 

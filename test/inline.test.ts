@@ -245,6 +245,59 @@ describe('compare, on inline cases', () => {
     expect(result.verdict).toBe('reject');
   });
 
+  test("the baseline's crashes cannot hide a loss on a scale with no worst end", async () => {
+    const asked = {
+      cases: numbered(60),
+      baseline: (input) => {
+        if (numberIn(input) % 4 === 0) throw new Error('a bug');
+        return 11;
+      },
+      score: (output) => output,
+      lowerIsBetter: true,
+    };
+    expect(await compareFunctions({ ...asked, candidate: () => 30, require: 'no-harm' })).toMatchObject({
+      verdict: 'trade-off',
+      met: false,
+      baseline: { mean: 11, unusableReplies: 15 },
+      candidate: { mean: 30, unusableReplies: 0 },
+      warnings: ['baseline threw in 15 of 60 calls (a bug).'],
+    });
+    expect((await compareFunctions({ ...asked, candidate: () => 11 })).verdict).toBe('adopt');
+  });
+
+  test('a candidate that is adopted in spite of new crashes comes with a warning', async () => {
+    const result = await compare({
+      cases: numbered(60),
+      baseline: rightIf((n) => n < 20),
+      candidate: (input) => {
+        if (numberIn(input) >= 54) throw new Error('a bug');
+        return always()(input);
+      },
+      repeats: 2,
+    });
+    expect(result).toMatchObject({
+      verdict: 'adopt',
+      warnings: ['candidate threw in 12 of 120 calls (a bug).'],
+    });
+  });
+
+  test('a rejected candidate is never ranked as near the baseline that leads', async () => {
+    const { comparisons, standings } = await compareMany({
+      cases: numbered(60),
+      baseline: always(),
+      candidates: [8, 30, 31, 32, 33].map((wrong) => rightIf((n) => n >= wrong)),
+      repeats: 1,
+    });
+    expect(comparisons.filter(({ verdict }) => verdict !== 'reject')).toEqual([]);
+    expect(standings.filter(({ nearBest }) => nearBest)).toMatchObject([{ variant: 'baseline' }]);
+  });
+
+  test('candidates that are not in a list are refused', async () => {
+    await expect(
+      compareMany({ cases: numbered(4), baseline: always(), candidates: { a: always() } }),
+    ).rejects.toMatchObject({ name: 'InputError', message: expect.stringContaining('is a list') });
+  });
+
   test('an empty answer is right where it is expected, and spaces around a class do not change it', async () => {
     const cases = numbered(40, (n) => ({ expected: n % 2 ? '' : 'spam' }));
     const result = await compare({

@@ -46,7 +46,12 @@ async function evidenceOf(session: Session, { planned, plan, decided }: Measured
     return { ...variantRecord(main[side]), source: main[side].description, facts };
   };
   const asked = new Set(pairs.map(({ id }) => id));
-  const warnings = [...new Set(SIDES.flatMap((side) => main[side].warnings ?? []))];
+  const warningsOf = (side: keyof Sides<unknown>) => {
+    const { warnings: before = [], warningsOn } = main[side];
+    const after = warningsOn?.(pairs.flatMap((pair) => pair[side].map(({ decision }) => decision)));
+    return [...before, ...(after ?? [])];
+  };
+  const warnings = [...new Set(SIDES.flatMap(warningsOf))];
   return {
     baseline: await sideOf('baseline'),
     candidate: await sideOf('candidate'),

@@ -38,7 +38,7 @@ export interface Evidence extends Sides<VariantRecord & { source: string; facts:
   stages: Stages<RepeatPair>;
   /** Cases that differ only in fields that neither prompt shows, by id. Each list is one piece of evidence. */
   samePrompts?: string[][];
-  /** What was said of the variants before they ran. */
+  /** What the variants' sources had to say. */
   warnings?: string[];
 }
 

@@ -4,7 +4,7 @@ import { byMeasure, type Measure, type Values, weigh } from '../verdict/measure.
 import { isPaired } from '../verdict/missing.ts';
 import type { Extent } from '../verdict/pairs.ts';
 import { asTotals, clustersOn, currentPairs, type Sides } from '../verdict/pairs.ts';
-import type { Judged } from './comparison.ts';
+import type { Comparison, Judged } from './comparison.ts';
 import { type Repeat, scorePairs } from './pairs.ts';
 
 /** One variant's place among several. */
@@ -66,7 +66,8 @@ export function rank(judged: Judged[]): Ranking {
 
   const [best] = entrants as [Entrant];
   const bestRepeats = best.repeats();
-  const isNearBest = ({ repeats }: Entrant) => {
+  const isNearBest = ({ variant, repeats }: Entrant) => {
+    if (judged.some(({ comparison }) => showsWorse(comparison, variant, best.variant))) return false;
     const pairs = [...repeats()]
       .map(([id, candidate]) => ({
         id,
@@ -103,6 +104,16 @@ export function rank(judged: Judged[]): Ranking {
     })),
     frontier,
   };
+}
+
+/** Whether this comparison's own verdict puts the one variant below the other. */
+function showsWorse(
+  { verdict, reason, baseline, candidate }: Comparison,
+  worse: string,
+  better: string,
+): boolean {
+  if (verdict === 'reject') return candidate.variant === worse && baseline.variant === better;
+  return reason === 'gain' && baseline.variant === worse && candidate.variant === better;
 }
 
 function entrantOf(

@@ -29,6 +29,8 @@ export interface Source extends Calling, Recorded {
   check?(cases: Case[]): void;
   /** Fails if these decisions, all that a round gave, say nothing about the variant. */
   checkDecisions?(decisions: Decision[]): void;
+  /** What a reader of the verdict should know of the decisions that it rests on. */
+  warningsOn?(decisions: Decision[]): string[];
   hints?: Hints;
   /** The same source with these hints, or with none. */
   withHints?(hints: Hints | undefined): Source;

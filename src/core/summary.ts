@@ -140,7 +140,10 @@ export function scoreAll(decided: DecidedCase[]): Totals {
     kappa,
     flipRate: repeats > 1 && asserted > 0 ? flipped / asserted : null,
     unusable,
-    unusableErrors: byMeasure(measures, (name) => perRepeat(unusableErrors[name])),
+    unusableErrors: byMeasure(
+      measures.filter(({ standIn }) => standIn === undefined),
+      (name) => perRepeat(unusableErrors[name]),
+    ),
     unusableExamples,
   };
   const own = tasksOf(cases).map((task) =>

@@ -29,8 +29,10 @@ export function describeDryRun({ calls, cases, repeats, tokens, cost, most, note
     type: 'heading',
     text: `Dry run · ${count(cases, 'case')} × ${count(repeats, 'repeat')}`,
   };
-  if (calls === 0)
-    return [heading, { type: 'text', text: 'All of these replies are stored already.' }, ...noted];
+  if (calls === 0) {
+    const more = worst.length > 0 ? ', but it may go on to make new calls' : '';
+    return [heading, { type: 'text', text: `All of these replies are stored already${more}.` }, ...noted];
+  }
   return [
     heading,
     {

@@ -8,7 +8,9 @@ import type { Sides } from '../verdict/pairs.ts';
 export function amount(value: number): string {
   const size = Math.abs(value);
   if (Math.abs(size - Math.round(size)) < 1e-9) return minus(grouped(Math.round(value)));
-  return minus(grouped(value, size < 0.05 ? 2 : 1));
+  const decimals = size < 0.05 ? Math.max(2, -Math.floor(Math.log10(size))) : 1;
+  // Dust from adding fractions must not round a figure one way and its range the other.
+  return minus(grouped(Number(value.toPrecision(12)), decimals));
 }
 
 export function signed(value: number): string {

@@ -79,7 +79,8 @@ export function warningsAbout(summary: SideSummary): string[] {
 export function describeUnusable(summary: SideSummary, measures: Measure[]): Block[] {
   const kinds = UNUSABLE_KINDS.filter((kind) => summary.unusable[kind] > 0);
   if (kinds.length === 0) return [];
-  const errors = measures.flatMap(({ name, label, better }) => {
+  const errors = measures.flatMap(({ name, label, better, standIn }) => {
+    if (standIn !== undefined) return [];
     const [caused, total] = [amount(summary.unusableErrors[name] ?? 0), totalOf(summary, name)];
     if (better === 'higher') return `a loss of up to ${caused} in ${label}`;
     return total > 0 ? `${caused} of its ${amount(total)} ${label}` : [];

@@ -12,7 +12,7 @@ import type { Task } from '../tasks/common/task.ts';
 import { tasksOf } from '../tasks/index.ts';
 import { type ScoreName, scaleOf } from '../tasks/scored/scale.ts';
 import { scoreIn } from '../tasks/scored/score-in.ts';
-import { casesOf, type Scored, withScores } from '../tasks/scored/task.ts';
+import { casesOf, type Scored, UNUSABLE_REPLIES, withScores } from '../tasks/scored/task.ts';
 import { isObject } from '../text/dotted-path.ts';
 import { clip, examples } from '../text/phrases.ts';
 import { SIDES, type Sides } from '../verdict/pairs.ts';
@@ -33,7 +33,9 @@ export function withScorers(
   if (other || base.items)
     throw new InputError('Scorers judge a text or a value, and these cases offer items to pick from.');
   const taken = scorers.find(({ name }) =>
-    [...TAKEN_NAMES, '__proto__', ...base.measures.map((each) => each.name)].includes(name),
+    [...TAKEN_NAMES, '__proto__', ...[...base.measures, UNUSABLE_REPLIES].map((each) => each.name)].includes(
+      name,
+    ),
   );
   if (taken)
     throw new InputError(

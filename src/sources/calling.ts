@@ -8,10 +8,11 @@ import { CallError, type ModelRequest, type Reply } from '../models/model.ts';
 import type { ModelRef } from '../models/model-ref.ts';
 import { withRetries } from '../models/retry.ts';
 import { RETURNED, type Returned } from '../scorers/returned.ts';
+import { tally } from '../stats/descriptive.ts';
 import { type Decision, invalid, isMissing, isUnusable, missing } from '../tasks/common/decision.ts';
 import { taskOf } from '../tasks/index.ts';
 import { digest } from '../text/digest.ts';
-import { clip } from '../text/phrases.ts';
+import { clip, count, grouped } from '../text/phrases.ts';
 import { readOutput } from './read-output.ts';
 
 /** How often a call that throws is tried again. */
@@ -77,6 +78,12 @@ export function callingSource({ name, description, fingerprint, answer, inProces
       const causes = decisions.map(causeOfThrow);
       if (causes.length > 0 && causes.every(Boolean))
         throw new InputError(`Every call of "${name}" failed, as with: ${causes[0]}`);
+    },
+    warningsOn(decisions) {
+      const causes = decisions.flatMap((decision) => causeOfThrow(decision) ?? []);
+      if (causes.length === 0) return [];
+      const share = `${grouped(causes.length)} of ${count(decisions.length, 'call')}`;
+      return [`${name} threw in ${share} (${tally(causes)[0]?.[0]}).`];
     },
   };
 }

@@ -14,6 +14,8 @@ export interface Measure {
   low?: number;
   /** The share of its scale that nearly all of the baseline's scores keep to. One wild score must not widen a margin. */
   usualShare?: number;
+  /** What an unusable reply gets where the scale has no worst end. */
+  standIn?: number;
 }
 
 /** A number for each measure, by its name. */

@@ -20,10 +20,10 @@ export function givesCases(cases: AnyCompareOptions['cases']): cases is Given {
 /** A set that lives for one comparison. Whatever the project around it holds out is held out here too. */
 export async function setOf(
   given: Given,
-  { dir = '.', columns, encoding, sheet, ignore, kind, scorers, onWarning }: AnyCompareOptions,
+  { dir = '.', columns, encoding, sheet, ignore, kind, scorers }: AnyCompareOptions,
   project: Project,
   projectSet: GoldenSet | undefined,
-): Promise<GoldenSet> {
+): Promise<{ set: GoldenSet; warnings: string[] }> {
   const path = typeof given === 'string' ? resolve(dir, given) : undefined;
   const { set, warnings } =
     typeof given === 'string'
@@ -35,7 +35,6 @@ export async function setOf(
           kind,
         })
       : { set: inlineSet(given), warnings: [] };
-  for (const warning of warnings) onWarning?.(warning);
   if (Object.keys(scorers ?? {}).length === 0 && !set.cases.some(hasAssertions)) throw nothingToJudgeBy(path);
 
   const held = likeHeldOut(set.cases, projectSet);
@@ -50,9 +49,8 @@ export async function setOf(
   const left = holdoutCases(guarded).length;
   if (openCases(guarded).length === 0)
     throw new InputError('All of these cases are held out, so their results are never shown.');
-  if (left > 0)
-    onWarning?.(`${count(left, 'case is', 'cases are')} held out, and left out of this comparison.`);
-  return setForVerdict(project, guarded);
+  const leftOut = `${count(left, 'case is', 'cases are')} held out, and left out of this comparison.`;
+  return { set: setForVerdict(project, guarded), warnings: left > 0 ? [...warnings, leftOut] : warnings };
 }
 
 /** The cases whose input is that of a holdout case of the project, or nearly so. */

@@ -95,7 +95,7 @@ function runCompare(options: AnyCompareOptions): Promise<Concluded & { spending:
       planned,
       (sides) => set && holdoutAnswer(project, set, sides),
     );
-    const judged = measured.map((each) => ({ ...each, comparison: withCalls(each.comparison, job) }));
+    const judged = measured.map((each) => ({ ...each, comparison: asPartOf(job, each.comparison) }));
     const standalone = { arguments: argumentsOf(options), hasReport: Boolean(reportPath) };
     const concluded = job.goesInLedger
       ? record(job, judged)
@@ -110,9 +110,11 @@ function runCompare(options: AnyCompareOptions): Promise<Concluded & { spending:
   });
 }
 
-function withCalls(comparison: Comparison, { session }: CompareJob): Comparison {
+/** The comparison, with its job's warnings and the calls that each side made. */
+function asPartOf({ session, warnings }: CompareJob, comparison: Comparison): Comparison {
   return {
     ...comparison,
+    warnings: [...warnings, ...comparison.warnings],
     ...bySide((side) => ({ ...comparison[side], calls: session.calls(comparison[side].variant) })),
   };
 }

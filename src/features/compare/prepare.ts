@@ -27,6 +27,8 @@ export interface CompareJob {
   goesInLedger: boolean;
   cases: Case[];
   skipped: string[];
+  /** What is probably not meant in cases that were given. It is said before any call, and again with the verdict. */
+  warnings: string[];
   /** One a candidate. */
   planned: PlannedComparison[];
 }
@@ -36,6 +38,8 @@ export async function withCompareJob<Result>(
   options: AnyCompareOptions & { shard?: string },
   work: (job: CompareJob) => Promise<Result>,
 ): Promise<Result> {
+  if (!Array.isArray(options.candidates) || options.candidates.length === 0)
+    throw new InputError('Name at least one candidate to compare. "candidates" is a list.');
   const project = openProject(options);
   const given = givesCases(options.cases) ? options.cases : undefined;
   const probe = given ? undefined : (options.cases as string[] | undefined);
@@ -50,9 +54,10 @@ export async function withCompareJob<Result>(
     throw new InputError(
       'There are no cases. Name a table of inputs and right answers with --on, or give "cases".',
     );
-  const set = given
+  const { set, warnings } = given
     ? await setOf(given, options, project, projectSet)
-    : setForVerdict(project, projectSet as GoldenSet);
+    : { set: setForVerdict(project, projectSet as GoldenSet), warnings: [] };
+  for (const warning of warnings) options.onWarning?.(warning);
   const probed = namedCases(set, probe);
   const targets = namedCases(set, options.targets)?.map(caseId);
   const { cases, rescale } = await casesToAsk(project, set, probed, goesInLedger, options);
@@ -94,13 +99,21 @@ export async function withCompareJob<Result>(
   return withSession(project, forSession, originOf(planned), (session) => {
     if (options.repeats !== undefined) for (const each of planned) warnOfTooFewRepeats(session, each);
     const skipped = probed ? [] : skippedCases(set, cases);
-    return work({ project, session, set: given ? projectSet : set, goesInLedger, cases, skipped, planned });
+    return work({
+      project,
+      session,
+      set: given ? projectSet : set,
+      goesInLedger,
+      cases,
+      skipped,
+      warnings,
+      planned,
+    });
   });
 }
 
 function checkTogether(options: AnyCompareOptions, isProbe: boolean, goesInLedger: boolean): void {
   const hasTargets = Boolean(options.targets?.length);
-  if (options.candidates.length === 0) throw new InputError('Name at least one candidate to compare.');
   checkQuestion(options);
   if (options.for && (options.require === 'not-worse' || hasTargets || isProbe))
     throw new InputError(

@@ -45,13 +45,13 @@ export interface Differences<C> {
 /** Gives the decisions again, with all that `score` will need. */
 export type Grader = (decided: { case: Case; decision: Decision }[], ask: Ask) => Promise<Decision[]>;
 
-/** An unusable reply gets the worst value in every measure, so it can never improve a number. */
+/** An unusable reply gets the worst value in every measure that has one, so it can never pass for a gain. */
 export function scoreDecision(scoring: Scoring, testCase: Case, decision: Decision): Score {
   if (!isUnusable(decision)) return scoring.score(testCase, decision);
   const maxima = scoring.maxima(testCase);
-  const worst = scoring.measures.map(({ name, better, low = 0 }) => [
+  const worst = scoring.measures.map(({ name, better, low = 0, standIn }) => [
     name,
-    better === 'higher' ? low : low + (maxima[name] ?? 0),
+    standIn ?? (better === 'higher' ? low : low + (maxima[name] ?? 0)),
   ]);
   return { values: Object.fromEntries(worst) };
 }

@@ -1,3 +1,5 @@
+import { mean } from '../../stats/descriptive.ts';
+
 /** A named score, before anything is known of its size. */
 export interface ScoreName {
   /** Its key in results. */
@@ -12,6 +14,11 @@ export interface ScoreScale extends ScoreName {
   high: number;
   /** The share of it that nearly all of the baseline's scores keep to. */
   usualShare: number;
+  /**
+   * An unusable reply gets the worst end of a scale. A loss, or a score that goes below zero, has no such end, and any
+   * that was made up could outweigh the real scores. There it gets this, the baseline's mean, and is counted apart.
+   */
+  standIn?: number;
 }
 
 const USUAL_TOPS = [1, 5, 10, 100];
@@ -25,20 +32,14 @@ export function scaleOf(
   hasUnusable = false,
 ): ScoreScale {
   const sorted = sides.map((scores) => Float64Array.from(scores).sort());
-  const seen = endsOf(sorted, 0);
+  const all = endsOf(sorted, 0);
   const isYesOrNo = sides.every((scores) => scores.every((score) => score === 0 || score === 1));
-  const all = hasUnusable && !isYesOrNo ? withRoomForUnusable(seen, isLoss) : seen;
+  const hasWorstEnd = isYesOrNo || (!isLoss && all.low === 0);
   const usual = endsOf(sorted.slice(0, 1), WILD_SHARE);
-  return { name, label, isLoss, ...all, usualShare: (usual.high - usual.low) / (all.high - all.low) };
-}
-
-/**
- * An unusable reply gets the worst end of the scale. A loss, or a score that goes below zero, has no such end, and its
- * worst so far may be an ordinary answer. So the scale is doubled that way.
- */
-function withRoomForUnusable({ low, high }: Ends, isLoss: boolean): Ends {
-  if (isLoss) return { low, high: high + (high - low) };
-  return low < 0 ? { low: low - (high - low), high } : { low, high };
+  const usualShare = (usual.high - usual.low) / (all.high - all.low);
+  const scale = { name, label, isLoss, ...all, usualShare };
+  if (!hasUnusable || hasWorstEnd) return scale;
+  return { ...scale, standIn: mean(sides.find((scores) => scores.length > 0) ?? []) };
 }
 
 type Ends = Pick<ScoreScale, 'low' | 'high'>;

@@ -44,12 +44,24 @@ export const outputTask: Task<Case, Output> = {
   shown: ({ text }) => ({ text }),
 };
 
+/** A measure of its own, wherever a scale cannot count an unusable reply as the worst. */
+export const UNUSABLE_REPLIES: Measure = {
+  name: 'unusableReplies',
+  label: 'unusable replies',
+  singular: 'unusable reply',
+  better: 'lower',
+};
+
 /** The task with one more measure for each scale, whose values are the `scores` of its decisions. */
 export function withScores(base: Task, scales: ScoreScale[]): Task {
-  const measures = scales.map(measureOf);
-  const lengths = Object.fromEntries(scales.map(({ name, low, high }) => [name, high - low]));
+  const apart = scales.some(({ standIn }) => standIn !== undefined) ? [UNUSABLE_REPLIES] : [];
+  const measures = [...scales.map(measureOf), ...apart];
+  const lengths = {
+    ...Object.fromEntries(scales.map(({ name, low, high }) => [name, high - low])),
+    ...byMeasure(apart, () => 1),
+  };
   const scoresOf = (decision: Decision) => (decision as Scored).scores;
-  const isOnlyMeasure = base.measures.length + measures.length === 1;
+  const isOnlyMeasure = base.measures.length + scales.length === 1;
 
   const task: Task = {
     ...base,
@@ -58,7 +70,7 @@ export function withScores(base: Task, scales: ScoreScale[]): Task {
     maxima: (testCase) => (base.measures.length === 0 ? lengths : { ...base.maxima(testCase), ...lengths }),
     score(testCase, decision) {
       const checked = base.score(testCase, decision);
-      const named = byMeasure(measures, (name) => scoresOf(decision)[name] as number);
+      const named = byMeasure(measures, (name) => scoresOf(decision)[name] ?? 0);
       return { ...checked, values: { ...checked.values, ...named } };
     },
     totals(decided, shared) {
@@ -84,8 +96,8 @@ export function withScores(base: Task, scales: ScoreScale[]): Task {
   return task;
 }
 
-function measureOf({ name, label, low, usualShare, isLoss }: ScoreScale): Measure {
-  return { name, label, better: isLoss ? 'lower' : 'higher', isLevel: true, low, usualShare };
+function measureOf({ name, label, low, usualShare, standIn, isLoss }: ScoreScale): Measure {
+  return { name, label, better: isLoss ? 'lower' : 'higher', isLevel: true, low, usualShare, standIn };
 }
 
 /** The cases, as cases of this task. A spread would give each its own hidden class, and make every read of them slow. */
