@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { compare, compareFunctions, compareMany, estimateCompare, importTable } from '../src/index.ts';
 import { modelServer } from './model-server.ts';
 import { makeProject } from './project.ts';
@@ -368,12 +368,14 @@ describe.for([
   ['compareFunctions', compareFunctions],
 ])('%s, with functions', ([, door]) => {
   const passed = ({ baseline, candidate }) => [baseline.casesPassed, candidate.casesPassed];
-  const busy = (ms) => (input) => {
-    for (const end = performance.now() + ms; performance.now() < end; );
-    return always()(input);
-  };
-
   test('time spent waiting for other calls is no saving', async () => {
+    let now = 0;
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+    onTestFinished(() => clock.mockRestore());
+    const busy = (ms) => (input) => {
+      now += ms;
+      return always()(input);
+    };
     const asked = { cases: numbered(24), for: 'latency', repeats: 1, margin: 0.2 };
     const waiting = (ms) => async (input) => busy(ms)(await input);
     for (const [fast, slow] of [

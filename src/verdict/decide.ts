@@ -48,6 +48,8 @@ export function decide(plan: Plan, grounds: Grounds): Ruling {
 function firstThatApplies(plan: Plan, grounds: Grounds): Claim {
   const { missing, holdout, review, unchecked } = grounds;
   const claim = claimOfFigures(grounds);
+  // Beside a question of saving, a gate that passes may be all that is required.
+  const wouldPass = isYes(plan, claim) || meets(plan, claim);
   const notShown = (reason: Reasons['not-shown'], gate = claim.gate): Claim => ({
     verdict: 'not-shown',
     reason,
@@ -57,9 +59,9 @@ function firstThatApplies(plan: Plan, grounds: Grounds): Claim {
 
   if (missing.some(({ couldTurnClaim }) => couldTurnClaim))
     return notShown('missing-results', 'could-not-tell');
-  if (holdout === 'contradicted' && isYes(plan, claim)) return notShown('holdout-contradicted', 'harm-found');
+  if (holdout === 'contradicted' && wouldPass) return notShown('holdout-contradicted', 'harm-found');
   if (review?.outcome === 'contradicted') return notShown('scorer-contradicted', gateByGrades(claim, review));
-  if (unchecked.length > 0 && isYes(plan, claim)) return notShown('checks-pending', 'could-not-tell');
+  if (unchecked.length > 0 && wouldPass) return notShown('checks-pending', 'could-not-tell');
   if (review?.outcome === 'open' && claim.verdict === 'adopt') return notShown('review-open');
   if (
     missing.some(({ gatePasses }) => !gatePasses) &&

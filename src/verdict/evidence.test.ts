@@ -169,6 +169,17 @@ describe('the gate', () => {
     expect(ask(priced(padded(), Number.NaN))).toMatchObject({ reason: 'no-saving', saving: { share: null } });
     expect(ask(priced(padded(broken(11)), 1)).verdict).toBe('reject');
   });
+
+  test('a gate that the holdout contradicts does not read as passed where no saving is shown', () => {
+    const asked = plan({ ...GATE, fixed: true, repeats: 4, saving: 'cost', require: 'no-harm' });
+    const stages = { main: paired(padded(), 4) };
+    expect(judge(asked, stages)).toMatchObject({ reason: 'no-saving', gate: 'passed', met: true });
+    expect(judge(asked, stages, { holdout: 'contradicted' })).toMatchObject({
+      reason: 'holdout-contradicted',
+      gate: 'harm-found',
+      met: false,
+    });
+  });
 });
 
 describe('a large set', () => {
