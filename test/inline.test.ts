@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { compare, compareFunctions, compareMany, estimateCompare, importTable } from '../src/index.ts';
 import { modelServer } from './model-server.ts';
@@ -265,6 +266,24 @@ describe('compare, on inline cases', () => {
     expect((await compareFunctions({ ...asked, candidate: () => 11 })).verdict).toBe('adopt');
   });
 
+  test.for([
+    ['md', true],
+    ['md', false],
+    ['html', true],
+    ['xml', true],
+  ])('a .%s report tells of a scored case that threw (a loss: %s)', async ([ending, lowerIsBetter]) => {
+    const { dir, read } = makeProject();
+    await compareFunctions({
+      cases: numbered(40),
+      baseline: () => 5,
+      candidate: (input) => (numberIn(input) % 2 ? 5 : JSON.parse('')),
+      score: (output) => output,
+      lowerIsBetter,
+      report: join(dir, `verdict.${ending}`),
+    });
+    expect(read(`verdict.${ending}`)).toContain('candidate threw in 20 of 40 calls');
+  });
+
   test('a candidate that is adopted in spite of new crashes comes with a warning', async () => {
     const result = await compare({
       cases: numbered(60),
@@ -290,6 +309,17 @@ describe('compare, on inline cases', () => {
     });
     expect(comparisons.filter(({ verdict }) => verdict !== 'reject')).toEqual([]);
     expect(standings.filter(({ nearBest }) => nearBest)).toMatchObject([{ variant: 'baseline' }]);
+  });
+
+  test('crashes cannot raise a rank on a scale with no worst end', async () => {
+    const { ranking } = await compareMany({
+      cases: numbered(60, () => ({ expected: undefined })),
+      baseline: () => 11,
+      candidates: [(input) => (numberIn(input) % 2 ? 5 : JSON.parse('')), () => 9],
+      scorers: { loss: { score: ({ output }) => output, lowerIsBetter: true } },
+      repeats: 1,
+    });
+    expect(ranking).toEqual(['candidate 2', 'baseline', 'candidate 1']);
   });
 
   test('candidates that are not in a list are refused', async () => {

@@ -47,7 +47,9 @@ export function rank(judged: Judged[]): Ranking {
   ) as [Judged];
   const { plan, changes, measures: all } = fullest.comparison;
   const measures = all.filter(({ name }) => changes[name]);
-  const weights = byMeasure(all, (name) => (name === all[0]?.name && plan.exchangeRate) || 1);
+  const weights = Object.fromEntries(
+    all.map(({ name, weight = 1 }, at) => [name, (at === 0 && plan.exchangeRate) || weight]),
+  );
   const isRelative = judged.some(({ comparison }) => comparison.differencesOnly);
 
   const start = isRelative ? byMeasure(measures, () => 0) : fullest.atWorst.errors.baseline;

@@ -1,6 +1,7 @@
 import { countUnusable, isMostlyUnusable, retryWarnings, type SideSummary } from '../core/summary.ts';
 import { UNUSABLE_KINDS, type UnusableKind } from '../tasks/common/decision.ts';
 import { allFigures, TASKS } from '../tasks/index.ts';
+import { UNUSABLE_REPLIES } from '../tasks/scored/task.ts';
 import { examples, grouped, percent } from '../text/phrases.ts';
 import type { Measure } from '../verdict/measure.ts';
 import { totalOf } from '../verdict/measure.ts';
@@ -25,7 +26,7 @@ const PASSED: Row = [
 ];
 
 const REPLY_ROWS: Row[] = [
-  ['unusable replies', (s) => countUnusable(s) > 0 && grouped(countUnusable(s))],
+  ['unusable replies', (s) => unusableBesideMeasures(s) > 0 && grouped(countUnusable(s))],
   ['kappa', (s) => when(s.kappa, (kappa) => kappa.toFixed(3))],
   ['assertions that flip', (s) => when(s.flipRate, (rate) => percent(rate, 1))],
   ['reply texts that differ', (s) => when(s.changedRate, (rate) => percent(rate, 1))],
@@ -75,12 +76,17 @@ export function warningsAbout(summary: SideSummary): string[] {
   ];
 }
 
+/** 0 where they are a measure, and so have a row already. */
+export function unusableBesideMeasures(summary: SideSummary): number {
+  return UNUSABLE_REPLIES.name in summary ? 0 : countUnusable(summary);
+}
+
 /** Says how many errors came from unusable replies, and why they were unusable. */
 export function describeUnusable(summary: SideSummary, measures: Measure[]): Block[] {
   const kinds = UNUSABLE_KINDS.filter((kind) => summary.unusable[kind] > 0);
   if (kinds.length === 0) return [];
   const errors = measures.flatMap(({ name, label, better, standIn }) => {
-    if (standIn !== undefined) return [];
+    if (standIn !== undefined || name === UNUSABLE_REPLIES.name) return [];
     const [caused, total] = [amount(summary.unusableErrors[name] ?? 0), totalOf(summary, name)];
     if (better === 'higher') return `a loss of up to ${caused} in ${label}`;
     return total > 0 ? `${caused} of its ${amount(total)} ${label}` : [];

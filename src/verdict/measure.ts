@@ -16,6 +16,8 @@ export interface Measure {
   usualShare?: number;
   /** What an unusable reply gets where the scale has no worst end. */
   standIn?: number;
+  /** What one of it weighs in a ranking. Default 1. */
+  weight?: number;
 }
 
 /** A number for each measure, by its name. */

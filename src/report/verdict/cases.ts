@@ -4,6 +4,7 @@ import type { RepeatPair } from '../../core/pairs.ts';
 import { openIn } from '../../core/pairs.ts';
 import { mean, sum, tally } from '../../stats/descriptive.ts';
 import type { Decision } from '../../tasks/common/decision.ts';
+import { isUnusable } from '../../tasks/common/decision.ts';
 import { errorsIn, type Score } from '../../tasks/common/scoring.ts';
 import { hasAssertions, scoreCase, subjectsOf, taskOf, timesWrong } from '../../tasks/index.ts';
 import { clip } from '../../text/phrases.ts';
@@ -50,9 +51,8 @@ function outputWords(testCase: Case, pair: RepeatPair, change: number): string |
   const [before, after] = SIDES.map((side) => {
     const errors = (decision: Decision) => sum(Object.values(errorsIn(taskOf(testCase), testCase, decision)));
     const ordered = pair[side].map(({ decision }) => decision).sort((a, b) => errors(a) - errors(b));
-    const text = taskOf(testCase).shown?.(
-      ordered.at((side === 'candidate') === change > 0 ? -1 : 0) as Decision,
-    ).text;
+    const decision = ordered.at((side === 'candidate') === change > 0 ? -1 : 0) as Decision;
+    const text = isUnusable(decision) ? `(${decision.detail})` : taskOf(testCase).shown?.(decision).text;
     return text === undefined ? undefined : clip(text.replace(/\s+/g, ' '), 38);
   });
   return before === undefined || after === undefined ? '' : `${before} → ${after}`;

@@ -1,6 +1,5 @@
 import type { ComparisonInContext } from '../../core/comparison.ts';
 import type { SideSummary } from '../../core/summary.ts';
-import { countUnusable } from '../../core/summary.ts';
 import type { ClassTotals } from '../../tasks/answer/class-totals.ts';
 import type { Figure } from '../../tasks/common/task.ts';
 import { allFigures } from '../../tasks/index.ts';
@@ -16,7 +15,7 @@ import type { Plan } from '../../verdict/plan.ts';
 import { describeFootnotes } from '../calls.ts';
 import { type Block, sentences, type Tone } from '../document.ts';
 import { amount, fromTo, signed } from '../numbers.ts';
-import { describeUnusable, summaryRows, warningsAbout } from '../summary.ts';
+import { describeUnusable, summaryRows, unusableBesideMeasures, warningsAbout } from '../summary.ts';
 import type { Since } from './badge.ts';
 import { badgeOf, isHoldoutChange, whatChanged } from './badge.ts';
 import { nextStep } from './next-step.ts';
@@ -233,7 +232,7 @@ function headlines({ baseline, candidate }: ComparisonInContext): VerdictView['h
   const figures: (Figure<SideSummary> & { of?: string })[] = [
     { label: 'cases passed', value: (summary) => summary.casesPassed, of: grouped(baseline.cases) },
     ...allFigures().filter(({ headline }) => headline),
-    { label: 'unusable replies', value: countUnusable },
+    { label: 'unusable replies', value: unusableBesideMeasures },
   ];
   return figures.slice(baseline.mean === undefined ? 0 : 1).flatMap(({ label, value, of, decimals }) => {
     const [from, to] = [value(baseline) ?? null, value(candidate) ?? null];

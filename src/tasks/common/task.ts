@@ -115,7 +115,7 @@ interface Diagnosis<C extends Case, D extends Decision> {
   traits?(cases: C[], facets: Facets): { of(testCase: C): (subject: Subject, add: AddTrait) => void };
   /** For `explain` and the page: what a decision gave, or why it was graded so, on each subject. */
   remarks?(testCase: C, decision: D): (string | undefined)[];
-  /** For a decision that has no stored reply: what to show in its place. */
+  /** For a decision that has no stored reply: what to show in its place. It is never given an unusable one. */
   shown?(decision: D): { text?: string; note?: string };
   /** For a case with a class: the one that a decision names, if it names any. */
   classOf?(testCase: C, decision: D): string | undefined;

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { type Case, everyCase } from '../../cases/case.ts';
-import { mean } from '../../stats/descriptive.ts';
+import { mean, sum } from '../../stats/descriptive.ts';
 import { byMeasure, type Measure, type Values } from '../../verdict/measure.ts';
-import { type Decision, isUnusable } from '../common/decision.ts';
+import type { Decision } from '../common/decision.ts';
 import { scoreDecision } from '../common/scoring.ts';
 import type { Figure, Task } from '../common/task.ts';
 import type { ScoreScale } from './scale.ts';
@@ -54,7 +54,9 @@ export const UNUSABLE_REPLIES: Measure = {
 
 /** The task with one more measure for each scale, whose values are the `scores` of its decisions. */
 export function withScores(base: Task, scales: ScoreScale[]): Task {
-  const apart = scales.some(({ standIn }) => standIn !== undefined) ? [UNUSABLE_REPLIES] : [];
+  // It weighs as much as the whole of those scales, so that it cannot raise a rank.
+  const weight = sum(scales.map(({ low, high, standIn }) => (standIn === undefined ? 0 : high - low)));
+  const apart = weight > 0 ? [{ ...UNUSABLE_REPLIES, weight }] : [];
   const measures = [...scales.map(measureOf), ...apart];
   const lengths = {
     ...Object.fromEntries(scales.map(({ name, low, high }) => [name, high - low])),
@@ -81,7 +83,7 @@ export function withScores(base: Task, scales: ScoreScale[]): Task {
       return { mean: mean(means) };
     },
     shown(decision) {
-      const text = isUnusable(decision) ? undefined : base.shown?.(decision).text;
+      const text = base.shown?.(decision).text;
       const scores = scales.map(({ name, label }) => {
         const value = Number(scoresOf(decision)[name]?.toPrecision(4));
         return isOnlyMeasure ? value : `${value} on ${label}`;
