@@ -3,13 +3,13 @@ import type { Session } from '../calls/session.ts';
 import { type Case, caseId, casesById } from '../cases/case.ts';
 import { nextNeed, plannedNeeds } from '../verdict/assess.ts';
 import { judge } from '../verdict/judge.ts';
-import { bySide, type Need, type Stages } from '../verdict/pairs.ts';
+import { bySide, type Need, type Stage, type Stages } from '../verdict/pairs.ts';
 import type { Plan } from '../verdict/plan.ts';
 import { remembered } from '../verdict/remembered.ts';
 import { scoreStages } from './evidence.ts';
 import { affords, type Order } from './orders.ts';
 import { pairUp } from './pair-up.ts';
-import { type RepeatPair, scorePairs } from './pairs.ts';
+import type { RepeatPair } from './pairs.ts';
 import { type PlannedComparison, withMarginOf } from './plan.ts';
 import { getRepeats } from './repeats.ts';
 import { canAge, isSameRequest, type Source } from './source.ts';
@@ -69,7 +69,7 @@ export async function runComparisons(
       const pairs = await pairUp(session, state.planned, sources, baseline.cases, sides);
       states[at] = withStage(state, need, pairs);
     }
-    states = onOneScale(states);
+    states = onOneScale(states).map(withAllScored);
   }
 }
 
@@ -87,11 +87,12 @@ function hasFailedFirstTry(
   return planned === asked?.tryFirst && !nextNeed(plan, scored) && judge(plan, scored).verdict !== 'adopt';
 }
 
+/** The stage is left unscored, since this round's results may yet move its scale. */
 function withStage(state: Measured, need: Need, pairs: RepeatPair[]): Measured {
   return {
     ...state,
     decided: { ...state.decided, [need.stage]: pairs },
-    scored: { ...state.scored, [need.stage]: scorePairs(pairs, state.cases) },
+    scored: { ...state.scored, [need.stage]: undefined },
     latest: need,
   };
 }
@@ -106,12 +107,13 @@ function onOneScale(states: Measured[]): Measured[] {
     bySide((side) => pairs.flatMap((pair) => pair[side].map(({ decision }) => decision))),
   );
   const cases = casesById(rescaled);
-  return states.map((state) => ({
-    ...state,
-    plan: withMarginOf(rescaled, state.plan),
-    cases,
-    scored: scoreStages(state.decided, cases),
-  }));
+  return states.map((state) => ({ ...state, plan: withMarginOf(rescaled, state.plan), cases, scored: {} }));
+}
+
+/** Scores the stages that are new, or whose scale is. */
+function withAllScored(state: Measured): Measured {
+  const unscored = Object.entries(state.decided).filter(([stage]) => !state.scored[stage as Stage]);
+  return { ...state, scored: { ...state.scored, ...scoreStages(Object.fromEntries(unscored), state.cases) } };
 }
 
 /** What comparisons that run to their planned repeats measure before their last checks. */
