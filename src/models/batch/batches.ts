@@ -22,7 +22,7 @@ export interface PreparedBatch {
   submit(signal?: AbortSignal): Promise<string>;
 }
 
-/** `unsure`: a running batch may be this one, which shows only once it has ended. AskProvider again later. */
+/** `unsure`: a running batch may be this one, which shows only once it has ended. Ask again later. */
 export type BatchSearch = { state: 'found'; id: string } | { state: 'absent' } | { state: 'unsure' };
 
 export interface BatchProgress {

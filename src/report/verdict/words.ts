@@ -113,7 +113,7 @@ const contradicted: Words = (_, a, b) => [
 ];
 
 const pending: Words = (r, a, b) => [
-  `Keep ${a} for now: on today's labels ${b} would ${isGate(r.plan) && !r.saving ? 'pass the gate' : 'be adopted'}, pending its last checks.`,
+  `Keep ${a} for now: ${b} would ${isGate(r.plan) && !r.saving ? 'pass the gate' : 'be adopted'}, pending its last checks.`,
 ];
 
 const WORDS: Record<Reason, Words> = {
