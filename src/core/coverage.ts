@@ -1,6 +1,6 @@
 import type { Case } from '../cases/case.ts';
 import { sum, tally } from '../stats/descriptive.ts';
-import { clip, count, grouped } from '../text/phrases.ts';
+import { clipLine, count, grouped } from '../text/phrases.ts';
 import type { Measure } from '../verdict/measure.ts';
 import { hasMissing, isPaired } from '../verdict/missing.ts';
 import type { Pair, Sides } from '../verdict/pairs.ts';
@@ -65,7 +65,7 @@ export function missingWarnings(evidence: Evidence, asked: RepeatPair[], cases: 
     const absent = asked.filter((pair) => isAbsent(pair, side)).length;
     const own = asked.filter((pair) => pair[side].length > 0);
     const calls = lost.length + sum(own.map((pair) => pair[side].length));
-    const why = tally(lost.map(({ detail }) => clip(detail.replace(/\s+/g, ' '), 120)))[0]?.[0];
+    const why = tally(lost.map(({ detail }) => clipLine(detail, 120)))[0]?.[0];
     const decided = decidedOf(
       own.map(({ id }) => cases.get(id) as Case),
       own.map((pair) => pair[side]),

@@ -2,7 +2,7 @@ import { type Case, type GoldenSet, holdoutCases, openCases } from '../cases/cas
 import { describePlace, InputError, type Place } from '../errors.ts';
 import type { Subject } from '../tasks/common/assertions.ts';
 import { HINTS, itemsOf } from '../tasks/index.ts';
-import { clip, count, shellWord } from '../text/phrases.ts';
+import { clip, clipLine, count, shellWord } from '../text/phrases.ts';
 import { termKey, wordsOf } from '../text/term.ts';
 import { type GuardedText, ownText } from './guard-text.ts';
 import type { FindPhrase, Mention } from './guard-words.ts';
@@ -141,7 +141,7 @@ function itemLeaks(file: string, find: FindPhrase, holdout: Case[], open: Case[]
 }
 
 function textLeak(file: string, { line, written }: Mention, query: string, what: string): Leak {
-  const problem = `"${clip(written.replace(/\s+/g, ' '), 80)}" names ${what}`;
+  const problem = `"${clipLine(written, 80)}" names ${what}`;
   return {
     place: { file, line },
     query,

@@ -6,6 +6,6 @@ export function digest(value: unknown): string {
 }
 
 /** A digest that is short enough to type, and that no shell takes for a flag. */
-export function shortDigest(value: unknown): string {
-  return digest(value).replace(/[-_]/g, '').slice(0, 10);
+export function shortDigest(value: unknown, length = 10): string {
+  return digest(value).replace(/[-_]/g, '').slice(0, length);
 }

@@ -8,6 +8,11 @@ export function grouped(n: number, decimals = 0): string {
   return n.toFixed(decimals).replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ',');
 }
 
+/** A text that may have line breaks, as one line of at most this length. */
+export function clipLine(text: string, length: number): string {
+  return clip(text.replace(/\s+/g, ' '), length);
+}
+
 /** The first few items in quotes: `"a", "b", "c" and 4 more`. */
 export function examples(items: readonly string[], most = 3, longest = 60): string {
   const shown = items.slice(0, most).map((item) => `"${clip(item, longest)}"`);

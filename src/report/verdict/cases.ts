@@ -7,7 +7,7 @@ import type { Decision } from '../../tasks/common/decision.ts';
 import { isUnusable } from '../../tasks/common/decision.ts';
 import { errorsIn, type Score } from '../../tasks/common/scoring.ts';
 import { hasAssertions, scoreCase, subjectsOf, taskOf, timesWrong } from '../../tasks/index.ts';
-import { clip } from '../../text/phrases.ts';
+import { clipLine } from '../../text/phrases.ts';
 import { byMeasure, harmOf, type Values } from '../../verdict/measure.ts';
 import { bySide, SIDES, type Sides } from '../../verdict/pairs.ts';
 
@@ -53,7 +53,7 @@ function outputWords(testCase: Case, pair: RepeatPair, change: number): string |
     const ordered = pair[side].map(({ decision }) => decision).sort((a, b) => errors(a) - errors(b));
     const decision = ordered.at((side === 'candidate') === change > 0 ? -1 : 0) as Decision;
     const text = isUnusable(decision) ? `(${decision.detail})` : taskOf(testCase).shown?.(decision).text;
-    return text === undefined ? undefined : clip(text.replace(/\s+/g, ' '), 38);
+    return text === undefined ? undefined : clipLine(text, 38);
   });
   return before === undefined || after === undefined ? '' : `${before} → ${after}`;
 }
@@ -125,9 +125,7 @@ export function missingCases(pairs: RepeatPair[], comparison: Comparison): Missi
     const causes = SIDES.filter((side) => pair[side].length === 0).map((side) => {
       const [first] = pair.missing?.[side] ?? [];
       const { variant } = comparison[side];
-      return first
-        ? `${variant} has no score: ${clip(first.detail.replace(/\s+/g, ' '), 120)}`
-        : `${variant} lacks it`;
+      return first ? `${variant} has no score: ${clipLine(first.detail, 120)}` : `${variant} lacks it`;
     });
     return causes.length > 0 ? { id: pair.id, why: causes.join('; ') } : [];
   });

@@ -3,7 +3,7 @@ import type { SideSummary } from '../../core/summary.ts';
 import type { ClassTotals } from '../../tasks/answer/class-totals.ts';
 import type { Figure } from '../../tasks/common/task.ts';
 import { allFigures } from '../../tasks/index.ts';
-import { clip, grouped, percent } from '../../text/phrases.ts';
+import { clip, clipLine, grouped, percent } from '../../text/phrases.ts';
 import type { Change } from '../../verdict/change.ts';
 import { failsRequirement, lacksEvidence } from '../../verdict/decide.ts';
 import type { RateRange } from '../../verdict/exchange-rates.ts';
@@ -179,9 +179,7 @@ function describeMisjudged({ review }: ComparisonInContext): Block[] {
             type: 'table',
             align: 'll',
             head: [`${words} (${grouped(wrong.replies)} of ${grouped(wrong.of)})`, 'reply'],
-            rows: wrong.examples.map((each) =>
-              [each.case, each.output].map((text) => clip(text.replace(/\s+/g, ' '), 60)),
-            ),
+            rows: wrong.examples.map((each) => [each.case, each.output].map((text) => clipLine(text, 60))),
           },
         ]
       : [],

@@ -1,7 +1,7 @@
 import type { Label, Stamp } from '../../cases/case.ts';
 import { caseId } from '../../cases/case.ts';
 import { tally } from '../../stats/descriptive.ts';
-import { digest } from '../../text/digest.ts';
+import { shortDigest } from '../../text/digest.ts';
 import { sameText } from '../../text/fold.ts';
 import { bySide, type Sides } from '../../verdict/pairs.ts';
 import type { Asked, Reviewing } from '../common/review.ts';
@@ -46,7 +46,7 @@ function questions(testCase: AnswerCase, outputs: string[], isClass: boolean): A
 
 /** It starts with a letter and has one letter case, so that a spreadsheet leaves it be. */
 export function replyId(id: string, output: string): string {
-  return `r${digest([id, output]).replace(/[-_]/g, '').slice(0, 12).toLowerCase()}`;
+  return `r${shortDigest([id, output], 12).toLowerCase()}`;
 }
 
 export function gradesIn({ grades = [] }: AnswerCase): Map<string, boolean> {

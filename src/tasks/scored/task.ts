@@ -72,7 +72,9 @@ export function withScores(base: Task, scales: ScoreScale[]): Task {
     maxima: (testCase) => (base.measures.length === 0 ? lengths : { ...base.maxima(testCase), ...lengths }),
     score(testCase, decision) {
       const checked = base.score(testCase, decision);
-      const named = byMeasure(measures, (name) => scoresOf(decision)[name] ?? 0);
+      const named = byMeasure(measures, (name) =>
+        name === UNUSABLE_REPLIES.name ? 0 : (scoresOf(decision)[name] as number),
+      );
       return { ...checked, values: { ...checked.values, ...named } };
     },
     totals(decided, shared) {
